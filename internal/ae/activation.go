@@ -1,0 +1,96 @@
+package ae
+
+import (
+	"math"
+	"slices"
+
+	"autoencoder-playground/internal/kernel"
+)
+
+// Activation is a function f that a layer applies to each weighted sum.
+type Activation struct {
+	Name, Label string
+	// apply sets y = f(a).
+	apply func(y, a []float32)
+	// slope multiplies δ by f′(a). It may overwrite a.
+	slope func(delta, a, y []float32)
+}
+
+// Activations lists the choices for hidden layers.
+var Activations = []*Activation{ReLU, Sigmoid, Tanh, SiLU, Linear}
+
+// ReLU is max(0, a).
+var ReLU = &Activation{
+	Name: "relu", Label: "ReLU",
+	apply: kernel.ReLU,
+	slope: func(delta, _, y []float32) { kernel.ReLUSlope(delta, y) },
+}
+
+// Sigmoid is σ(a) = 1 / (1 + exp(−a)), with the slope y (1 − y).
+var Sigmoid = &Activation{
+	Name: "sigmoid", Label: "sigmoid",
+	apply: kernel.Sigmoid,
+	slope: func(delta, _, y []float32) { kernel.SigmoidSlope(delta, y) },
+}
+
+// Tanh is 2 σ(2a) − 1.
+var Tanh = &Activation{
+	Name: "tanh", Label: "tanh",
+	apply: func(y, a []float32) {
+		copy(y, a)
+		kernel.Add(y, a)
+		kernel.Sigmoid(y, y)
+		for j := range y {
+			y[j] = 2*y[j] - 1
+		}
+	},
+	slope: func(delta, _, y []float32) {
+		for j := range delta {
+			delta[j] *= 1 - y[j]*y[j]
+		}
+	},
+}
+
+// SiLU is a σ(a), a ReLU with a smooth corner.
+var SiLU = &Activation{
+	Name: "silu", Label: "SiLU",
+	apply: func(y, a []float32) {
+		kernel.Sigmoid(y, a)
+		for j := range y {
+			y[j] *= a[j]
+		}
+	},
+	slope: func(delta, a, y []float32) {
+		sigma := a
+		kernel.Sigmoid(sigma, a)
+		for j := range delta {
+			delta[j] *= sigma[j] + y[j]*(1-sigma[j])
+		}
+	},
+}
+
+// Linear is a itself.
+var Linear = &Activation{
+	Name: "linear", Label: "linear",
+	apply: func(y, a []float32) { copy(y, a) },
+	slope: func(_, _, _ []float32) {},
+}
+
+// softmax is exp(aⱼ) / Σ exp(a). It needs no slope, since it only ever ends in labelLoss.
+var softmax = &Activation{
+	Name: "softmax",
+	apply: func(y, a []float32) {
+		total := logSumExp(a)
+		for j := range y {
+			y[j] = float32(math.Exp(max(-30, float64(a[j])-total))) // the floor keeps out denormals
+		}
+	},
+}
+
+func logSumExp(a []float32) float64 {
+	largest, sum := slices.Max(a), 0.0
+	for _, value := range a {
+		sum += math.Exp(float64(value - largest))
+	}
+	return float64(largest) + math.Log(sum)
+}

@@ -1,0 +1,136 @@
+package ae
+
+import (
+	"math"
+	"slices"
+
+	"autoencoder-playground/internal/kernel"
+)
+
+// Architecture is the shape of an autoencoder.
+type Architecture struct {
+	Inputs               int
+	Layers               []int // the encoder's widths, the last being the code; the decoder mirrors them
+	Hidden, Code, Output *Activation
+	Tied                 bool
+	Classes              int // above 0, a softmax over this many classes also reads the code
+}
+
+// Model is an autoencoder's weights.
+type Model struct {
+	Encoder Network
+	Decoder Network // from the code outwards
+	Softmax Network // one layer, or none
+	Tied    bool
+}
+
+// NewModel draws random weights. The output bias makes the model start by answering with the mean
+// image, so that no unit is spent on learning it.
+func NewModel(shape Architecture, mean []float32, key Key) Model {
+	// One tied layer learns readable filters from a small start, which leaves no static behind.
+	// Sigmoid, untied and deep models learn too slowly from one, or lose units.
+	scale := 1.0
+	if shape.Tied && len(shape.Layers) == 1 && shape.Code != Sigmoid {
+		scale = 0.1
+	}
+	m := Model{Tied: shape.Tied}
+	inputs, inputActivation := shape.Inputs, shape.Output
+	for l, units := range shape.Layers {
+		encoder := Layer{W: glorot(units, inputs, scale, key.With(2*l)), B: kernel.NewMatrix(1, units), F: shape.Hidden}
+		if l == len(shape.Layers)-1 {
+			encoder.F = shape.Code
+		}
+		decoder := Layer{W: encoder.W, B: kernel.NewMatrix(1, inputs), F: inputActivation, Decodes: true}
+		if !shape.Tied {
+			decoder.W = glorot(units, inputs, scale, key.With(2*l+1))
+		}
+		m.Encoder, m.Decoder = append(m.Encoder, encoder), slices.Insert(m.Decoder, 0, decoder)
+		inputs, inputActivation = units, shape.Hidden
+	}
+	if shape.Classes > 0 {
+		m.Softmax = Network{{W: glorot(shape.Classes, inputs, 1, key.With(-1)), B: kernel.NewMatrix(1, shape.Classes), F: softmax}}
+	}
+	bias := m.Mirror(0).B.Row(0)
+	for p, value := range mean {
+		if bias[p] = value; shape.Output == Sigmoid {
+			bias[p] = logit(value)
+		}
+	}
+	return m
+}
+
+// glorot draws weights uniformly in ±scale √(6 / (inputs + units)), after Glorot and Bengio (2010).
+func glorot(units, inputs int, scale float64, key Key) Matrix {
+	w, limit := kernel.NewMatrix(units, inputs), float32(scale*math.Sqrt(6/float64(inputs+units)))
+	for j := range units {
+		for i := range inputs {
+			w.Row(j)[i] = limit * (2*key.With(j*inputs+i).Uniform() - 1)
+		}
+	}
+	return w
+}
+
+// logit inverts the sigmoid, stopping short of 0 and 1 so that an always-black pixel can still learn.
+func logit(p float32) float32 {
+	p = max(0.001, min(0.999, p))
+	return float32(math.Log(float64(p / (1 - p))))
+}
+
+// Mirror returns the decoder layer that undoes encoder layer l.
+func (m Model) Mirror(l int) Layer { return m.Decoder[len(m.Decoder)-1-l] }
+
+// Clone returns a model that shares no memory with m.
+func (m Model) Clone() Model {
+	clone := Model{slices.Clone(m.Encoder), slices.Clone(m.Decoder), slices.Clone(m.Softmax), m.Tied}
+	for _, matrix := range clone.matrices() {
+		*matrix = matrix.Clone()
+	}
+	for l := 0; m.Tied && l < len(m.Encoder); l++ {
+		clone.Decoder[len(m.Decoder)-1-l].W = clone.Encoder[l].W
+	}
+	return clone
+}
+
+// CopyFrom overwrites m's weights with those of a model of the same shape. It does not allocate.
+func (m Model) CopyFrom(other Model) {
+	from := [...]Network{other.Encoder, other.Decoder, other.Softmax}
+	for n, network := range [...]Network{m.Encoder, m.Decoder, m.Softmax} {
+		for l, layer := range network {
+			copy(layer.B.Padded(), from[n][l].B.Padded())
+			if !m.Tied || !layer.Decodes {
+				copy(layer.W.Padded(), from[n][l].W.Padded())
+			}
+		}
+	}
+}
+
+// matrices lists every bias and every weight matrix once.
+func (m Model) matrices() (all []*Matrix) {
+	for _, network := range []Network{m.Encoder, m.Decoder, m.Softmax} {
+		for l := range network {
+			if all = append(all, &network[l].B); !m.Tied || !network[l].Decodes {
+				all = append(all, &network[l].W)
+			}
+		}
+	}
+	return all
+}
+
+// Filters returns what the units of encoder layer l respond to, as images, or what their mirrors in the
+// decoder draw. Above the first layer this is an approximation: the weights are multiplied out, as if
+// the activations between them were linear.
+func (m Model) Filters(l int, decoder bool) Matrix {
+	weights := func(l int) Matrix {
+		if decoder {
+			return m.Mirror(l).W
+		}
+		return m.Encoder[l].W
+	}
+	filters := weights(l)
+	for l--; l >= 0; l-- {
+		below := kernel.NewMatrix(filters.Rows, weights(l).Cols)
+		kernel.Mul(below, filters, weights(l))
+		filters = below
+	}
+	return filters
+}

@@ -1,0 +1,117 @@
+package ae
+
+import (
+	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/parallel"
+)
+
+// Penalties are the terms that the cost adds to the loss.
+type Penalties struct {
+	Rho, Beta float64 // β Σⱼ KL(ρ ‖ ȳⱼ)
+	Decay     float64 // λ/2 Σ w², without the biases
+}
+
+// Cost is what training lowers, in its three parts.
+type Cost struct {
+	Loss, Sparsity, Decay float64
+}
+
+// Total is the cost J.
+func (c Cost) Total() float64 { return c.Loss + c.Sparsity + c.Decay }
+
+// Trainer takes steps of gradient descent on a task, without allocating.
+//
+// The passes are split among the cores by image and the update by unit, so no sum is ever split, and the
+// weights come out the same on any number of cores.
+type Trainer struct {
+	task      Task
+	optimizer *Optimizer
+	steps     int
+
+	x, target Matrix
+	penalties Penalties
+	pass      *Pass
+	delta     []Matrix
+	losses    []float32 // of each image
+	pull      []float32 // of the sparsity penalty on each code unit
+
+	blocks []block
+	update kernel.Update
+
+	// The stages as functions, since making one anew would allocate.
+	forwardStage, backwardStage, updateStage func(worker, part int)
+}
+
+// NewTrainer prepares to train on batches of up to the given size.
+func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
+	t := &Trainer{
+		task: task, optimizer: optimizer,
+		pass: task.Learning.NewPass(batch), delta: task.Learning.newBuffers(batch), losses: make([]float32, batch),
+	}
+	if task.code != none {
+		t.pull = make([]float32, task.Learning[task.code].Units())
+	}
+	t.blocks = t.cutIntoBlocks(batch)
+	t.forwardStage, t.backwardStage, t.updateStage = t.forward, t.backward, t.updateBlock
+	return t
+}
+
+// Cost runs a batch through the learning layers, and returns the cost of the weights as they are.
+func (t *Trainer) Cost(x, target Matrix, penalties Penalties) (cost Cost) {
+	t.x, t.target, t.penalties = x, target, penalties
+	parallel.For(Parts(t.x.Rows), t.forwardStage)
+	for _, loss := range t.losses[:x.Rows] {
+		cost.Loss += float64(loss) / float64(x.Rows)
+	}
+	if t.sparse(t.task.code) {
+		cost.Sparsity = sparsity(t.pull, t.pass.y[t.task.code].Slice(0, x.Rows), penalties.Rho, penalties.Beta)
+	}
+	for b := range t.blocks {
+		cost.Decay += penalties.Decay / 2 * float64(t.blocks[b].squares)
+	}
+	return cost
+}
+
+// Descend moves the weights down the gradient of the cost that Cost has just returned.
+func (t *Trainer) Descend(rate float64) {
+	parallel.For(Parts(t.x.Rows), t.backwardStage)
+	t.steps++
+	mean := kernel.Update{Scale: 1 / float32(t.x.Rows), Decay: float32(t.penalties.Decay), Rate: float32(rate)}
+	t.update = t.optimizer.tune(mean, float64(t.steps))
+	parallel.For(len(t.blocks), t.updateStage)
+}
+
+// Parts is how many ways a batch is split. A part of under four images is not worth handing over.
+func Parts(images int) int { return max(1, min(parallel.Workers, images/4)) }
+
+func (t *Trainer) sparse(l int) bool { return t.penalties.Beta > 0 && l == t.task.code && l != none }
+
+func (t *Trainer) forward(_, part int) {
+	from, to := parallel.Share(t.x.Rows, Parts(t.x.Rows), part)
+	t.pass.ForwardRows(t.x, from, to)
+	last := len(t.delta) - 1
+	a, y, f := t.pass.a[last], t.pass.y[last], t.task.Learning[last].F
+	for i := from; i < to; i++ {
+		t.losses[i] = t.task.Loss.measure(t.delta[last].Row(i), a.Row(i), y.Row(i), t.target.Row(i), f)
+	}
+	if t.penalties.Decay > 0 {
+		from, to = parallel.Share(len(t.blocks), Parts(t.x.Rows), part)
+		for b := from; b < to; b++ {
+			t.blocks[b].sumSquares()
+		}
+	}
+}
+
+// backward is the chain rule, from the output down: δ = (Wᵀ δ above + the penalty's pull) f′(a).
+func (t *Trainer) backward(_, part int) {
+	from, to := parallel.Share(t.x.Rows, Parts(t.x.Rows), part)
+	for l := len(t.delta) - 2; l >= 0; l-- {
+		t.task.Learning[l+1].backward(t.delta[l].Slice(from, to), t.delta[l+1].Slice(from, to))
+		for i := from; i < to; i++ {
+			if t.sparse(l) {
+				kernel.Add(t.delta[l].Row(i), t.pull)
+			}
+			t.task.Learning[l].F.slope(t.delta[l].Row(i), t.pass.a[l].Row(i), t.pass.y[l].Row(i))
+		}
+	}
+}

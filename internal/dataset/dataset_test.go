@@ -1,0 +1,60 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+func TestSourcesMatchWhatTheyLoad(t *testing.T) {
+	for _, source := range Sources {
+		for _, patch := range []int{4, 13} {
+			set := source.Load(patch)
+			if set.Train.Count != source.Count || set.Train.Shape != source.Shape(patch) || set.Test.Shape != set.Train.Shape {
+				t.Errorf("%s loads %d images of %v", source.Name, set.Train.Count, set.Train.Shape)
+			}
+			if labelled := len(set.Train.Labels) == source.Count; labelled != (len(source.Classes) > 0) {
+				t.Errorf("%s has %d labels and %d classes", source.Name, len(set.Train.Labels), len(source.Classes))
+			}
+			pixels := make([]float32, set.Test.Pixels())
+			for i := range set.Test.Count {
+				if set.Test.Read(pixels, i); slices.Min(pixels) < 0 || slices.Max(pixels) > 1 {
+					t.Fatalf("%s: test image %d leaves [0, 1]", source.Name, i)
+				}
+			}
+		}
+	}
+}
+
+func average(values []float32) (mean float64) {
+	for _, value := range values {
+		mean += float64(value) / float64(len(values))
+	}
+	return mean
+}
+
+func TestMNISTHasItsKnownMeanAndLabels(t *testing.T) {
+	set := Sources[0].Load(0)
+	if mean := average(set.Train.Mean()); math.Abs(mean-0.1307) > 1e-4 {
+		t.Errorf("the mean pixel is %v", mean)
+	}
+	if got := set.Test.Slice(2, 6).Labels; !slices.Equal(got, []byte{1, 0, 4, 1}) {
+		t.Errorf("test labels 2 to 5 are %v", got)
+	}
+}
+
+func TestPatchesAreCentredAndClipped(t *testing.T) {
+	train := cutPatches(8).Train
+	if low, high := slices.Min(train.bytes), slices.Max(train.bytes); low != 26 || high != 230 {
+		t.Errorf("patches span %d to %d of 255, want 0.1 to 0.9", low, high)
+	}
+	if mean := average(train.Mean()); math.Abs(mean-0.5) > 0.005 {
+		t.Errorf("the mean pixel is %v", mean)
+	}
+}
+
+func BenchmarkLoadMNIST(b *testing.B) {
+	for b.Loop() {
+		loadIDX("mnist")
+	}
+}

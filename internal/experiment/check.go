@@ -1,0 +1,112 @@
+package experiment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"autoencoder-playground/internal/dataset"
+)
+
+// conflict is a mix of settings that has no meaning, with the ways out of it, best first.
+type conflict struct {
+	problem  string
+	remedies []Values
+}
+
+// conflict returns the first thing that is wrong with a run's settings, or nil.
+func (s Settings) conflict() *conflict {
+	source, found := s.Source(), func(problem string, remedies ...Values) *conflict { return &conflict{problem, remedies} }
+	switch {
+	case s.Holdout >= source.Count:
+		return found(fmt.Sprintf(`"holdout" must be below the %d training images of %s`, source.Count, s.Dataset), Values{"holdout": 0})
+	case s.TrainSize > source.Count-s.Holdout:
+		return found(fmt.Sprintf(`"train_size" may be %d at most with this data`, source.Count-s.Holdout), Values{"train_size": nil})
+	case s.Labels > 0 && len(source.Classes) == 0:
+		return found(fmt.Sprintf(`"labels" must be 0, since the data set %q has none`, s.Dataset), Values{"labels": 0})
+	case s.Labels > s.TrainSize:
+		return found(fmt.Sprintf(`"labels" may be %d at most, the number of training images`, s.TrainSize), Values{"labels": s.TrainSize})
+	case s.Level > 1 && s.Corruption().hitsPixels():
+		return found(fmt.Sprintf(`"level" is a fraction of the pixels for %s noise, so it may be 1 at most`, s.Noise), Values{"level": 0.5})
+	case s.TestLevel > 1 && s.TestCorruption().hitsPixels():
+		return found(fmt.Sprintf(`"test_level" is a fraction of the pixels for %s noise, so it may be 1 at most`, s.TestNoise), Values{"test_level": 0.5})
+	case s.Loss == "cross-entropy" && s.Output != "sigmoid":
+		return found(`"loss" cannot be cross-entropy with a linear "output", which leaves [0, 1]`, Values{"output": "sigmoid"}, Values{"loss": "squared"})
+	case s.Loss == "cross-entropy" && s.Target == "input" && s.Corruption().Additive:
+		return found(`"loss" cannot be cross-entropy when the "target" is an input that Gaussian "noise" takes out of [0, 1]`, Values{"loss": "squared"}, Values{"target": "clean"})
+	case s.lacksSigmoid():
+		return found(`"beta" needs a sigmoid code, whose mean lies between 0 and 1; set "hidden" or "code" to "sigmoid"`, Values{"beta": 0.0}, Values{"code": "sigmoid"})
+	}
+	return nil
+}
+
+// check refuses conflicts at any step, and experiments that are too large.
+func (e Experiment) check() error {
+	runs := e.initial()
+	if err := checkRuns(runs); err != nil {
+		return err
+	}
+	for i, change := range e.Changes {
+		if change.apply(runs); i+1 < len(e.Changes) && e.Changes[i+1].Step == change.Step {
+			continue
+		}
+		if err := checkRuns(runs); err != nil {
+			return fmt.Errorf("changes, at step %d: %w", change.Step, err)
+		}
+	}
+	switch weights, activations := size(runs); {
+	case weights > MaxWeights:
+		return fmt.Errorf(`"layers" come to %d weights in all runs, and the limit is %d`, weights, MaxWeights)
+	case activations > MaxActivations:
+		return fmt.Errorf(`"batch" is too large for these "layers": a step would hold %d values, and the limit is %d`, activations, MaxActivations)
+	}
+	return nil
+}
+
+func checkRuns(runs []Settings) error {
+	for i, s := range runs {
+		if c := s.conflict(); c != nil && len(runs) > 1 {
+			return fmt.Errorf("runs[%d]: %s", i, c.problem)
+		} else if c != nil {
+			return fmt.Errorf("%s", c.problem)
+		}
+	}
+	return nil
+}
+
+func size(runs []Settings) (weights, activations int) {
+	for _, s := range runs {
+		inputs := s.Shape().Pixels()
+		for _, units := range s.Layers {
+			if weights += inputs * units; !s.Tied {
+				weights += inputs * units
+			}
+			activations += s.batchSize() * (inputs + units)
+			inputs = units
+		}
+	}
+	return weights, activations
+}
+
+// Bytes estimates the memory that training the experiment takes.
+func (e Experiment) Bytes() int {
+	const perWeight, perActivation, perRun = 4 * 6, 4 * 6, 1 << 20 // copies of float32
+	weights, activations := size(e.initial())
+	return perWeight*weights + perActivation*activations + perRun*len(e.Runs)
+}
+
+// Source describes the run's data set.
+func (s Settings) Source() dataset.Source { return sources.named[s.Dataset] }
+
+// Shape is the shape of the run's images.
+func (s Settings) Shape() dataset.Shape { return s.Source().Shape(s.Patch) }
+
+// CodeSize is the width of the run's bottleneck.
+func (s Settings) CodeSize() int { return s.Layers[len(s.Layers)-1] }
+
+func (s Settings) batchSize() int { return min(s.Batch, s.TrainSize) }
+
+// stepsPerEpoch counts a short last batch, so that an epoch is exactly the training set.
+func (s Settings) stepsPerEpoch() int { return (s.TrainSize + s.Batch - 1) / s.Batch }
+
+func sortedNames[T any](named map[string]T) []string { return slices.Sorted(maps.Keys(named)) }

@@ -1,0 +1,228 @@
+package experiment
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read reads an experiment file, however its editor encoded it, and checks it.
+func Read(file io.Reader) (Experiment, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	if err != nil {
+		return Experiment{}, err
+	}
+	return Parse(text)
+}
+
+// Parse reads an experiment and checks it. An error names the setting that is wrong.
+func Parse(text []byte) (Experiment, error) {
+	members, err := Members(text, "an experiment")
+	if err != nil {
+		return Experiment{}, err
+	}
+	e := Default()
+	if raw, ok := take(members, "runs"); ok {
+		if e.Runs, err = parseRuns(raw); err != nil {
+			return Experiment{}, err
+		}
+	}
+	if raw, ok := take(members, "changes"); ok {
+		if e.Changes, err = parseChanges(raw, len(e.Runs)); err != nil {
+			return Experiment{}, err
+		}
+	}
+	top, err := parseValues(members, false)
+	if err != nil {
+		return Experiment{}, err
+	}
+	e.Top = Experiment{Top: e.Top}.with(nil, top).Top
+	return e, e.check()
+}
+
+// Members splits a JSON object into its members. What names the object in an error.
+func Members(text []byte, what string) (map[string]json.RawMessage, error) {
+	if len(text) > MaxBytes {
+		return nil, fmt.Errorf("%s may be %d KB at most", what, MaxBytes>>10)
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, fmt.Errorf("%s must be a JSON object such as {}, but it is empty", what)
+	}
+	var members map[string]json.RawMessage
+	err := json.Unmarshal(text, &members)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, brokenJSON(text[:syntax.Offset], syntax)
+	}
+	if members == nil {
+		return nil, fmt.Errorf("%s must be a JSON object in braces, not %s", what, excerpt(text))
+	}
+	return members, refuseRepeats(text)
+}
+
+var memberName = regexp.MustCompile(`"(\w{1,40})"\s*:`)
+
+// brokenJSON names the last setting before the fault, which is how NaN gets blamed on its setting.
+func brokenJSON(before []byte, fault error) error {
+	place := fmt.Sprint("line ", 1+bytes.Count(before, []byte("\n")))
+	if names := memberName.FindAllSubmatch(before, -1); names != nil {
+		place += fmt.Sprintf(", after %q", names[len(names)-1][1])
+	}
+	return fmt.Errorf("the JSON is broken on %s: %w", place, fault)
+}
+
+func refuseRepeats(object []byte) error {
+	decoder, seen := json.NewDecoder(bytes.NewReader(object)), map[json.Token]bool{}
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		name, _ := decoder.Token()
+		if seen[name] {
+			return fmt.Errorf("%.40q is given twice", name)
+		}
+		seen[name], err = true, decoder.Decode(new(json.RawMessage))
+	}
+	return err
+}
+
+func take(members map[string]json.RawMessage, name string) (json.RawMessage, bool) {
+	raw, ok := members[name]
+	delete(members, name)
+	return raw, ok
+}
+
+func parseValues(members map[string]json.RawMessage, forOneRun bool) (Values, error) {
+	values := Values{}
+	for _, name := range sortedNames(members) {
+		setting, ok := declared(name)
+		if !ok {
+			return nil, fmt.Errorf("there is no setting %.40q%s", name, suggestion(name))
+		}
+		if forOneRun && !setting.PerRun {
+			return nil, fmt.Errorf("%q is the same for every run, so it belongs at the top level", name)
+		}
+		if values[name], ok = setting.parse(members[name]); !ok {
+			return nil, fmt.Errorf("%q must be %s, not %s", name, setting.Allowed(), excerpt(members[name]))
+		}
+	}
+	return values, nil
+}
+
+// suggestion offers a setting whose name is part of the unknown one, or the other way round.
+func suggestion(unknown string) string {
+	unknown = strings.ToLower(unknown)
+	for _, s := range slices.Backward(Declared) {
+		if unknown == s.Name || unknown+"s" == s.Name || strings.HasSuffix(unknown, "_"+s.Name) || strings.HasPrefix(unknown, s.Name+"_") {
+			return fmt.Sprintf("; did you mean %q?", s.Name)
+		}
+	}
+	return ""
+}
+
+func excerpt(raw []byte) string {
+	text := []rune(strings.Join(strings.Fields(string(raw[:min(len(raw), 400)])), " "))
+	if len(text) > 40 {
+		return string(text[:40]) + "…"
+	}
+	return string(text)
+}
+
+// parseList reads a list of objects, and says which of them an error is in.
+func parseList[T any](raw json.RawMessage, name string, fewest, most int, parse func(map[string]json.RawMessage) (T, error)) ([]T, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(raw, &items) != nil || items == nil || len(items) < fewest || len(items) > most {
+		return nil, fmt.Errorf("%q must be a list of %d to %d objects, not %s", name, fewest, most, excerpt(raw))
+	}
+	list := make([]T, len(items))
+	for i, item := range items {
+		members, err := Members(item, "it")
+		if err == nil {
+			list[i], err = parse(members)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s[%d]: %w", name, i, err)
+		}
+	}
+	return list, nil
+}
+
+func parseRuns(raw json.RawMessage) ([]Values, error) {
+	return parseList(raw, "runs", 1, MaxRuns, func(members map[string]json.RawMessage) (Values, error) {
+		return parseValues(members, true)
+	})
+}
+
+func parseChanges(raw json.RawMessage, runs int) ([]Change, error) {
+	changes, err := parseList(raw, "changes", 0, MaxChanges, func(members map[string]json.RawMessage) (Change, error) {
+		return parseChange(members, runs)
+	})
+	slices.SortStableFunc(changes, func(a, b Change) int { return a.Step - b.Step })
+	return changes, err
+}
+
+func parseChange(members map[string]json.RawMessage, runs int) (change Change, err error) {
+	raw, _ := take(members, "step")
+	if change.Step, err = parseWhole(raw, "step", 1e15); err != nil {
+		return change, err
+	}
+	edit, err := ParseEdit(members, runs)
+	if err != nil {
+		return change, err
+	}
+	if edit.Runs != nil {
+		return change, errors.New(`"runs" cannot change during training`)
+	}
+	for _, name := range sortedNames(edit.Set) {
+		setting, _ := declared(name)
+		if !setting.Live {
+			return change, fmt.Errorf("%q cannot change during training", name)
+		}
+		if edit.Set[name] == nil && setting.Kind != Text {
+			return change, fmt.Errorf("%q must be %s, not null", name, setting.Allowed())
+		}
+	}
+	return Change{change.Step, edit.Run, edit.Set}, nil
+}
+
+// ParseEdit reads the members "set" and, if it is for one of the given number of runs, "run".
+func ParseEdit(members map[string]json.RawMessage, runs int) (edit Edit, err error) {
+	if raw, ok := take(members, "run"); ok {
+		run, err := parseWhole(raw, "run", float64(runs-1))
+		if err != nil {
+			return edit, err
+		}
+		edit.Run = &run
+	}
+	raw, _ := take(members, "set")
+	if len(members) > 0 {
+		return edit, fmt.Errorf(`%.40q is not known here; settings go inside "set"`, sortedNames(members)[0])
+	}
+	if members, err = Members(raw, `"set"`); err != nil {
+		return edit, err
+	}
+	if raw, ok := take(members, "runs"); ok {
+		if edit.Run != nil {
+			return edit, errors.New(`"runs" cannot be set for one run`)
+		}
+		if edit.Runs, err = parseRuns(raw); err != nil {
+			return edit, err
+		}
+	}
+	edit.Set, err = parseValues(members, edit.Run != nil)
+	return edit, err
+}
+
+func parseWhole(raw json.RawMessage, name string, largest float64) (int, error) {
+	rule := Setting{Kind: Whole, Max: largest}
+	value, ok := rule.parse(raw)
+	if !ok {
+		return 0, fmt.Errorf("%q must be %s", name, rule.Allowed())
+	}
+	return value.(int), nil
+}

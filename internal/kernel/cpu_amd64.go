@@ -1,0 +1,19 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+//go:generate go run ./gen -out vector_amd64.s -stubs stubs_amd64.go -pkg kernel
+
+// available lists the implementations that this processor runs, fastest first.
+func available() []*routines {
+	var list []*routines
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+		list = append(list, &routinesAVX512)
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		list = append(list, &routinesAVX2)
+	}
+	return append(list, &portable)
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func available() []*routines {
+	return []*routines{&portable}
+}

@@ -1,0 +1,62 @@
+// Package kernel holds the float32 matrix and vector routines that training spends its time in.
+//
+// Each routine has a portable version and, on amd64, AVX2 and AVX-512 versions written by ./gen.
+// An output's rounding never depends on which other rows are computed in the same call, so callers
+// may split work by rows in any way and get the same bits.
+package kernel
+
+import "unsafe"
+
+// line is the number of floats in a cache line, and in the widest vector.
+const line = 16
+
+// Matrix is a row-major matrix whose rows start on cache lines and are padded with zeros, so that
+// the products need neither packing nor edge cases. The padding must stay zero.
+type Matrix struct {
+	Rows, Cols int
+	stride     int
+	data       []float32
+}
+
+// NewMatrix returns a matrix of zeros.
+func NewMatrix(rows, cols int) Matrix {
+	stride := strideFor(cols)
+	return Matrix{Rows: rows, Cols: cols, stride: stride, data: aligned(rows * stride)}
+}
+
+// strideFor gives an odd number of cache lines, which spreads a column over all of the cache's sets.
+func strideFor(cols int) int {
+	return (ceilDiv(cols, line) | 1) * line
+}
+
+func aligned(n int) []float32 {
+	buffer := make([]float32, n+line)
+	past := int(uintptr(unsafe.Pointer(&buffer[0])) / 4 % line)
+	return buffer[(line-past)%line:][:n:n]
+}
+
+// Row returns row i, sharing the matrix's memory.
+func (m Matrix) Row(i int) []float32 {
+	return m.data[i*m.stride:][:m.Cols:m.Cols]
+}
+
+// Slice returns the rows in [from, to), sharing the matrix's memory.
+func (m Matrix) Slice(from, to int) Matrix {
+	return Matrix{Rows: to - from, Cols: m.Cols, stride: m.stride, data: m.data[from*m.stride : to*m.stride]}
+}
+
+// Padded returns all rows with their padding, for routines that map zero to zero.
+func (m Matrix) Padded() []float32 {
+	return m.data
+}
+
+// Clone returns a copy with its own memory.
+func (m Matrix) Clone() Matrix {
+	clone := NewMatrix(m.Rows, m.Cols)
+	copy(clone.data, m.data)
+	return clone
+}
+
+func ceilDiv(a, b int) int {
+	return (a + b - 1) / b
+}

@@ -1,0 +1,72 @@
+//go:build !purego
+
+package kernel
+
+// combineTile computes a few rows of C = A B, for as many strips of a few vectors as it is told.
+// Steps and strides are in floats.
+type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+
+// dotsTile computes a few rows of C = A Bᵀ against a few rows of B.
+type dotsTile func(c, a, b *float32, cStride, stride, vectors int)
+
+// tiles cuts products into pieces that fit the registers and the caches.
+type tiles struct {
+	lanes    int
+	combines [][]combineTile // by rows, then vectors, each less one
+	dotTiles [][]dotsTile    // by rows of A, then rows of B, each less one
+}
+
+const (
+	// A block of B this large stays in the first-level cache while every row of A passes over it.
+	blockFloats = 4096
+	blockDepth  = 128
+	// This much of A stays in the second-level cache while every row of B passes over it.
+	panelFloats = 48 << 10
+)
+
+func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
+	vectors, widest := ceilDiv(c.Cols, t.lanes), len(t.combines[0])
+	for k, depth := range shares(b.Rows, blockDepth) {
+		perBlock := max(1, blockFloats/(depth*widest*t.lanes))
+		for v := 0; v < vectors; {
+			width := min(widest, vectors-v)
+			strips := min(perBlock, (vectors-v)/width)
+			j := v * t.lanes
+			for i, rows := range shares(c.Rows, len(t.combines)) {
+				t.combines[rows-1][width-1](
+					&c.data[i*c.stride+j], &a.data[i*a.rowStep+k*a.colStep], &b.data[k*b.stride+j],
+					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, add || k > 0)
+			}
+			v += strips * width
+		}
+	}
+}
+
+func (t *tiles) dots(c, a, b Matrix) {
+	vectors, tallest, widest := ceilDiv(a.Cols, t.lanes), len(t.dotTiles), len(t.dotTiles[0])
+	for first, panel := range shares(a.Rows, max(2*tallest, panelFloats/a.stride)) {
+		for j := 0; j < b.Rows; j += widest {
+			width := min(widest, b.Rows-j)
+			for i, rows := range shares(panel, tallest) {
+				t.dotTiles[rows-1][width-1](
+					&c.data[(first+i)*c.stride+j], &a.data[(first+i)*a.stride], &b.data[j*b.stride],
+					c.stride, a.stride, vectors)
+			}
+		}
+	}
+}
+
+// shares yields the start and size of the fewest parts of n that hold at most limit each. The sizes
+// differ by one at most, since a thin last tile would leave the multipliers idle.
+func shares(n, limit int) func(yield func(start, size int) bool) {
+	return func(yield func(start, size int) bool) {
+		parts := ceilDiv(n, limit)
+		size := n / max(1, parts)
+		larger := n - size*parts
+		for part := range parts {
+			if !yield(part*size+min(part, larger), size+min(1, max(0, larger-part))) {
+				return
+			}
+		}
+	}
+}

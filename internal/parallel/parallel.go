@@ -1,0 +1,130 @@
+// Package parallel spreads very short jobs over the cores.
+//
+// A training step lasts well under a millisecond and has several stages, so waking a sleeping thread
+// for each stage would cost more than it saves. Helpers therefore spin briefly between jobs. They are
+// only ever a bonus: the caller does whatever no helper has started, so a busy machine loses nothing.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxWorkers    = 8 // a batch has too few images to feed more
+	spinsPerYield = 20_000
+	spinFor       = 300 * time.Microsecond
+)
+
+// Workers is how many goroutines can work on one job, the caller among them.
+var Workers = min(runtime.GOMAXPROCS(0), maxWorkers)
+
+const (
+	idle int32 = iota
+	asleep
+	offered
+	working
+)
+
+// worker is a goroutine's part in the current job, padded so that no two share a cache line.
+type worker struct {
+	state atomic.Int32
+	next  atomic.Int32 // its first unclaimed task
+	end   int32
+	wake  chan struct{}
+	_     [128]byte
+}
+
+var (
+	busy    sync.Mutex
+	job     func(worker, task int)
+	workers = startHelpers()
+)
+
+// For calls do for every task below n, and returns when all are done. No two calls at one time get
+// the same worker, a number below Workers. It does not allocate.
+func For(n int, do func(worker, task int)) {
+	if n < 2 || !busy.TryLock() {
+		for task := range n {
+			do(0, task)
+		}
+		return
+	}
+	defer dismissHelpers()
+	job = do
+	// Each worker starts on the same share every time, so its data stays in its core's cache.
+	for i := range workers {
+		workers[i].next.Store(int32(i * n / Workers))
+		workers[i].end = int32((i + 1) * n / Workers)
+	}
+	for i := 1; i < Workers; i++ {
+		if workers[i].state.Swap(offered) == asleep {
+			workers[i].wake <- struct{}{}
+		}
+	}
+	work(workers, 0)
+}
+
+// Share returns the bounds of one of several near-equal parts of n.
+func Share(n, parts, part int) (from, to int) {
+	return part * n / parts, (part + 1) * n / parts
+}
+
+func work(team []worker, id int) {
+	for offset := range team {
+		w := &team[(id+offset)%len(team)]
+		for task := w.next.Add(1) - 1; task < w.end; task = w.next.Add(1) - 1 {
+			job(id, int(task))
+		}
+	}
+}
+
+func dismissHelpers() {
+	for i := 1; i < Workers; i++ {
+		state := &workers[i].state
+		state.CompareAndSwap(offered, idle)
+		for spins := 1; state.Load() == working; spins++ {
+			if spins%(10*spinsPerYield) == 0 {
+				runtime.Gosched()
+			}
+		}
+	}
+	job = nil
+	busy.Unlock()
+}
+
+func startHelpers() []worker {
+	team := make([]worker, Workers)
+	for id := 1; id < Workers; id++ {
+		team[id].wake = make(chan struct{}, 1)
+		go help(team, id)
+	}
+	return team
+}
+
+func help(team []worker, id int) {
+	w := &team[id]
+	for {
+		w.awaitOffer()
+		if w.state.CompareAndSwap(offered, working) {
+			work(team, id)
+			w.state.Store(idle)
+		}
+	}
+}
+
+func (w *worker) awaitOffer() {
+	start := time.Now()
+	for spins := 1; w.state.Load() != offered; spins++ {
+		if spins%spinsPerYield != 0 {
+			continue
+		}
+		if time.Since(start) > spinFor && w.state.CompareAndSwap(idle, asleep) {
+			<-w.wake
+			return
+		}
+		runtime.Gosched()
+	}
+}
