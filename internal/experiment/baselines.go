@@ -119,11 +119,11 @@ func (e Examiner) Error(m Method, sample Sample, noise Corruption) float64 {
 	})
 }
 
-// Baselines lists the classical methods that suit a snapshot's data: PCA at each run's code size, the
+// Baselines lists the classical methods to set beside some runs: PCA at each run's code size, the
 // Wiener filter for the first noise that a run trains on, the image filters and the mean image.
-func (s *Snapshot) Baselines() (methods []Method) {
+func (s *Snapshot) Baselines(runs []Run) (methods []Method) {
 	fitted, seen := Clean, map[string]bool{}
-	for _, run := range s.Runs {
+	for _, run := range runs {
 		if pca := s.PCAFor(run); !seen[pca.Name] {
 			methods, seen[pca.Name] = append(methods, pca), true
 		}

@@ -90,3 +90,17 @@ func thinned(curve []Point) []Point {
 	}
 	return kept
 }
+
+// Curves returns every run's curve so far.
+func (t *Training) Curves() (curves [][]Point) {
+	for _, r := range t.runs {
+		curves = append(curves, slices.Clip(r.curve))
+	}
+	return curves
+}
+
+// SameImagesAs reports whether two trainings' errors can share an axis.
+func (t *Training) SameImagesAs(other *Training) bool {
+	a, b := t.runs[0].settings, other.runs[0].settings
+	return a.Dataset == b.Dataset && a.Shape() == b.Shape()
+}

@@ -73,6 +73,7 @@ type Data struct {
 
 	TestSet, TrainSet     Sample // all of the test set, and up to 10,000 training images
 	TestProbe, TrainProbe Sample // a few hundred, for curves
+	Showcase              []int  // the test images to show
 
 	pca    func() baseline.PCA
 	wiener *memo.Memo[baselineKey, ae.Network]
@@ -98,6 +99,7 @@ func LoadData(s Settings) *Data {
 		d.TestSet = Sample{d.Test, upTo(d.Test.Count), forTestNoise}
 		d.TrainSet = Sample{d.Train, upTo(min(10_000, d.Train.Count)), forTrainErrorNoise}
 		d.TestProbe, d.TrainProbe = d.probe(d.TestSet), d.probe(d.TrainSet)
+		d.Showcase = d.showcase()
 		d.pca = sync.OnceValue(func() baseline.PCA { return baseline.FitPCA(d.Train, d.Mean) })
 		return d
 	})
@@ -122,6 +124,24 @@ func (d *Data) probe(whole Sample) Sample {
 	}
 	slices.Sort(picks)
 	return whole.Only(picks...)
+}
+
+// showcase picks one test image of each class in turn or, without classes, those with the most contrast.
+func (d *Data) showcase() []int {
+	const count, among = 20, 200
+	picks, pixels := upTo(min(among, d.Test.Count)), make([]float32, len(d.Mean))
+	rank, seen := make([]float32, len(picks)), map[byte]float32{}
+	for i := range picks {
+		if len(d.Test.Labels) > 0 {
+			seen[d.Test.Labels[i]]++
+			rank[i] = seen[d.Test.Labels[i]]
+		} else {
+			d.Test.Read(pixels, i)
+			rank[i] = -kernel.Difference(pixels, pixels, d.Mean)
+		}
+	}
+	slices.SortStableFunc(picks, func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
+	return picks[:min(count, len(picks))]
 }
 
 func upTo(n int) []int {

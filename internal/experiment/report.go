@@ -35,3 +35,20 @@ func (s *Snapshot) Reports(runs []Run, seconds float64) (reports []Report) {
 	}
 	return reports
 }
+
+// BaselineReport is how a classical method does on the whole test set.
+type BaselineReport struct {
+	Baseline   string  `json:"baseline"`
+	TestError  Reading `json:"test_error,omitzero"`
+	CleanError Reading `json:"clean_error,omitzero"`
+	PSNR       Reading `json:"psnr,omitzero"`
+}
+
+// BaselineReports scores the classical methods on the same noise as the runs.
+func (s *Snapshot) BaselineReports() (reports []BaselineReport) {
+	for _, method := range s.Baselines(s.Runs) {
+		noisy, clean := s.Error(method, s.Data.TestSet, s.TestNoise()), s.Error(method, s.Data.TestSet, Clean)
+		reports = append(reports, BaselineReport{method.Name, Reading(noisy), Reading(clean), Reading(s.PSNR(noisy))})
+	}
+	return reports
+}

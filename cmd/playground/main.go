@@ -1,0 +1,63 @@
+// Command playground serves the Autoencoder Playground, or trains an experiment without it.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+const usage = `Usage:
+  playground [--addr HOST:PORT]
+        Serve the page, and print its address.
+  playground train FILE [--json] [--out DIR] [--baselines]
+        Train the experiment in FILE, or on standard input if FILE is -.
+
+Options:
+`
+
+// console is where a command reads and writes.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends it at once
+	os.Exit(run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run carries out a command line, and returns its exit status.
+func run(ctx context.Context, args []string, c console) int {
+	command := serve
+	if len(args) > 0 && args[0] == "train" {
+		command, args = train, args[1:]
+	}
+	if err := command(ctx, args, c); err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(c.err, "playground:", err)
+		return 1
+	}
+	return 0
+}
+
+// parseFlags takes flags before and after the other arguments, which it returns.
+func parseFlags(flags *flag.FlagSet, args []string, c console) (others []string, err error) {
+	flags.SetOutput(io.Discard)
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		others = append(others, flags.Arg(0))
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(c.out, usage)
+		flags.SetOutput(c.out)
+		flags.PrintDefaults()
+	} else if err != nil {
+		err = fmt.Errorf("%w; see playground --help", err)
+	}
+	return others, err
+}

@@ -1,0 +1,103 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/render"
+)
+
+// bottleneck plots each run's latest error against the size of its code.
+func bottleneck(s scene) render.Figure {
+	runs := slices.SortedStableFunc(slices.Values(s.shown), func(a, b experiment.Run) int { return cmp.Compare(a.CodeSize(), b.CodeSize()) })
+	smallest, largest := min(2, runs[0].CodeSize()), max(runs[len(runs)-1].CodeSize(), min(128, len(s.Data.Mean)))
+	chart := render.Chart{
+		X: render.Axis{Label: "numbers in the code", Log: true, Min: float64(smallest) / 1.3, Max: float64(largest) * 1.3},
+		Y: s.errorAxis(),
+	}
+	pca := render.Series{Label: "PCA", Color: s.theme.Muted, Style: render.Thin}
+	for size := smallest; size < 2*largest; size *= 2 {
+		k := min(size, largest)
+		pca.Points = append(pca.Points, render.XY{X: float64(k), Y: s.Error(s.PCA(k, runs[0].Output == "sigmoid"), s.Scored(), s.TestNoise())})
+		if size == k {
+			chart.X.Ticks = append(chart.X.Ticks, render.Tick{Value: float64(k), Label: strconv.Itoa(k)})
+		}
+	}
+	chart.Series = append(chart.Series, s.level("mean image", s.Error(s.MeanImage(), s.Scored(), s.TestNoise()), chart.X.Max), pca)
+
+	alt, joined := []string{"Test error against the size of the code."}, render.Series{Color: s.ghostColor()}
+	var dots []render.Series
+	for _, run := range runs {
+		at := render.XY{X: float64(run.CodeSize()), Y: run.Latest.Error}
+		joined.Points = append(joined.Points, at)
+		dots = append(dots, render.Series{Label: run.Name, Color: s.color(run), Style: render.Dots, Points: []render.XY{at}})
+		alt = append(alt, fmt.Sprintf("%s: %s, and PCA %s.", run.Name, number(at.Y), number(s.Error(s.PCAFor(run), s.Scored(), s.TestNoise()))))
+	}
+	if len(slices.CompactFunc(slices.Clone(joined.Points), func(a, b render.XY) bool { return a.X == b.X })) == len(runs) {
+		chart.Series = append(chart.Series, joined)
+	}
+	chart.Series = append(chart.Series, dots...)
+	return render.Charts(s.View, strings.Join(alt, " "), chart)
+}
+
+// robustness plots quality against the level of the test noise.
+func robustness(s scene) render.Figure {
+	const steps = 8
+	noise := s.TestNoise()
+	for _, run := range s.shown {
+		if noise == experiment.Clean {
+			noise = run.Corruption()
+		}
+	}
+	if noise == experiment.Clean {
+		noise = experiment.Settings{Noise: "gaussian"}.Corruption()
+	}
+	chart := render.Chart{X: render.Axis{Label: noise.Label + " noise: fraction of pixels hit", Max: 0.8}, Y: render.Axis{Label: "PSNR in dB"}}
+	if noise.Additive {
+		chart.X = render.Axis{Label: noise.Label + " noise: σ", Max: 1}
+		if s.Source().Points {
+			chart.X.Max = 0.12
+		}
+	}
+	methods := []experiment.Method{s.MeanImage()}
+	if s.Query.Baselines {
+		methods = s.Snapshot.Baselines(s.shown)
+	}
+	for _, method := range methods {
+		chart.Series = append(chart.Series, render.Series{Label: method.Name, Color: s.theme.Muted, Style: render.Dotted})
+	}
+	for _, run := range s.shown {
+		chart.Series = append(chart.Series, render.Series{Label: run.Name, Color: s.color(run)})
+		if mark := (render.Mark{X: run.Level, Label: "trained here"}); run.Noise == noise.Name && !slices.Contains(chart.Marks, mark) {
+			chart.Marks = append(chart.Marks, mark)
+		}
+	}
+	for step := range steps + 1 {
+		noise.Level = chart.X.Max * float64(step) / steps
+		var errors []float64
+		for _, method := range methods {
+			errors = append(errors, s.Error(method, s.Data.TestProbe, noise))
+		}
+		for _, measured := range s.Measure(s.shown, s.Data.TestProbe, noise) {
+			errors = append(errors, measured.Error)
+		}
+		for i, squaredError := range errors {
+			chart.Series[i].Points = append(chart.Series[i].Points, render.XY{X: noise.Level, Y: s.PSNR(squaredError)})
+		}
+	}
+	guess := chart.Series[len(methods)-1].Points[0].Y
+	chart.Y.Min, chart.Y.Max = 5*math.Floor(guess/5)-5, 5*math.Ceil(guess/5)
+	alt := []string{fmt.Sprintf("PSNR as the test noise goes from 0 to %v.", chart.X.Max)}
+	for i, series := range chart.Series {
+		if i >= len(methods) {
+			chart.Y.Max = max(chart.Y.Max, min(60, 5*math.Ceil(max(series.Points[0].Y, series.Points[steps/2].Y)/5+0.2)))
+		}
+		alt = append(alt, fmt.Sprintf("%s: from %.1f to %.1f dB.", series.Label, series.Points[0].Y, series.Points[steps].Y))
+	}
+	return render.Charts(s.View, strings.Join(alt, " "), chart)
+}

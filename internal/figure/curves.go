@@ -1,0 +1,123 @@
+package figure
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/render"
+)
+
+// trace follows one number along a curve. The line breaks between phases and where the test noise changed.
+func trace(curve []experiment.Point, value func(experiment.Point) float64) (points []render.XY) {
+	for i, point := range curve {
+		if point.Break || i > 0 && point.Phase != curve[i-1].Phase {
+			points = append(points, render.Gap)
+		}
+		points = append(points, render.XY{X: point.Epoch, Y: value(point)})
+	}
+	return points
+}
+
+func testError(p experiment.Point) float64  { return p.Test.Error }
+func trainError(p experiment.Point) float64 { return p.Train.Error }
+
+func (s scene) level(label string, y, until float64) render.Series {
+	return render.Series{Label: label, Color: s.theme.Muted, Style: render.Dotted, Points: []render.XY{{Y: y}, {X: until, Y: y}}}
+}
+
+func (s scene) epochAxis() render.Axis {
+	axis := render.Axis{Label: "epoch"}
+	for _, run := range s.shown {
+		axis.Max = max(axis.Max, float64(run.TotalEpochs()), run.Epoch(run.Step))
+	}
+	return axis
+}
+
+// errorAxis reaches a little above the mean image's error, and further only for a run that is there now,
+// so that it holds still during training.
+func (s scene) errorAxis() render.Axis {
+	guess := s.Error(s.MeanImage(), s.Data.TestProbe, experiment.Clean)
+	axis := render.Axis{Label: "squared error per image", Max: 1.12 * guess}
+	for _, run := range s.shown {
+		if run.Latest.Error > axis.Max && run.Step > 100 {
+			axis.Max = guess * math.Exp2(math.Ceil(math.Log2(1.1*run.Latest.Error/guess)))
+		}
+	}
+	if s.Source().Points { // a run ends a hundred times below the mean
+		axis.Label, axis.Log, axis.Min, axis.Max = "squared error per point", true, guess/200, 1.5*axis.Max
+		for _, run := range s.shown {
+			axis.Min = min(axis.Min, math.Pow(10, math.Floor(math.Log10(run.Latest.Error))))
+		}
+	}
+	return axis
+}
+
+func errorCurves(s scene) render.Figure {
+	if !slices.ContainsFunc(s.shown, func(run experiment.Run) bool { return run.Labels == 0 || run.Pretrain > 0 }) {
+		return labelCurves(s)
+	}
+	chart := render.Chart{X: s.epochAxis(), Y: s.errorAxis(), Marks: s.marks(), Key: s.testAndTrainingKey()}
+	for _, ghost := range s.Ghosts {
+		chart.Series = append(chart.Series, render.Series{Color: s.ghostColor(), Style: render.Thin, Points: trace(ghost, testError)})
+	}
+	if len(s.Ghosts) > 0 {
+		chart.Key = append(chart.Key, render.Series{Label: "before the restart", Color: s.ghostColor(), Style: render.Thin})
+	}
+	methods := []experiment.Method{s.MeanImage()}
+	if s.Query.Baselines {
+		methods = s.Snapshot.Baselines(s.shown)
+	}
+	if s.Source().Points && s.TestNoise() != experiment.Clean {
+		methods = append(methods, s.NoisyInput())
+	}
+	alt := []string{fmt.Sprintf("Squared error against epochs, under %s.", s.TestNoise())}
+	for _, method := range methods {
+		value := s.Error(method, s.Data.TestProbe, s.TestNoise())
+		chart.Series = append(chart.Series, s.level(method.Name, value, chart.X.Max))
+		alt = append(alt, fmt.Sprintf("%s: %s.", method.Name, number(value)))
+	}
+	for _, run := range s.shown {
+		test := render.Series{Label: run.Name, Color: s.color(run), Points: trace(run.Curve, testError)}
+		chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dashed, Points: trace(run.Curve, trainError)}, test)
+		if last := run.Curve[len(run.Curve)-1]; !run.Model.Classifies {
+			chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dots, Points: test.Points[len(test.Points)-1:]})
+			alt = append(alt, fmt.Sprintf("%s: %s on test and %s on training images.", run.Name, number(last.Test.Error), number(last.Train.Error)))
+		}
+	}
+	return render.Charts(s.View, strings.Join(alt, " "), chart)
+}
+
+func (s scene) ghostColor() render.Color { return s.theme.Faint.Towards(s.theme.Muted, 0.4) }
+
+func (s scene) testAndTrainingKey() []render.Series {
+	return []render.Series{{Label: "test", Color: s.theme.Muted}, {Label: "training", Color: s.theme.Muted, Style: render.Dashed}}
+}
+
+// marks shows where the phases begin, and where live edits were made.
+func (s scene) marks() (marks []render.Mark) {
+	for _, run := range s.shown {
+		for _, phase := range run.Phases() {
+			mark := render.Mark{X: float64(phase.Start), Label: phase.Name}
+			if phase.Layer > 0 {
+				mark.Label = fmt.Sprint("layer ", phase.Layer)
+			}
+			if run.Pretrain > 0 && !slices.Contains(marks, mark) {
+				marks = append(marks, mark)
+			}
+		}
+	}
+	for _, change := range s.Experiment.Changes {
+		set := maps.Clone(change.Set)
+		maps.DeleteFunc(set, func(name string, value any) bool {
+			return name == "name" || name == "epochs" || value == change.Set[strings.TrimPrefix(name, "test_")] && strings.HasPrefix(name, "test_")
+		})
+		if len(set) > 0 && change.Step <= s.Step && (change.Run == nil || s.Run == All || *change.Run == s.Run) {
+			marks = append(marks, render.Mark{X: s.shown[0].Epoch(change.Step), Label: experiment.Describe(set)})
+		}
+	}
+	return marks
+}

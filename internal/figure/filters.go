@@ -1,0 +1,111 @@
+package figure
+
+import (
+	"fmt"
+	"slices"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/render"
+)
+
+// filters shows each unit's weights as an image: as many as fit, or with no height given, 256 of each
+// run or all of one.
+func filters(s scene) render.Figure {
+	if s.Source().Points {
+		return folds(s)
+	}
+	sheet, alt := render.Sheet{Wrap: true, Wanted: 20}, "The units' weights as images."
+	for _, run := range s.shown {
+		layer := min(s.Layer, len(run.Layers))
+		weights := run.Whole.Filters(layer-1, s.Decoder)
+		count := weights.Rows
+		if s.Height > 0 {
+			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/weights.Cols+1)
+		} else if len(s.shown) > 1 {
+			count = min(count, 256)
+		}
+		title := s.title(run)
+		title.Text += ": " + s.describeFilters(layer, count, weights.Rows)
+		row := render.Row{Heading: s.heading(title)}
+		for unit := range count {
+			row.Tiles = append(row.Tiles, s.filterTile(weights.Row(unit)))
+		}
+		sheet.Rows, alt = append(sheet.Rows, row), alt+" "+title.Text+"."
+	}
+	if s.Height == 0 {
+		sheet.Wanted = 1 << 20
+	}
+	return sheet.Figure(s.View, alt)
+}
+
+func (s scene) describeFilters(layer, shown, all int) string {
+	text := fmt.Sprint(all, " encoder filters")
+	if s.Decoder {
+		text = fmt.Sprint(all, " decoder filters")
+	}
+	if s.Height == 0 && shown < all {
+		text = fmt.Sprint(shown, " of ", text)
+	}
+	if layer > 1 {
+		text += fmt.Sprintf(" of layer %d, approximated by multiplying out the weights", layer)
+	}
+	return text
+}
+
+// features shows a few units of each layer, each above the test images that excite it most.
+func features(s scene) render.Figure {
+	const units, examples = 24, 3
+	run, probe := s.shown[0], s.Data.TestProbe
+	images, _ := s.Examiner.Images(probe, experiment.Clean)
+	pass := run.Whole.Encoder.NewPass(images.Rows)
+	pass.Forward(images)
+	sheet, alt := render.Sheet{Wanted: 6}, "Filters of each layer, and the test images that excite them most."
+	// In little room, each layer keeps one row of examples.
+	rows := examples
+	if s.Height > 0 {
+		rows = max(1, min(examples, s.Height/(len(run.Layers)*30)-1))
+	}
+	for l := range run.Layers {
+		weights, outputs := run.Whole.Filters(l, false), pass.Output(l)
+		name, width := fmt.Sprint("layer ", l+1), medianExtent(weights)
+		if l > 0 {
+			name += " ≈"
+		}
+		block := make([]render.Row, 1+rows)
+		block[0].Left, block[0].Right = render.Words{Text: name, Color: s.color(run), Bold: true}, s.muted("spans %d px", width)
+		block[1].Left = s.muted("excited by")
+		for unit := range min(units, weights.Rows) {
+			block[0].Tiles = append(block[0].Tiles, s.filterTile(weights.Row(unit)))
+			order := largestFirst(outputs.Rows, func(i int) float32 { return outputs.Row(i)[unit] })
+			for rank, i := range order[:min(rows, len(order))] {
+				block[1+rank].Tiles = append(block[1+rank].Tiles, s.tile(images.Row(i)))
+			}
+		}
+		sheet.Rows = append(sheet.Rows, block...)
+		alt += fmt.Sprintf(" In layer %d, half of a filter's energy lies in a median of %d pixels.", l+1, width)
+	}
+	sheet.Rows[0].Heading = s.heading(s.muted("%s. ≈ marks weights multiplied out; a span is the median count of pixels with half a filter's energy.", run.Name))
+	return sheet.Figure(s.View, alt)
+}
+
+// medianExtent is the median, over up to 128 filters, of the fewest pixels that hold half of Σ w².
+func medianExtent(filters ae.Matrix) int {
+	extents, squares := make([]int, min(128, filters.Rows)), make([]float32, filters.Cols)
+	for unit := range extents {
+		var rest float32
+		for p, w := range filters.Row(unit) {
+			squares[p] = w * w
+			rest += w * w / 2
+		}
+		slices.Sort(squares)
+		for _, square := range slices.Backward(squares) {
+			if extents[unit]++; square >= rest {
+				break
+			}
+			rest -= square
+		}
+	}
+	slices.Sort(extents)
+	return extents[len(extents)/2]
+}

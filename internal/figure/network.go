@@ -1,0 +1,78 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/render"
+)
+
+// These four are the stations of one image's way through one run.
+
+func cleanImage(s scene) render.Figure {
+	clean, _ := s.chosen()
+	return s.single(clean.Row(0), "The clean test image.")
+}
+
+func noisyImage(s scene) render.Figure {
+	return s.single(s.input().Row(0), "The input to the network.")
+}
+
+func answer(s scene) render.Figure {
+	run := s.shown[0]
+	output := run.Model.Network().Apply(s.input()).Row(0)
+	if !run.Model.Classifies {
+		return s.single(output, "The reconstruction by "+run.Name+".")
+	}
+	best := experiment.Largest(output)
+	words := render.Words{Text: s.Source().Classes[best], Color: s.color(run), Bold: true}
+	sure := s.muted("%.0f%% sure", 100*output[best])
+	return render.Sheet{Rows: []render.Row{{Heading: words}, {Heading: sure}}}.Figure(s.View, words.Text+", "+sure.Text)
+}
+
+// input is what the first shown run is given: labels are learned from clean images.
+func (s scene) input() ae.Matrix {
+	clean, noisy := s.chosen()
+	if s.shown[0].Model.Classifies {
+		return clean
+	}
+	return noisy
+}
+
+func (s scene) single(pixels []float32, alt string) render.Figure {
+	if s.Source().Points {
+		chart := s.plane(render.Words{}, render.Series{Color: s.color(s.shown[0]), Style: render.Dots, Points: []render.XY{point(pixels)}})
+		return render.Charts(s.View, fmt.Sprintf("%s It is the point (%.2f, %.2f).", alt, pixels[0], pixels[1]), chart)
+	}
+	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{s.tile(pixels)}}}, Wanted: 1}.Figure(s.View, alt)
+}
+
+// code draws each unit as a square: the run's colour above 0, and grey below.
+func code(s scene) render.Figure {
+	run := s.shown[0]
+	values := run.Model.Encoder.Apply(s.input()).Row(0)
+	limit := max(1, slices.Max(values), -slices.Min(values))
+	columns := int(math.Ceil(math.Sqrt(float64(len(values)) / 2)))
+	if len(values) > 200 {
+		columns = int(math.Ceil(math.Sqrt(float64(len(values)))))
+	}
+	rows := (len(values) + columns - 1) / columns
+	// Squares have a line of paper between them where there is room.
+	pitch := max(1, min(int(40*s.Density), int(float64(min(s.Width, max(s.Height, 100)))*s.Density)/rows))
+	side := pitch - min(pitch/4, int(math.Ceil(s.Density)))
+	picture := render.Picture{
+		Width: columns * pitch, Height: rows * pitch, Low: -limit, High: limit,
+		Ramp: render.NewRamp(s.theme.Ink, s.theme.Faint, s.color(run)),
+	}
+	picture.Values = slices.Repeat([]float32{float32(math.NaN())}, picture.Width*picture.Height)
+	for unit, value := range values {
+		for i := range side * side {
+			picture.Values[(unit/columns*pitch+i/side)*picture.Width+unit%columns*pitch+i%side] = value
+		}
+	}
+	alt := fmt.Sprintf("The code of %d numbers, which begins %.2f.", len(values), values[:min(8, len(values))])
+	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{{Picture: picture}}}}, Wanted: 1}.Figure(s.View, alt)
+}

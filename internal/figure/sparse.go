@@ -1,0 +1,151 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/render"
+)
+
+// codes returns a run's codes for the test probe, under the noise that it trains on, which is where the
+// penalty acts.
+func (s scene) codes(run experiment.Run) ae.Matrix {
+	return s.Outputs(run.Model.Encoder, s.Data.TestProbe, run.Corruption())
+}
+
+func activity(s scene) render.Figure {
+	chart := render.Chart{X: render.Axis{Label: "code units, most active first", Max: 1, Percent: true}, Y: render.Axis{Label: "mean activation"}}
+	alt, targets := "The mean activation of each code unit.", map[float64]bool{}
+	for _, run := range s.shown {
+		means := columnMeans(s.codes(run))
+		slices.Sort(means)
+		series, sum := render.Series{Label: run.Name, Color: s.color(run)}, 0.0
+		for i := range means {
+			mean, n := float64(means[len(means)-1-i]), float64(len(means))
+			series.Points, sum = append(series.Points, render.XY{X: float64(i) / n, Y: mean}, render.XY{X: float64(i+1) / n, Y: mean}), sum+mean
+		}
+		if !targets[run.Rho] {
+			chart.Series, targets[run.Rho] = append(chart.Series, s.level(fmt.Sprint("ρ = ", run.Rho), run.Rho, 1)), true
+		}
+		chart.Series = append(chart.Series, series)
+		chart.Y.Max = max(chart.Y.Max, min(1, 2.5*run.Rho*math.Exp2(max(0, math.Ceil(math.Log2(series.Points[0].Y/(2.4*run.Rho)))))))
+		alt += fmt.Sprintf(" %s: %.3f on average, for ρ = %v.", run.Name, sum/float64(len(means)), run.Rho)
+	}
+	return render.Charts(s.View, alt, chart)
+}
+
+func activations(s scene) render.Figure {
+	const bins = 20
+	var charts []render.Chart
+	alt := "How single activations are spread between 0 and 1."
+	for _, run := range s.shown {
+		codes := s.codes(run)
+		var shares [bins]float64
+		for i := range codes.Rows {
+			for _, value := range codes.Row(i) {
+				shares[max(0, min(bins-1, int(value*bins)))] += 1 / float64(codes.Rows*codes.Cols)
+			}
+		}
+		bars, high := render.Series{Color: s.color(run), Style: render.Filled}, 0.0
+		for bin, share := range shares {
+			bars.Points = append(bars.Points, render.XY{X: (float64(bin) + 0.06) / bins, Y: share}, render.XY{X: (float64(bin) + 0.94) / bins, Y: share}, render.Gap)
+			high += share * float64(bin/(bins/2))
+		}
+		title := s.title(run)
+		title.Text += fmt.Sprintf(": %.0f%% below 0.1, %s above 0.5", 100*(shares[0]+shares[1]), percent(high))
+		alt += " " + title.Text + "."
+		charts = append(charts, render.Chart{
+			Title: title, X: render.Axis{Label: "activation", Max: 1}, Y: render.Axis{Label: "share", Max: 1, Percent: true},
+			Series: []render.Series{bars}, Marks: []render.Mark{{X: run.Rho}},
+		})
+	}
+	return render.Charts(s.View, alt, charts...)
+}
+
+func klCurve(s scene) render.Figure {
+	const steps = 200
+	chart := render.Chart{X: render.Axis{Label: "a unit's mean activation"}, Y: render.Axis{Label: "KL(ρ || mean)"}}
+	alt := "The KL divergence of a unit's mean activation from ρ."
+	for _, run := range s.shown {
+		chart.X.Max = max(chart.X.Max, min(1, 8*run.Rho))
+	}
+	for _, run := range s.shown {
+		at := func(mean float64) render.XY { return render.XY{X: mean, Y: ae.KL(run.Rho, mean)} }
+		curve := render.Series{Color: s.color(run), Style: render.Thin, Points: []render.XY{at(1e-6)}}
+		for step := 1.0; step < steps; step++ {
+			curve.Points = append(curve.Points, at(chart.X.Max*step/steps))
+		}
+		units, sum := render.Series{Color: s.color(run), Style: render.Dots}, 0.0
+		for unit, mean := range columnMeans(s.codes(run)) {
+			if sum += at(float64(mean)).Y; unit < 100 {
+				units.Points = append(units.Points, at(float64(mean)))
+			}
+		}
+		if len(s.shown) > 1 {
+			curve.Label = run.Name
+		}
+		chart.Series, chart.Marks = append(chart.Series, curve, units), append(chart.Marks, render.Mark{X: run.Rho})
+		chart.Y.Max = max(chart.Y.Max, at(0.9*chart.X.Max).Y, at(run.Rho/10).Y)
+		alt += fmt.Sprintf(" %s: %s over all units, for ρ = %v.", run.Name, number(sum), run.Rho)
+	}
+	chart.Y.Min = -0.04 * chart.Y.Max
+	return render.Charts(s.View, alt, chart)
+}
+
+func cost(s scene) render.Figure {
+	run := s.shown[0]
+	chart := render.Chart{Title: s.heading(s.title(run)), X: s.epochAxis(), Y: render.Axis{Label: "cost per image", Log: true, Min: 0.1, Max: 100}, Marks: s.marks()}
+	alt := "The parts of the cost of " + run.Name + "."
+	for _, part := range []struct {
+		render.Series
+		of func(ae.Cost) float64
+	}{
+		{render.Series{Label: "reconstruction", Color: s.color(run)}, func(c ae.Cost) float64 { return c.Loss }},
+		{render.Series{Label: "sparsity", Color: s.theme.Ink}, func(c ae.Cost) float64 { return c.Sparsity }},
+		{render.Series{Label: "decay", Color: s.theme.Muted, Style: render.Dashed}, func(c ae.Cost) float64 { return c.Decay }},
+	} {
+		latest := math.NaN()
+		for _, point := range run.Curve {
+			if value := part.of(point.Cost); value > 0 {
+				part.Points, latest = append(part.Points, render.XY{X: point.Epoch, Y: value}), value
+				chart.Y.Min = min(chart.Y.Min, math.Pow(10, math.Floor(math.Log10(value))))
+				chart.Y.Max = max(chart.Y.Max, math.Pow(10, math.Ceil(math.Log10(value))))
+			}
+		}
+		if chart.Series = append(chart.Series, part.Series); latest > 0 {
+			alt += fmt.Sprintf(" %s: %s.", part.Label, number(latest))
+		}
+	}
+	return render.Charts(s.View, alt, chart)
+}
+
+// parts builds the chosen image up from its most active units. The others are held at their means, which
+// is what the decoder's bias has learned to expect; at zero, the picture would be far off.
+func parts(s scene) render.Figure {
+	run := s.shown[0]
+	clean, noisy := s.chosen()
+	code, means := run.Model.Encoder.Apply(noisy).Row(0), columnMeans(s.codes(run))
+	active := largestFirst(len(code), func(unit int) float32 { return code[unit] })
+	active = active[:min(16, len(active))]
+	partial := kernel.NewMatrix(len(active), len(code))
+	weights := run.Model.Filters(len(run.Model.Encoder)-1, true)
+	top := render.Row{Left: s.muted("filters"), Tiles: []render.Tile{s.tile(clean.Row(0))}}
+	top.Tiles[0].Caption = s.muted("image")
+	for rank, unit := range active {
+		means[unit] = code[unit]
+		copy(partial.Row(rank), means)
+		tile := s.filterTile(weights.Row(unit))
+		tile.Caption = s.muted("%.2f", code[unit])
+		top.Tiles = append(top.Tiles, tile)
+	}
+	whole := s.tile(run.Model.Network().Apply(noisy).Row(0))
+	whole.Caption = s.muted("all %d", len(code))
+	sums := render.Row{Left: s.muted("so far"), Tiles: append([]render.Tile{whole}, s.tiles(run.Model.Decoder.Apply(partial))...)}
+	top.Heading = s.heading(s.title(run))
+	alt := fmt.Sprintf("One image as the filters of its most active units, from %.2f down to %.2f.", code[active[0]], code[active[len(active)-1]])
+	return render.Sheet{Rows: []render.Row{top, sums}, Wanted: 8}.Figure(s.View, alt)
+}

@@ -1,0 +1,68 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/render"
+)
+
+func point(values []float32) render.XY { return render.XY{X: float64(values[0]), Y: float64(values[1])} }
+
+// plane is a chart of the spiral, with other series over it.
+func (s scene) plane(title render.Words, series ...render.Series) render.Chart {
+	const steps = 150
+	spiral := render.Series{Color: s.ghostColor(), Points: make([]render.XY, steps+1)}
+	for i := range spiral.Points {
+		spiral.Points[i].X, spiral.Points[i].Y = dataset.SpiralAt(float64(i) / steps)
+	}
+	return render.Chart{
+		Title: title, Square: true, Series: append([]render.Series{spiral}, series...),
+		X: render.Axis{Min: 0, Max: 1.1, Hidden: true}, Y: render.Axis{Min: 0, Max: 1.1, Hidden: true},
+	}
+}
+
+// manifold draws an arrow from each noisy point to its reconstruction.
+func manifold(s scene) render.Figure {
+	picks := s.Data.TestSet.Picks[:min(250, s.Data.Test.Count)]
+	_, noisy := s.Examiner.Images(s.Data.TestSet.Only(picks...), s.TestNoise())
+	var charts []render.Chart
+	alt := "Arrows from noisy points to their reconstructions, over the spiral."
+	add := func(title render.Words, score string, answers ae.Matrix) {
+		starts, arrows := render.Series{Color: s.theme.Muted, Style: render.Specks}, render.Series{Color: title.Color, Style: render.Arrows}
+		for i := range noisy.Rows {
+			starts.Points = append(starts.Points, point(noisy.Row(i)))
+			arrows.Points = append(arrows.Points, point(noisy.Row(i)), point(answers.Row(i)))
+		}
+		title.Text += ": " + score
+		charts, alt = append(charts, s.plane(title, starts, arrows)), alt+" "+title.Text+"."
+	}
+	for _, run := range s.shown {
+		add(s.title(run), s.runScore(run), run.Model.Network().Apply(noisy))
+	}
+	if s.Query.Baselines && s.TestNoise() != experiment.Clean {
+		wiener := s.Wiener(s.TestNoise())
+		add(s.muted("Wiener"), s.score(s.Error(wiener, s.Scored(), s.TestNoise())), wiener.Apply(noisy))
+	}
+	return render.Charts(s.View, alt, charts...)
+}
+
+// folds stands in for filters in the plane: the line w·x + b = 0 where each first-layer unit switches on.
+func folds(s scene) render.Figure {
+	var charts []render.Chart
+	for _, run := range s.shown {
+		layer := run.Whole.Encoder[0]
+		lines := render.Series{Color: s.color(run).Towards(s.theme.Paper, 0.45), Style: render.Thin}
+		for unit := range min(64, layer.Units()) {
+			w, b := point(layer.W.Row(unit)), float64(layer.B.Row(0)[unit])
+			length := math.Hypot(w.X, w.Y)
+			x, y, dx, dy := -b*w.X/length/length, -b*w.Y/length/length, -2*w.Y/length, 2*w.X/length
+			lines.Points = append(lines.Points, render.XY{X: x - dx, Y: y - dy}, render.XY{X: x + dx, Y: y + dy}, render.Gap)
+		}
+		charts = append(charts, s.plane(s.heading(s.title(run)), lines))
+	}
+	return render.Charts(s.View, fmt.Sprint("The lines in the plane where the first layer's units switch on, for ", len(charts), " runs."), charts...)
+}

@@ -1,0 +1,138 @@
+// Package render draws plain values with gonum/plot: charts, and sheets of small pictures. Its functions
+// are pure. All lengths are CSS pixels, from the top left.
+package render
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// px is one CSS pixel.
+const px = vg.Inch / 96
+
+// View is the room that a figure has, and the screen that it is for.
+type View struct {
+	Width   int     `json:"width"`
+	Height  int     `json:"height"`
+	Density float64 `json:"density"` // device pixels for each CSS pixel
+	Type    int     `json:"type"`    // the size of text
+	Dark    bool    `json:"dark"`
+	// Bare asks a sheet for its pictures alone, at one pixel each. The page enlarges them and sets the
+	// labels itself, so a frame is small, quick to encode, and as sharp as the screen allows.
+	Bare bool `json:"bare"`
+}
+
+// Figure is a finished layout, ready to be drawn in any format.
+type Figure struct {
+	Width     float64  `json:"width"`
+	Height    float64  `json:"height"`
+	Pixelated bool     `json:"pixelated,omitempty"` // enlarge it without smoothing
+	Labels    []Label  `json:"labels,omitempty"`    // text that is not in the picture
+	Regions   []Region `json:"regions,omitempty"`
+	Alt       string   `json:"alt"` // a text alternative
+
+	density float64
+	theme   *Theme
+	draw    func(draw.Canvas)
+}
+
+// SameLayoutAs reports whether two figures differ in their pictures at most.
+func (f Figure) SameLayoutAs(other Figure) bool {
+	return f.Width == other.Width && f.Alt == other.Alt && slices.Equal(f.Labels, other.Labels) && slices.Equal(f.Regions, other.Regions)
+}
+
+// Label is a line of text. Y is its middle, and X its start, middle or end.
+type Label struct {
+	Text  string  `json:"text"`
+	Color Color   `json:"color"`
+	Bold  bool    `json:"bold,omitempty"`
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
+	Align float64 `json:"align,omitempty"` // 0, 0.5 or 1
+}
+
+// Region is a part of a figure that can be clicked.
+type Region struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+	Pick
+}
+
+// Pick is what a click chooses.
+type Pick struct {
+	Kind  string `json:"kind"`
+	Index int    `json:"index"`
+}
+
+// Format is a kind of file that a figure can be saved as.
+type Format struct {
+	MediaType string
+	Encode    func(Figure) ([]byte, error)
+}
+
+// Formats lists the formats by their file extensions.
+var Formats = map[string]Format{
+	"png": {"image/png", Figure.PNG},
+	"svg": {"image/svg+xml", Figure.SVG},
+	"pdf": {"application/pdf", Figure.PDF},
+}
+
+var encoder = png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &encoderPool{}}
+
+type encoderPool struct{ pool sync.Pool }
+
+func (p *encoderPool) Put(buffer *png.EncoderBuffer) { p.pool.Put(buffer) }
+func (p *encoderPool) Get() *png.EncoderBuffer {
+	buffer, _ := p.pool.Get().(*png.EncoderBuffer)
+	return buffer
+}
+
+// Image draws the figure in device pixels.
+func (f Figure) Image() *image.RGBA {
+	canvas := newRaster(int(math.Round(f.Width*f.density)), int(math.Round(f.Height*f.density)), f.density, f.theme.Paper)
+	f.draw(draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px))
+	return canvas.pixels
+}
+
+// PNG encodes the figure.
+func (f Figure) PNG() ([]byte, error) {
+	var file bytes.Buffer
+	err := encoder.Encode(&file, f.Image())
+	return file.Bytes(), err
+}
+
+// SVG encodes the figure.
+func (f Figure) SVG() ([]byte, error) {
+	canvas := vgsvg.New(vg.Length(f.Width)*px, vg.Length(f.Height)*px)
+	file, err := f.vector(canvas, crisp{canvas})
+	// Few machines have Liberation Sans, and Arial has the same widths.
+	file = bytes.ReplaceAll(file, []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
+	return bytes.ReplaceAll(file, []byte("<image "), []byte(`<image style="image-rendering:pixelated" `)), err
+}
+
+// PDF encodes the figure.
+func (f Figure) PDF() ([]byte, error) {
+	canvas := vgpdf.New(vg.Length(f.Width)*px, vg.Length(f.Height)*px)
+	return f.vector(canvas, outlined{crisp{canvas}})
+}
+
+func (f Figure) vector(file vg.CanvasWriterTo, canvas vg.Canvas) ([]byte, error) {
+	area := draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px)
+	area.SetColor(f.theme.Paper)
+	area.Fill(area.Path())
+	f.draw(area)
+	var out bytes.Buffer
+	_, err := file.WriteTo(&out)
+	return out.Bytes(), err
+}

@@ -1,0 +1,164 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// layers is the plot.Plotter that draws what is inside a chart's axes, and the labels beside its lines.
+type layers struct {
+	Chart
+	view      View
+	labelRoom float64
+}
+
+// endLabel is a series' label, and where it wants to be.
+type endLabel struct {
+	Series
+	at vg.Point
+}
+
+func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&canvas)
+	// A point far outside is drawn nearer, where it is still clipped but cannot overflow the rasterizer.
+	near := func(value float64, axis *plot.Axis, log bool) float64 {
+		if log {
+			return max(axis.Min/100, min(axis.Max*100, value))
+		}
+		return max(axis.Min-100*(axis.Max-axis.Min), min(axis.Max+100*(axis.Max-axis.Min), value))
+	}
+	place := func(point XY) vg.Point {
+		return vg.Point{X: toX(near(point.X, &p.X, l.X.Log)), Y: toY(near(point.Y, &p.Y, l.Y.Log))}
+	}
+	l.drawCells(canvas, place)
+	l.drawMarks(canvas, toX)
+	var labels []endLabel
+	for _, series := range l.Series {
+		var points []vg.Point
+		for _, stretch := range stretches(series.Points) {
+			points = make([]vg.Point, len(stretch))
+			for i := range stretch {
+				points[i] = place(stretch[i])
+			}
+			l.drawSeries(canvas, series, points)
+		}
+		if series.Label != "" && len(points) > 0 {
+			labels = append(labels, endLabel{series, points[len(points)-1]})
+		}
+	}
+	l.drawLabels(canvas, labels)
+}
+
+func (l *layers) drawSeries(canvas draw.Canvas, series Series, points []vg.Point) {
+	line := series.line(l.view)
+	switch series.Style {
+	case Dots, Specks:
+		glyph := draw.GlyphStyle{Color: series.Color, Radius: 3.6 * line.Width, Shape: draw.CircleGlyph{}}
+		if series.Style == Specks {
+			glyph.Radius = 1.2 * line.Width
+		}
+		for _, point := range points {
+			canvas.DrawGlyph(glyph, point)
+		}
+	case Arrows:
+		var strokes [][]vg.Point
+		for pair := range slices.Chunk(points[:len(points)/2*2], 2) {
+			strokes = append(strokes, pair, arrowhead(pair[0], pair[1], 3.5*line.Width))
+		}
+		var path vg.Path
+		for _, stroke := range canvas.ClipLinesXY(strokes...) {
+			for i, point := range stroke {
+				if i == 0 {
+					path.Move(point)
+				} else {
+					path.Line(point)
+				}
+			}
+		}
+		canvas.SetLineStyle(line)
+		canvas.Stroke(path)
+	case Filled:
+		base := []vg.Point{{X: points[len(points)-1].X, Y: canvas.Min.Y}, {X: points[0].X, Y: canvas.Min.Y}}
+		canvas.FillPolygon(series.Color, canvas.ClipPolygonXY(slices.Concat(points, base)))
+	default:
+		canvas.StrokeLines(line, canvas.ClipLinesXY(points)...)
+	}
+}
+
+func arrowhead(from, to vg.Point, size vg.Length) []vg.Point {
+	shaft := to.Sub(from)
+	length := vg.Length(math.Hypot(float64(shaft.X), float64(shaft.Y)))
+	back := shaft.Scale(-min(size, length/2) / max(length, 1e-6))
+	side := vg.Point{X: -back.Y / 2, Y: back.X / 2}
+	return []vg.Point{to.Add(back).Add(side), to, to.Add(back).Sub(side)}
+}
+
+func (l *layers) drawCells(canvas draw.Canvas, place func(XY) vg.Point) {
+	for _, cell := range l.Cells {
+		box := vg.Rectangle{Min: place(XY{X: cell.At.X - 0.47, Y: cell.At.Y - 0.47}), Max: place(XY{X: cell.At.X + 0.47, Y: cell.At.Y + 0.47})}
+		canvas.SetColor(cell.Fill)
+		canvas.Fill(box.Path())
+		style := l.view.style(cell.Words.Color, false)
+		style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+		if style.Font.Size = min(style.Font.Size, box.Size().Y*0.7, box.Size().X*0.52); style.Font.Size >= 7*px {
+			canvas.FillText(style, place(cell.At), cell.Words.Text)
+		}
+	}
+}
+
+// drawMarks writes the labels from the right, and leaves out one that would run into the last written.
+func (l *layers) drawMarks(canvas draw.Canvas, toX func(float64) vg.Length) {
+	theme := l.view.Theme()
+	style := l.view.style(theme.Muted, false)
+	style.YAlign = draw.YBottom
+	free, lastLine := canvas.Max.X+vg.Length(l.labelRoom+10)*px, vg.Length(math.Inf(1))
+	for _, mark := range slices.Backward(slices.SortedStableFunc(slices.Values(l.Marks), func(a, b Mark) int { return cmp.Compare(a.X, b.X) })) {
+		x := toX(mark.X)
+		if !canvas.ContainsX(x) || lastLine-x < 2*px {
+			continue
+		}
+		canvas.StrokeLine2(draw.LineStyle{Color: theme.Faint.Towards(theme.Muted, 0.45), Width: px}, x, canvas.Min.Y, x, canvas.Max.Y)
+		text := l.view.shorten(mark.Label, false, float64((free-x)/px)-5)
+		if lastLine = x; text == mark.Label || l.view.widthOf(text, false) > 4*float64(l.view.Type) {
+			canvas.FillText(style, vg.Point{X: x + 3*px, Y: canvas.Min.Y + 3*px}, text)
+			free = x
+		}
+	}
+}
+
+// drawLabels moves apart the labels that would overlap: down from the top, then back up from the bottom.
+func (l *layers) drawLabels(canvas draw.Canvas, labels []endLabel) {
+	height := vg.Length(l.view.Type) * 1.1 * px
+	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(b.at.Y, a.at.Y) })
+	for i := range labels {
+		labels[i].Label = l.view.shorten(labels[i].Label, labels[i].bold(), l.labelRoom)
+		labels[i].at = vg.Point{X: min(canvas.Max.X, labels[i].at.X) + 7*px, Y: min(canvas.Max.Y, labels[i].at.Y)}
+	}
+	collide := func(a, b endLabel) bool {
+		end := func(e endLabel) vg.Length { return e.at.X + vg.Length(l.view.widthOf(e.Label, e.bold()))*px }
+		return a.at.X < end(b) && b.at.X < end(a)
+	}
+	for i := range labels {
+		for _, above := range labels[:i] {
+			if collide(above, labels[i]) {
+				labels[i].at.Y = min(labels[i].at.Y, above.at.Y-height)
+			}
+		}
+	}
+	for i := range slices.Backward(labels) {
+		labels[i].at.Y = max(labels[i].at.Y, canvas.Min.Y+height/2)
+		for _, below := range labels[i+1:] {
+			if collide(below, labels[i]) {
+				labels[i].at.Y = max(labels[i].at.Y, below.at.Y+height)
+			}
+		}
+		style := l.view.style(labels[i].Color, labels[i].bold())
+		style.YAlign = draw.YCenter
+		canvas.FillText(style, labels[i].at, labels[i].Label)
+	}
+}

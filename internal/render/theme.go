@@ -1,0 +1,89 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+
+	xfont "golang.org/x/image/font"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+)
+
+// Color is 0xRRGGBB.
+type Color uint32
+
+// RGBA makes it a color.Color.
+func (c Color) RGBA() (r, g, b, a uint32) { return c.opaque().RGBA() }
+
+func (c Color) opaque() color.RGBA { return color.RGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), 255} }
+
+// MarshalText writes it as CSS does.
+func (c Color) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "#%06x", uint32(c)), nil }
+
+// Towards returns the colour a fraction of the way to another.
+func (c Color) Towards(other Color, fraction float64) (mixed Color) {
+	for shift := 0; shift < 24; shift += 8 {
+		from, to := float64(c>>shift&0xff), float64(other>>shift&0xff)
+		mixed |= Color(from+(to-from)*fraction+0.5) << shift
+	}
+	return mixed
+}
+
+// Theme is the colours of the figures.
+type Theme struct {
+	Paper Color `json:"paper"`
+	Ink   Color `json:"ink"`
+	Muted Color `json:"muted"`
+	Faint Color `json:"faint"`
+	Alert Color `json:"alert"`
+	// Runs follows Okabe and Ito's hues for colour-blind readers, with enough contrast to be read as text.
+	Runs []Color `json:"runs"`
+}
+
+// The two themes.
+var (
+	Light = &Theme{
+		Paper: 0xffffff, Ink: 0x14263b, Muted: 0x5a6778, Faint: 0xe6ebf1, Alert: 0xc2182b,
+		Runs: []Color{0xc44f00, 0x00805d, 0xa8468f, 0x0072b2, 0x8f6a00, 0x5b3fc4, 0x6e3a1c, 0x2f3640},
+	}
+	Dark = &Theme{
+		Paper: 0x182231, Ink: 0xe8eef6, Muted: 0x9fadbf, Faint: 0x2a3748, Alert: 0xff8591,
+		Runs: []Color{0xff8f4d, 0x35cfa0, 0xe893d1, 0x5db8f5, 0xe8cf45, 0xab9bff, 0xd2ab8f, 0xdde3ea},
+	}
+)
+
+// Theme returns the view's colours.
+func (v View) Theme() *Theme {
+	if v.Dark {
+		return Dark
+	}
+	return Light
+}
+
+func (v View) style(ink Color, bold bool) text.Style {
+	style := text.Style{
+		Color: ink, Handler: plot.DefaultTextHandler,
+		Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: vg.Length(v.Type) * px},
+	}
+	if bold {
+		style.Font.Weight = xfont.WeightBold
+	}
+	return style
+}
+
+func (v View) widthOf(line string, bold bool) float64 {
+	return float64(v.style(0, bold).Width(line) / px)
+}
+
+// shorten cuts a line of text to fit a width.
+func (v View) shorten(line string, bold bool, width float64) string {
+	for letters := []rune(line); len(letters) > 1 && v.widthOf(line, bold) > width+0.01; {
+		letters = letters[:len(letters)-1]
+		line = string(letters) + "…"
+	}
+	return line
+}
+
+func (v View) lineHeight() float64 { return 1.45 * float64(v.Type) }

@@ -1,0 +1,133 @@
+package session
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"autoencoder-playground/internal/experiment"
+)
+
+// Command is a JSON object whose "type" says what to do.
+type Command map[string]json.RawMessage
+
+// ParseCommand reads a command. What it asks for is checked when it is carried out.
+func ParseCommand(text []byte) (Command, error) {
+	members, err := experiment.Members(text, "a command")
+	return members, invalid(err)
+}
+
+// Text returns a member that is a string, or "".
+func (c Command) Text(name string) (text string) {
+	_ = json.Unmarshal(c[name], &text)
+	return text
+}
+
+// action is what a type of command does. It changes nothing unless it succeeds.
+type action struct {
+	members []string // that it takes, besides "type"
+	do      func(*Session, Command) (notice string, err error)
+}
+
+func simply(do func(*Session) error) action {
+	return action{do: func(s *Session, _ Command) (string, error) { return "", do(s) }}
+}
+
+var actions = map[string]action{
+	"play":  simply(func(s *Session) error { s.playing = true; return nil }),
+	"pause": simply(func(s *Session) error { s.playing = false; return nil }),
+	"step":  simply((*Session).stepOnce),
+	"reset": simply((*Session).reset),
+	"undo":  simply(func(s *Session) error { return s.travel(&s.past, &s.future, "undo") }),
+	"redo":  simply(func(s *Session) error { return s.travel(&s.future, &s.past, "redo") }),
+	"pace":  {[]string{"pace"}, (*Session).setPace},
+	"set":   {[]string{"set", "run", "suit"}, (*Session).set},
+	"load":  {[]string{"experiment"}, (*Session).load},
+}
+
+func (c Command) apply(s *Session) (notice string, err error) {
+	action, ok := actions[c.Text("type")]
+	if !ok {
+		return "", Refuse(Invalid, `a command's "type" must be one of %s`, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
+	}
+	for name := range c {
+		if name != "type" && !slices.Contains(action.members, name) {
+			return "", Refuse(Invalid, "the command %q takes no %.40q", c.Text("type"), name)
+		}
+	}
+	return action.do(s, c)
+}
+
+func invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Refuse(Invalid, "%v", err)
+}
+
+func (s *Session) stepOnce() error {
+	if s.playing = false; !s.training.Done() {
+		s.step()
+	}
+	return nil
+}
+
+// reset starts again with the settings as they now are. An experiment that nobody has edited here is run
+// again as it came, with any changes that it holds.
+func (s *Session) reset() error {
+	e := s.training.Experiment()
+	if s.edited {
+		e = e.Folded(s.steps())
+	}
+	if err := s.restart(e); err != nil {
+		return err
+	}
+	s.playing = false
+	return nil
+}
+
+func (s *Session) setPace(c Command) (string, error) {
+	var names []string
+	for _, pace := range Paces {
+		if pace.Name == c.Text("pace") {
+			s.pace.Pace = pace
+			s.pace.resume()
+			return "", nil
+		}
+		names = append(names, fmt.Sprintf("%q", pace.Name))
+	}
+	return "", Refuse(Invalid, `"pace" must be one of %s`, strings.Join(names, ", "))
+}
+
+func (s *Session) set(c Command) (string, error) {
+	e, members := s.training.Experiment(), maps.Clone(c)
+	delete(members, "type")
+	delete(members, "suit")
+	edit, err := experiment.ParseEdit(members, len(e.Runs))
+	if err != nil {
+		return "", invalid(err)
+	}
+	if suit, ok := c["suit"]; ok && json.Unmarshal(suit, &edit.Suit) != nil {
+		return "", Refuse(Invalid, `"suit" must be true or false`)
+	}
+	outcome, err := e.Edit(s.steps(), edit)
+	if err != nil {
+		return "", invalid(err)
+	}
+	if outcome.Restart {
+		return outcome.Notice, s.restart(outcome.Experiment)
+	}
+	s.training.Follow(outcome.Experiment)
+	s.edited = true
+	return outcome.Notice, nil
+}
+
+func (s *Session) load(c Command) (string, error) {
+	e, err := experiment.Parse(c["experiment"])
+	if err != nil {
+		return "", invalid(err)
+	}
+	return "", s.restart(e)
+}

@@ -1,0 +1,69 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"autoencoder-playground/internal/experiment"
+)
+
+// At most this many earlier attempts are kept, and beyond the last one at most this much of them.
+const maxUndos, maxUndoBytes = 4, 256 << 20
+
+// attempt is one start of an experiment.
+type attempt struct {
+	training *experiment.Training
+	ghosts   [][]experiment.Point // the curves of the attempt before it
+	edited   bool                 // live edits were made here, rather than read from its experiment
+}
+
+func (a attempt) steps() int {
+	taken, _ := a.training.Steps()
+	return taken
+}
+
+// history is the present attempt, and those that undo and redo lead to.
+type history struct {
+	attempt
+	past, future []attempt
+}
+
+func bytesOf(attempts []attempt) (bytes int) {
+	for _, a := range attempts {
+		bytes += a.training.Experiment().Bytes()
+	}
+	return bytes
+}
+
+// restart starts an experiment, and keeps what had been trained so that the restart can be undone.
+func (s *Session) restart(e experiment.Experiment) error {
+	// After an undo, what could be redone is kept too: nothing trained is lost to one click.
+	past, ghosts := slices.Concat(s.past, s.future), s.ghosts
+	if s.training != nil && s.steps() > 0 {
+		past, ghosts = append(past, s.attempt), s.training.Curves()
+	}
+	for len(past) > 1+maxUndos || len(past) > 1 && bytesOf(past[:len(past)-1]) > maxUndoBytes {
+		leastTrained := slices.MinFunc(past[:len(past)-1], func(a, b attempt) int { return cmp.Compare(a.steps(), b.steps()) })
+		past = slices.DeleteFunc(past, func(a attempt) bool { return a.training == leastTrained.training })
+	}
+	if err := s.reserve(e.Bytes() + bytesOf(past)); err != nil {
+		return err
+	}
+	training := experiment.Start(e)
+	if s.training != nil && !training.SameImagesAs(s.training) {
+		ghosts = nil
+	}
+	s.history = history{attempt: attempt{training: training, ghosts: ghosts}, past: past}
+	return nil
+}
+
+// travel makes the last attempt of one list the present, and puts the present on the other.
+func (s *Session) travel(from, to *[]attempt, name string) error {
+	if len(*from) == 0 {
+		return Refuse(Invalid, "there is no restart to %s", name)
+	}
+	last := len(*from) - 1
+	*to, s.attempt, *from = append(*to, s.attempt), (*from)[last], (*from)[:last]
+	s.playing = s.training.Done()
+	return nil
+}

@@ -1,0 +1,114 @@
+package session
+
+import (
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/memo"
+	"autoencoder-playground/internal/render"
+)
+
+// The statuses.
+const (
+	Paused   = "paused"
+	Running  = "running"
+	Finished = "finished"
+)
+
+// State is what the API says of a session.
+type State struct {
+	ID         string                `json:"id"`
+	Status     string                `json:"status"`
+	Pace       string                `json:"pace"`
+	Revision   int                   `json:"revision"` // how many commands have taken effect
+	Step       int                   `json:"step"`
+	Steps      int                   `json:"steps"`
+	Images     int                   `json:"images"`
+	Epoch      float64               `json:"epoch"`
+	Inputs     int                   `json:"inputs"`
+	Experiment experiment.Experiment `json:"experiment"`
+	Runs       []RunState            `json:"runs"`
+	Figures    []string              `json:"figures"`
+	Showcase   []int                 `json:"showcase"`
+	Undos      int                   `json:"undos"`
+	Redos      int                   `json:"redos"`
+	Notice     string                `json:"notice,omitempty"` // only in the answer to a command
+}
+
+// RunState is what the API says of one run.
+type RunState struct {
+	Name       string              `json:"name"`
+	Settings   experiment.Settings `json:"settings"`
+	Phase      experiment.Phase    `json:"phase"`
+	Epoch      float64             `json:"epoch"`
+	TrainLoss  experiment.Reading  `json:"train_loss,omitzero"`
+	TestError  experiment.Reading  `json:"test_error,omitzero"`
+	PSNR       experiment.Reading  `json:"psnr,omitzero"`
+	LabelError experiment.Reading  `json:"label_error,omitzero"`
+	Exact      bool                `json:"exact"` // the errors are from the whole test set
+	Stopped    bool                `json:"stopped"`
+	Diverged   bool                `json:"diverged"`
+	Trouble    string              `json:"trouble,omitempty"`
+}
+
+// Moment is a session at one time. It never changes, and all its viewers share the figures drawn from it.
+type Moment struct {
+	State    State
+	Snapshot *experiment.Snapshot
+	replaced chan struct{}
+	frames   *memo.Memo[frameKey, Frame]
+}
+
+type frameKey struct {
+	query  figure.Query
+	format string
+}
+
+// Frame is a figure as a file.
+type Frame struct {
+	render.Figure
+	File []byte
+	Err  error
+}
+
+// Replaced is closed once there is a later moment.
+func (m *Moment) Replaced() <-chan struct{} { return m.replaced }
+
+// Frame draws a figure in one of render.Formats.
+func (m *Moment) Frame(query figure.Query, format string) Frame {
+	return m.frames.Get(frameKey{query, format}, func() Frame {
+		drawn, err := figure.Draw(m.Snapshot, query)
+		if err != nil {
+			return Frame{Err: invalid(err)}
+		}
+		file, err := render.Formats[format].Encode(drawn)
+		return Frame{drawn, file, err}
+	})
+}
+
+func (s *Session) newMoment() *Moment {
+	const framesKept = 32
+	snapshot := s.training.Snapshot()
+	snapshot.Ghosts = s.ghosts
+	state := State{
+		ID: s.ID, Status: Paused, Pace: s.pace.Name, Revision: s.commands, Step: snapshot.Step, Steps: snapshot.Steps,
+		Images: snapshot.Images, Epoch: float64(snapshot.Images) / float64(snapshot.Data.Train.Count), Inputs: len(snapshot.Data.Mean),
+		Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.past), Redos: len(s.future),
+	}
+	if s.running() {
+		state.Status = Running
+	} else if s.training.Done() {
+		state.Status = Finished
+	}
+	for _, run := range snapshot.Runs {
+		state.Runs = append(state.Runs, RunState{
+			Name: run.Name, Settings: run.Settings, Phase: run.Phase, Epoch: run.Epoch(run.Step), TrainLoss: experiment.Reading(run.EpochCost),
+			TestError: experiment.Reading(run.Latest.Error), PSNR: experiment.Reading(snapshot.PSNR(run.Latest.Error)),
+			LabelError: experiment.Reading(run.Latest.LabelError), Exact: run.Exact, Stopped: run.Stopped,
+			Diverged: run.DivergedAt > 0, Trouble: snapshot.Trouble(run),
+		})
+	}
+	for _, kind := range figure.For(snapshot) {
+		state.Figures = append(state.Figures, kind.Name)
+	}
+	return &Moment{state, snapshot, make(chan struct{}), memo.New[frameKey, Frame](framesKept)}
+}

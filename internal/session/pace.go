@@ -1,0 +1,58 @@
+package session
+
+import (
+	"math"
+	"time"
+)
+
+// Pace is how fast a session trains.
+type Pace struct {
+	Name  string `json:"name"`
+	Help  string `json:"help"`
+	speed float64
+}
+
+// Paces lists the paces. Sessions start with the first.
+var Paces = []Pace{
+	{"watchable", "Starts slowly, where the most changes, and takes about 15 seconds.", 1},
+	{"slow", "The same, over about a minute.", 0.25},
+	{"full", "As fast as the computer goes.", math.Inf(1)},
+}
+
+// pacer earns steps as time passes, and spends them.
+type pacer struct {
+	Pace
+	credit float64
+	since  time.Time
+}
+
+// stepsPerSecond grows with the steps taken, as the changes that they make shrink, and levels off at a
+// share of the whole. So any experiment takes about as long, if the computer keeps up.
+func (p *pacer) stepsPerSecond(taken, all int) float64 {
+	const first, growth, topShare = 16, 0.5, 0.11
+	return p.speed * max(first, min(first+growth*float64(taken), topShare*float64(all)))
+}
+
+func (p *pacer) resume() { p.credit, p.since = 1, time.Now() }
+
+func (p *pacer) earn(taken, all int) {
+	const catchUp = 0.25 // seconds; time lost to a busy computer is not made up in a rush
+	rate := p.stepsPerSecond(taken, all)
+	p.credit = min(p.credit+rate*max(1e-9, time.Since(p.since).Seconds()), 1+rate*catchUp)
+	p.since = time.Now()
+}
+
+func (p *pacer) spend() bool {
+	if p.credit < 1 {
+		return false
+	}
+	p.credit--
+	return true
+}
+
+func (p *pacer) wait() time.Duration {
+	if p.credit >= 1 {
+		return 0
+	}
+	return time.Until(p.since.Add(watchedGap))
+}
