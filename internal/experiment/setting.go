@@ -27,19 +27,20 @@ const (
 
 // Setting declares one setting.
 type Setting struct {
-	Name    string    `json:"name"`
-	Label   string    `json:"label"`
-	Help    string    `json:"help"`
-	Group   string    `json:"group"`
-	Kind    Kind      `json:"kind"`
-	Default any       `json:"default"`
-	Unset   string    `json:"unset,omitempty"` // what it means when absent or null, if it has no default
-	Min     float64   `json:"min"`             // of the number, each width, or the text's length
-	Max     float64   `json:"max"`
-	Choices []Choice  `json:"choices,omitempty"`
-	Stops   []float64 `json:"stops,omitempty"` // the values that a slider offers
-	PerRun  bool      `json:"per_run"`
-	Live    bool      `json:"live"` // it can change without a restart
+	Name     string    `json:"name"`
+	Label    string    `json:"label"`
+	Help     string    `json:"help"`
+	Group    string    `json:"group"`
+	Kind     Kind      `json:"kind"`
+	Default  any       `json:"default"`
+	Unset    string    `json:"unset,omitempty"` // what it means when absent or null, if it has no default
+	Min      float64   `json:"min"`             // of the number, each width, or the text's length
+	Max      float64   `json:"max"`
+	Choices  []Choice  `json:"choices,omitempty"`
+	Stops    []float64 `json:"stops,omitempty"`    // the values that a slider offers
+	Contrast []any     `json:"contrast,omitempty"` // the values to compare first, if not all the choices
+	PerRun   bool      `json:"per_run"`
+	Live     bool      `json:"live"` // it can change without a restart
 }
 
 // Choice is a value that a setting may take.

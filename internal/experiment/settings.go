@@ -72,11 +72,13 @@ var Declared = []Setting{
 	},
 	{
 		Name: "noise", Label: "Noise", Group: "noise", PerRun: true, Live: true, Kind: OneOf, Default: "gaussian", Choices: noises.choices,
-		Help: "What corrupts each input, afresh on every step.",
+		Help:     "What corrupts each input, afresh on every step.",
+		Contrast: []any{"none", "gaussian", "masking"},
 	},
 	{
 		Name: "level", Label: "Noise level", Group: "noise", PerRun: true, Live: true, Kind: Number, Default: 0.5, Max: 2, Stops: levels,
-		Help: "σ for Gaussian noise; for the others, the fraction of pixels hit.",
+		Help:     "σ for Gaussian noise; for the others, the fraction of pixels hit.",
+		Contrast: []any{0.1, 0.3, 0.5, 1},
 	},
 	{
 		Name: "test_noise", Label: "Test noise", Group: "test", Live: true, Kind: OneOf, Unset: "the top-level noise at the start", Choices: noises.choices,
@@ -88,7 +90,8 @@ var Declared = []Setting{
 	},
 	{
 		Name: "layers", Label: "Layers", Group: "network", PerRun: true, Kind: Widths, Default: []int{128}, Min: 1, Max: 4096,
-		Help: "The encoder's widths. The last is the code, and the decoder mirrors them.",
+		Help:     "The encoder's widths. The last is the code, and the decoder mirrors them.",
+		Contrast: []any{[]int{2}, []int{8}, []int{32}, []int{128}},
 	},
 	{
 		Name: "hidden", Label: "Activation", Group: "network", PerRun: true, Kind: OneOf, Default: "relu", Choices: activations.choices,
@@ -108,23 +111,28 @@ var Declared = []Setting{
 	},
 	{
 		Name: "beta", Label: "Sparsity β", Group: "sparsity", PerRun: true, Live: true, Kind: Number, Default: 0.0, Max: 100, Stops: []float64{0, 0.1, 0.3, 1, 3, 10},
-		Help: "The weight of the penalty Σ KL(ρ ‖ a unit's mean over the batch).",
+		Help:     "The weight of the penalty Σ KL(ρ ‖ a unit's mean over the batch).",
+		Contrast: []any{0, 0.3, 3},
 	},
 	{
 		Name: "rho", Label: "Target activation ρ", Group: "sparsity", PerRun: true, Live: true, Kind: Number, Default: 0.05, Min: 0.0001, Max: 0.99, Stops: []float64{0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5},
-		Help: "How active each code unit should be on average.",
+		Help:     "How active each code unit should be on average.",
+		Contrast: []any{0.02, 0.1, 0.3},
 	},
 	{
 		Name: "decay", Label: "Weight decay λ", Group: "sparsity", PerRun: true, Live: true, Kind: Number, Default: 0.0, Max: 10, Stops: []float64{0, 0.00001, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1},
-		Help: "Adds λ/2 Σ w², which shrinks the weights that do no work.",
+		Help:     "Adds λ/2 Σ w², which shrinks the weights that do no work.",
+		Contrast: []any{0, 0.001, 0.01},
 	},
 	{
 		Name: "pretrain", Label: "Pre-training", Group: "stacking", PerRun: true, Kind: Whole, Default: 0, Max: 1000, Stops: []float64{0, 1, 2, 3, 5, 10},
-		Help: "Epochs for each layer in turn, on the codes of the layers below, before the whole is trained.",
+		Help:     "Epochs for each layer in turn, on the codes of the layers below, before the whole is trained.",
+		Contrast: []any{0, 2},
 	},
 	{
 		Name: "labels", Label: "Labels", Group: "stacking", PerRun: true, Kind: Whole, Default: 0, Max: 1e6, Stops: []float64{0, 100, 300, 1000, 3000, 10_000, 60_000},
-		Help: "Above 0, the epochs train the encoder and a softmax on this many labelled clean images.",
+		Help:     "Above 0, the epochs train the encoder and a softmax on this many labelled clean images.",
+		Contrast: []any{100, 1000, 10_000},
 	},
 	{
 		Name: "epochs", Label: "Epochs", Group: "training", Live: true, Kind: Whole, Default: 5, Min: 1, Max: 100_000, Stops: []float64{1, 2, 3, 5, 10, 20, 30, 50, 100, 240, 500},
@@ -132,7 +140,8 @@ var Declared = []Setting{
 	},
 	{
 		Name: "rate", Label: "Learning rate", Group: "training", PerRun: true, Live: true, Kind: Number, Default: 0.002, Min: 1e-9, Max: 1000, Stops: []float64{0.0001, 0.0003, 0.001, 0.002, 0.003, 0.005, 0.01, 0.03, 0.1, 0.3, 1, 3},
-		Help: "The size of a step. Adam likes about 0.002, and SGD about 0.1.",
+		Help:     "The size of a step. Adam likes about 0.002, and SGD about 0.1.",
+		Contrast: []any{0.0001, 0.002, 0.03},
 	},
 	{
 		Name: "optimizer", Label: "Optimizer", Group: "training", PerRun: true, Kind: OneOf, Default: "adam", Choices: optimizers.choices,

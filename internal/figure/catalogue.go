@@ -91,17 +91,24 @@ var Kinds = []Kind{
 	},
 }
 
-// For lists the figures that mean something for a snapshot.
-func For(snapshot *experiment.Snapshot) []Kind {
-	return slices.DeleteFunc(slices.Clone(Kinds), func(k Kind) bool { return len(k.runs(snapshot.Runs)) == 0 })
+// For names the figures that mean something for a run.
+func For(run experiment.Run) (names []string) {
+	for _, kind := range Kinds {
+		if kind.suits(run) {
+			names = append(names, kind.Name)
+		}
+	}
+	return names
 }
+
+func (k Kind) suits(run experiment.Run) bool { return k.shows == nil || k.shows(run) }
 
 // Files names the figures worth saving from a snapshot, with one for each run where a figure shows one.
 func Files(snapshot *experiment.Snapshot) map[string]Query {
 	files := map[string]Query{}
-	for _, kind := range For(snapshot) {
+	for _, kind := range Kinds {
 		switch query := NewQuery(kind.Name); {
-		case kind.Card == "network":
+		case kind.Card == "network" || len(kind.runs(snapshot.Runs)) == 0:
 		case kind.OfRun && len(snapshot.Runs) > 1:
 			for _, run := range kind.runs(snapshot.Runs) {
 				query.Run = run.Index
@@ -127,7 +134,7 @@ func Named(name string) (Kind, error) {
 }
 
 func (k Kind) runs(all []experiment.Run) []experiment.Run {
-	return slices.DeleteFunc(slices.Clone(all), func(run experiment.Run) bool { return k.shows != nil && !k.shows(run) })
+	return slices.DeleteFunc(slices.Clone(all), func(run experiment.Run) bool { return !k.suits(run) })
 }
 
 // Draw lays out a figure. An error says what is wrong with the query.

@@ -69,7 +69,7 @@ func robustness(s scene) render.Figure {
 		methods = s.Snapshot.Baselines(s.shown)
 	}
 	for _, method := range methods {
-		chart.Series = append(chart.Series, render.Series{Label: method.Name, Color: s.theme.Muted, Style: render.Dotted})
+		chart.Series = append(chart.Series, s.methodSeries(method))
 	}
 	for _, run := range s.shown {
 		chart.Series = append(chart.Series, render.Series{Label: run.Name, Color: s.color(run)})

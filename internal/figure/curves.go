@@ -29,6 +29,17 @@ func (s scene) level(label string, y, until float64) render.Series {
 	return render.Series{Label: label, Color: s.theme.Muted, Style: render.Dotted, Points: []render.XY{{Y: y}, {X: until, Y: y}}}
 }
 
+// methodSeries draws a baseline in grey, and PCA in the colour of the run whose code size it has.
+func (s scene) methodSeries(method experiment.Method) render.Series {
+	series := render.Series{Label: method.Name, Color: s.theme.Muted, Style: render.Thin}
+	if i := slices.IndexFunc(s.shown, func(run experiment.Run) bool { return s.PCAFor(run).Name == method.Name }); i >= 0 {
+		series.Color, series.Style = s.color(s.shown[i]), render.Dotted
+	} else if method.Name == s.MeanImage().Name {
+		series.Style = render.Dotted
+	}
+	return series
+}
+
 func (s scene) epochAxis() render.Axis {
 	axis := render.Axis{Label: "epoch"}
 	for _, run := range s.shown {
@@ -77,7 +88,9 @@ func errorCurves(s scene) render.Figure {
 	alt := []string{fmt.Sprintf("Squared error against epochs, under %s.", s.TestNoise())}
 	for _, method := range methods {
 		value := s.Error(method, s.Data.TestProbe, s.TestNoise())
-		chart.Series = append(chart.Series, s.level(method.Name, value, chart.X.Max))
+		series := s.methodSeries(method)
+		series.Points = []render.XY{{Y: value}, {X: chart.X.Max, Y: value}}
+		chart.Series = append(chart.Series, series)
 		alt = append(alt, fmt.Sprintf("%s: %s.", method.Name, number(value)))
 	}
 	for _, run := range s.shown {

@@ -33,9 +33,6 @@ func filters(s scene) render.Figure {
 		}
 		sheet.Rows, alt = append(sheet.Rows, row), alt+" "+title.Text+"."
 	}
-	if s.Height == 0 {
-		sheet.Wanted = 1 << 20
-	}
 	return sheet.Figure(s.View, alt)
 }
 

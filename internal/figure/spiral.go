@@ -10,7 +10,9 @@ import (
 	"autoencoder-playground/internal/render"
 )
 
-func point(values []float32) render.XY { return render.XY{X: float64(values[0]), Y: float64(values[1])} }
+func point(values []float32) render.XY {
+	return render.XY{X: float64(values[0]), Y: float64(values[1])}
+}
 
 // plane is a chart of the spiral, with other series over it.
 func (s scene) plane(title render.Words, series ...render.Series) render.Chart {

@@ -16,7 +16,7 @@ func triples(s scene) render.Figure {
 	}
 	picks, noise := s.Data.Showcase, s.TestNoise()
 	clean, noisy := s.Examiner.Images(s.Data.TestSet.Only(picks...), noise)
-	sheet := render.Sheet{Wanted: min(8, s.Width/100+1)}
+	sheet := render.Sheet{Wanted: min(10, s.Width/(7*s.Type)+2), Widest: "0.000 · 00.0 dB"}
 	for _, pick := range picks {
 		sheet.Columns = append(sheet.Columns, render.Pick{Kind: "image", Index: pick})
 	}
@@ -27,8 +27,7 @@ func triples(s scene) render.Figure {
 		add(s.muted("%s", method.Name), s.score(s.Error(method, s.Scored(), noise)), s.tiles(method.Apply(noisy)))
 	}
 
-	// The heading is as wide as any score, so the pictures keep their place as the scores change.
-	add(s.muted("clean"), "squared error · PSNR", s.tiles(clean))
+	add(s.muted("clean"), "error · PSNR", s.tiles(clean))
 	if noise != experiment.Clean {
 		addMethod(s.NoisyInput())
 	}

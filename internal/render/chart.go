@@ -102,7 +102,7 @@ func (c Chart) draw(canvas draw.Canvas, view View) {
 	if c.Title.Text != "" || len(c.Key) > 0 {
 		top = view.lineHeight()
 	}
-	area := draw.Crop(canvas, 0, -vg.Length(labelRoom+10)*px, 2*px, -vg.Length(top)*px)
+	area := draw.Crop(canvas, 0, -vg.Length(labelRoom+labelGap+1)*px, 2*px, -vg.Length(top)*px)
 	if c.Square {
 		size := p.DataCanvas(area).Size()
 		spare := (size.X - size.Y) / 2

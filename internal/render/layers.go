@@ -17,10 +17,13 @@ type layers struct {
 	labelRoom float64
 }
 
-// endLabel is a series' label, and where it wants to be.
+// labelGap lies between the end of a line and its label, and holds a leader if the label had to move.
+const labelGap = 13
+
+// endLabel is a series' label, with the end of its line and its own place.
 type endLabel struct {
 	Series
-	at vg.Point
+	end, at vg.Point
 }
 
 func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
@@ -48,7 +51,7 @@ func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
 			l.drawSeries(canvas, series, points)
 		}
 		if series.Label != "" && len(points) > 0 {
-			labels = append(labels, endLabel{series, points[len(points)-1]})
+			labels = append(labels, endLabel{Series: series, end: points[len(points)-1]})
 		}
 	}
 	l.drawLabels(canvas, labels)
@@ -116,7 +119,7 @@ func (l *layers) drawMarks(canvas draw.Canvas, toX func(float64) vg.Length) {
 	theme := l.view.Theme()
 	style := l.view.style(theme.Muted, false)
 	style.YAlign = draw.YBottom
-	free, lastLine := canvas.Max.X+vg.Length(l.labelRoom+10)*px, vg.Length(math.Inf(1))
+	free, lastLine := canvas.Max.X+vg.Length(l.labelRoom+labelGap)*px, vg.Length(math.Inf(1))
 	for _, mark := range slices.Backward(slices.SortedStableFunc(slices.Values(l.Marks), func(a, b Mark) int { return cmp.Compare(a.X, b.X) })) {
 		x := toX(mark.X)
 		if !canvas.ContainsX(x) || lastLine-x < 2*px {
@@ -134,10 +137,13 @@ func (l *layers) drawMarks(canvas draw.Canvas, toX func(float64) vg.Length) {
 // drawLabels moves apart the labels that would overlap: down from the top, then back up from the bottom.
 func (l *layers) drawLabels(canvas draw.Canvas, labels []endLabel) {
 	height := vg.Length(l.view.Type) * 1.1 * px
-	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(b.at.Y, a.at.Y) })
+	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(b.end.Y, a.end.Y) })
 	for i := range labels {
 		labels[i].Label = l.view.shorten(labels[i].Label, labels[i].bold(), l.labelRoom)
-		labels[i].at = vg.Point{X: min(canvas.Max.X, labels[i].at.X) + 7*px, Y: min(canvas.Max.Y, labels[i].at.Y)}
+		labels[i].end = vg.Point{X: min(canvas.Max.X, labels[i].end.X), Y: max(canvas.Min.Y, min(canvas.Max.Y, labels[i].end.Y))}
+		if labels[i].at = labels[i].end.Add(vg.Point{X: labelGap * px}); labels[i].Style == Dots { // clear of a line through it
+			labels[i].at = labels[i].end.Add(vg.Point{X: 4 * px, Y: 0.8 * height})
+		}
 	}
 	collide := func(a, b endLabel) bool {
 		end := func(e endLabel) vg.Length { return e.at.X + vg.Length(l.view.widthOf(e.Label, e.bold()))*px }
@@ -156,6 +162,9 @@ func (l *layers) drawLabels(canvas draw.Canvas, labels []endLabel) {
 			if collide(below, labels[i]) {
 				labels[i].at.Y = max(labels[i].at.Y, below.at.Y+height)
 			}
+		}
+		if from, to := labels[i].end, labels[i].at; labels[i].Style != Dots && math.Abs(float64(to.Y-from.Y)) > float64(height/3) {
+			canvas.StrokeLine2(draw.LineStyle{Color: labels[i].Color, Width: px / 2}, from.X+2*px, from.Y, to.X-2*px, to.Y)
 		}
 		style := l.view.style(labels[i].Color, labels[i].bold())
 		style.YAlign = draw.YCenter

@@ -18,6 +18,7 @@ type Sheet struct {
 	// out, unless the view's height is 0, which stands for as much as it takes.
 	Wanted  int
 	Wrap    bool   // a row's tiles flow onto further lines
+	Widest  string // the rows' right margin holds at least this, so that changing numbers move nothing
 	Columns []Pick // what a click on each column chooses
 }
 
@@ -40,6 +41,9 @@ type Words struct {
 	Color Color
 	Bold  bool
 }
+
+// A few tiles that can be read from a projector, in CSS pixels, are better than many that cannot.
+const legibleTile, fewTiles = 40, 6
 
 // layout places a sheet on a grid of cells, each one pixel of a picture.
 type layout struct {
@@ -101,9 +105,13 @@ func (s Sheet) measure(view View, zoom int) *layout {
 func (l *layout) zoomed(s Sheet, zoom int) *layout {
 	view := l.view
 	z := &layout{view: view, tile: l.tile, cell: float64(zoom) / view.Density}
+	if float64((zoom-1)*z.tile.X) < legibleTile*view.Density {
+		s.Wanted = min(s.Wanted, fewTiles)
+	}
 	gap := z.cells(max(1, z.css(z.tile.X)/40))
 	z.pitch = z.tile.Add(image.Pt(gap, gap))
 	longest := 0
+	z.right = z.margin(Words{Text: s.Widest}, 0.3)
 	for _, row := range s.Rows {
 		longest = max(longest, len(row.Tiles))
 		z.left, z.right = max(z.left, z.margin(row.Left, 0.25)), max(z.right, z.margin(row.Right, 0.3))
@@ -148,10 +156,21 @@ func (l *layout) place(s Sheet, keep bool) {
 		l.complete = l.complete && (!s.Wrap || shown >= min(len(row.Tiles), s.Wanted))
 	}
 	l.height = max(1, y-(l.pitch.Y-l.tile.Y))
-	l.complete = l.complete && (l.view.Height == 0 && l.css(l.tile.X) <= 120 || l.css(l.height) <= float64(l.view.Height))
+	l.complete = l.complete && l.fitsHeight()
 	for column := 0; keep && column < min(l.columns, len(s.Columns)); column++ {
 		l.regions = append(l.regions, Region{l.css(l.left + column*l.pitch.X), 0, l.css(l.tile.X), l.css(l.height), s.Columns[column]})
 	}
+}
+
+// fitsHeight keeps a sheet that may be any height to about the shape of a slide, or else to modest tiles.
+func (l *layout) fitsHeight() bool {
+	const modestTile, mostDots = 60, 16_000_000
+	height := l.css(l.height)
+	if l.view.Height > 0 {
+		return height <= float64(l.view.Height)
+	}
+	dots := height * l.css(l.width) * l.view.Density * l.view.Density
+	return (height <= 0.75*float64(l.view.Width) || l.css(l.tile.X) <= modestTile) && dots <= mostDots
 }
 
 // linesFor gives each wrapping row an equal share of the height.

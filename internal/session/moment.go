@@ -25,9 +25,9 @@ type State struct {
 	Images     int                   `json:"images"`
 	Epoch      float64               `json:"epoch"`
 	Inputs     int                   `json:"inputs"`
+	Classes    int                   `json:"classes"`
 	Experiment experiment.Experiment `json:"experiment"`
 	Runs       []RunState            `json:"runs"`
-	Figures    []string              `json:"figures"`
 	Showcase   []int                 `json:"showcase"`
 	Undos      int                   `json:"undos"`
 	Redos      int                   `json:"redos"`
@@ -48,6 +48,7 @@ type RunState struct {
 	Stopped    bool                `json:"stopped"`
 	Diverged   bool                `json:"diverged"`
 	Trouble    string              `json:"trouble,omitempty"`
+	Figures    []string            `json:"figures"`
 }
 
 // Moment is a session at one time. It never changes, and all its viewers share the figures drawn from it.
@@ -92,7 +93,7 @@ func (s *Session) newMoment() *Moment {
 	state := State{
 		ID: s.ID, Status: Paused, Pace: s.pace.Name, Revision: s.commands, Step: snapshot.Step, Steps: snapshot.Steps,
 		Images: snapshot.Images, Epoch: float64(snapshot.Images) / float64(snapshot.Data.Train.Count), Inputs: len(snapshot.Data.Mean),
-		Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.past), Redos: len(s.future),
+		Classes: len(snapshot.Source().Classes), Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.past), Redos: len(s.future),
 	}
 	if s.running() {
 		state.Status = Running
@@ -104,11 +105,8 @@ func (s *Session) newMoment() *Moment {
 			Name: run.Name, Settings: run.Settings, Phase: run.Phase, Epoch: run.Epoch(run.Step), TrainLoss: experiment.Reading(run.EpochCost),
 			TestError: experiment.Reading(run.Latest.Error), PSNR: experiment.Reading(snapshot.PSNR(run.Latest.Error)),
 			LabelError: experiment.Reading(run.Latest.LabelError), Exact: run.Exact, Stopped: run.Stopped,
-			Diverged: run.DivergedAt > 0, Trouble: snapshot.Trouble(run),
+			Diverged: run.DivergedAt > 0, Trouble: snapshot.Trouble(run), Figures: figure.For(run),
 		})
-	}
-	for _, kind := range figure.For(snapshot) {
-		state.Figures = append(state.Figures, kind.Name)
 	}
 	return &Moment{state, snapshot, make(chan struct{}), memo.New[frameKey, Frame](framesKept)}
 }

@@ -1,0 +1,173 @@
+// What every part of the page shares: the session's state, and what this viewer has chosen to look at.
+
+import { Connection, request } from "./connection.js";
+import { same } from "./dom.js";
+
+/** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+
+class App extends EventTarget {
+  /** Both are loaded before any part of the page is defined. */
+  catalogue = /** @type {Catalogue} */ ({});
+  state = /** @type {State} */ ({});
+  online = true;
+  view = { run: 2, image: -1, layer: 1, decoder: false, baselines: false, dark: darkScheme.matches };
+
+  connection = new Connection({
+    state: (state) => this.#receive(state),
+    online: (online) => {
+      this.online = online;
+      this.#announce();
+    },
+    gone: async () => {
+      await this.start(JSON.stringify(this.state.experiment));
+      this.notify("The server no longer had that session, so the same experiment has started again.");
+    },
+  });
+
+  /** @type {Command[]} the first has been sent */
+  #edits = [];
+
+  constructor() {
+    super();
+    darkScheme.onchange = () => this.look({ dark: darkScheme.matches });
+  }
+
+  /** Starts a new session, and plays it. @param {string} experiment as JSON */
+  async start(experiment) {
+    this.join(await request("sessions", experiment));
+    void this.send({ type: "play" });
+  }
+
+  /** @param {State} state */
+  join(state) {
+    history.replaceState(null, "", `?session=${state.id}`);
+    this.connection.join(state.id);
+    this.#receive(state);
+  }
+
+  /** @param {State} state */
+  #receive(state) {
+    const old = this.state;
+    // An answer can overtake an older state that was already on its way.
+    if (old.id === state.id && (state.revision - old.revision || state.step - old.step) < 0) return;
+    this.state = state;
+    if (!state.showcase.includes(this.view.image)) this.view.image = state.showcase[0];
+    this.view.run = Math.min(this.view.run, state.runs.length - 1);
+    this.#announce();
+  }
+
+  #announce() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Changes what this viewer looks at. @param {Partial<App["view"]>} view */
+  look(view) {
+    Object.assign(this.view, view);
+    this.#announce();
+  }
+
+  /** @param {string} text @param {boolean} [isError] */
+  notify(text, isError = false) {
+    this.dispatchEvent(new CustomEvent("notice", { detail: { text, isError } }));
+  }
+
+  /** @param {unknown} error @param {string} [context] */
+  complain(error, context = "Nothing was changed") {
+    const reason = error instanceof Error && !(error instanceof TypeError) ? error.message : "the server cannot be reached";
+    this.notify(`${context}: ${reason}.`.replace("?.", "?"), true);
+  }
+
+  /** Sends a command, and tells the visitor what came of it. @param {Command} command */
+  async send(command) {
+    try {
+      const state = await this.connection.send(command);
+      this.#receive(state);
+      if (state.notice) this.notify(state.notice);
+    } catch (error) {
+      this.complain(error);
+    }
+  }
+
+  /**
+   * Changes settings, with whatever else they need. One edit is under way at a time, and a newer value
+   * replaces one that is waiting, so a dragged slider builds no queue.
+   * @param {Record<string, Value | Values[]>} set
+   * @param {number} [run] all, if absent
+   */
+  async set(set, run) {
+    const last = this.#edits.at(-1);
+    if (last && this.#edits.length > 1 && last.run === run && same(Object.keys(Object(last.set)), Object.keys(set))) this.#edits.pop();
+    if (this.#edits.push({ type: "set", set, run, suit: true }) > 1) return;
+    for (; this.#edits.length > 0; this.#edits.shift()) await this.send(this.#edits[0]);
+    this.#announce();
+  }
+
+  /** Whether the state lags behind what the visitor has asked for. */
+  get editing() {
+    return this.#edits.length > 0;
+  }
+
+  /** The run that the single-run figures follow. */
+  get run() {
+    return this.state.runs[this.view.run];
+  }
+
+  /** @param {string} name */
+  setting(name) {
+    const setting = this.catalogue.settings.find((s) => s.name === name);
+    if (!setting) throw new Error(`there is no setting ${name}`);
+    return setting;
+  }
+
+  /**
+   * A setting's present value, or null where it is left to follow others.
+   * @param {string} name
+   * @param {number} [run]
+   * @returns {Value}
+   */
+  value(name, run = this.view.run) {
+    const { experiment, runs } = this.state;
+    const given = name in experiment.runs[run] ? experiment.runs[run][name] : experiment[name];
+    const { unset, live } = this.setting(name);
+    const value = runs[run].settings[name];
+    return value === "" || (unset && !live && (given ?? null) === null) ? null : value;
+  }
+
+  /** Whether the runs differ in a setting. @param {string} name */
+  differs(name) {
+    return this.state.runs.some((_, run) => !same(this.value(name, run), this.value(name, 0)));
+  }
+
+  /** Whether a setting means anything with this data. @param {string} name */
+  applies(name) {
+    if (name === "patch") return this.value("dataset") === "photos";
+    return name !== "labels" || this.state.classes > 0;
+  }
+}
+
+export const app = new App();
+
+/** An element that is built once, and brought up to date whenever the app changes. */
+export class Part extends HTMLElement {
+  #built = false;
+  #listener = () => this.update();
+
+  connectedCallback() {
+    if (!this.#built) {
+      this.#built = true;
+      this.build();
+    }
+    app.addEventListener("change", this.#listener);
+    this.update();
+  }
+
+  disconnectedCallback() {
+    app.removeEventListener("change", this.#listener);
+  }
+
+  build() {}
+
+  update() {}
+}

@@ -1,0 +1,58 @@
+import { app, Part } from "./app.js";
+import { button, make, rebuild } from "./dom.js";
+import { figureTools, newFigure } from "./tools.js";
+
+/** @import { Query } from "./types.js" */
+
+/** The figures that the server assigns to one place on the page, as tabs. */
+export class Card extends Part {
+  #chosen = "";
+  #tabs = make("div", { className: "tabs" });
+  #baselines = make("input", { type: "checkbox", onchange: () => app.look({ baselines: this.#baselines.checked }) });
+
+  build() {
+    const header = make("header", {}, this.#tabs);
+    if (this.hasAttribute("baselines")) {
+      const title = "Show PCA, the Wiener filter, a blur, a median filter and the mean image on the same noise";
+      header.append(make("label", { className: "check", title }, this.#baselines, "Baselines"));
+    }
+    header.append(figureTools(() => this.#query()));
+    this.append(
+      header,
+      newFigure(() => (this.#kinds().length > 0 ? this.#query() : undefined)),
+    );
+  }
+
+  #kinds() {
+    const applies = (/** @type {string} */ name) => app.state.runs.some((run) => run.figures.includes(name));
+    return app.catalogue.figures.filter(({ card, name }) => card === this.getAttribute("card") && applies(name));
+  }
+
+  #kind() {
+    const kinds = this.#kinds();
+    return kinds.find(({ name }) => name === this.#chosen) ?? kinds[0];
+  }
+
+  /** @returns {Query} */
+  #query() {
+    const { name, of_run } = this.#kind();
+    const { run, image, baselines } = app.view;
+    // Without a run, the server shows the first that the figure means something for.
+    return of_run ? { name, image, run: app.run.figures.includes(name) ? run : -1 } : { name, baselines };
+  }
+
+  update() {
+    const kinds = this.#kinds();
+    this.hidden = kinds.length === 0;
+    this.#baselines.checked = app.view.baselines;
+    rebuild(this.#tabs, [kinds, this.#kind()], () =>
+      kinds.map((kind) => {
+        const choose = () => {
+          this.#chosen = kind.name;
+          app.look({});
+        };
+        return button(kind.title, choose, { ariaPressed: String(kind === this.#kind()) });
+      }),
+    );
+  }
+}

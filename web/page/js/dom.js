@@ -1,0 +1,106 @@
+/**
+ * Makes an element. Children that are strings stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<Omit<HTMLElementTagNameMap[Tag], "style">>} [properties]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {() => unknown} onclick
+ * @param {Partial<Omit<HTMLButtonElement, "style">>} [properties]
+ */
+export function button(text, onclick, properties = {}) {
+  return make("button", { type: "button", onclick, ...properties }, text);
+}
+
+/**
+ * A button that shows only a symbol.
+ * @param {string} icon a class in controls.css
+ * @param {string} name
+ * @param {() => unknown} onclick
+ */
+export function iconButton(icon, name, onclick) {
+  return button("", onclick, { className: `icon ${icon}`, ariaLabel: name, title: name });
+}
+
+/**
+ * Changes an element's text only if it differs, which spares a layout and keeps a selection.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<Element, string>} */
+const builtFrom = new WeakMap();
+
+/**
+ * Rebuilds an element's children, but only when what they are made from has changed.
+ * @param {Element} element
+ * @param {unknown} source
+ * @param {() => (Node | string)[]} build
+ */
+export function rebuild(element, source, build) {
+  const key = JSON.stringify(source);
+  if (builtFrom.get(element) === key) return;
+  builtFrom.set(element, key);
+  const focused = [...element.querySelectorAll("*")].findIndex((child) => child === document.activeElement);
+  element.replaceChildren(...build());
+  const successor = element.querySelectorAll("*")[focused];
+  if (successor instanceof HTMLElement) successor.focus();
+}
+
+/**
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(parent, selector, type) {
+  const element = parent.querySelector(selector);
+  if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
+  return element;
+}
+
+/**
+ * Gives an element, and all inside it, a run's colour.
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {number} run
+ */
+export function inColourOf(element, run) {
+  element.style.setProperty("--run", `var(--run-${run})`);
+  return element;
+}
+
+/**
+ * Shows a modal dialog until it is closed.
+ * @param {string} title
+ * @param {string} className
+ * @param {...Node} content
+ */
+export function showDialog(title, className, ...content) {
+  const close = iconButton("close", "Close", () => dialog.close());
+  const dialog = make("dialog", { className, ariaLabel: title }, make("header", {}, make("h2", {}, title), close), ...content);
+  dialog.setAttribute("closedby", "any");
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {number} count */
+export const grouped = (count) => count.toLocaleString("en");
+
+/** @param {unknown} a @param {unknown} b */
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);

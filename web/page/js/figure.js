@@ -1,0 +1,111 @@
+import { app, Part } from "./app.js";
+import { button, make, rebuild, same } from "./dom.js";
+
+/** @import { Frame, Label, Query, Region } from "./types.js" */
+
+const RESIZE_MS = 80;
+const MOST_DOTS = 9e6; // the server's limit
+let figures = 0;
+
+/** A streamed figure that fills its box. The server draws it, and says where its labels and buttons go. */
+export class Figure extends Part {
+  /** @type {() => Query | undefined} what to show; the size and the theme are added here */
+  wanted = () => ({ name: this.getAttribute("name") ?? "", run: app.view.run, image: app.view.image });
+
+  #id = `figure-${++figures}`;
+  #canvas = make("canvas", { role: "img", width: 0, height: 0 });
+  #labels = make("div", { ariaHidden: "true" });
+  #regions = make("div");
+  #picture = make("div", { className: "picture" }, this.#canvas, this.#labels, this.#regions);
+  #box = { width: 0, height: 0, type: 0 };
+  #resizing = 0;
+  #observer = new ResizeObserver(() => {
+    clearTimeout(this.#resizing);
+    this.#resizing = setTimeout(() => this.#measure(), this.#query ? RESIZE_MS : 0);
+  });
+  /** @type {Query | undefined} */
+  #query;
+  #received = 0;
+  #shown = 0;
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.#observer.observe(this, { box: "border-box" });
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#observer.disconnect();
+    this.#watch(undefined);
+  }
+
+  build() {
+    this.append(this.#picture);
+  }
+
+  #measure() {
+    const { width, height } = this.getBoundingClientRect();
+    const type = Math.round(parseFloat(getComputedStyle(this).fontSize));
+    this.#box = { width: Math.min(4096, Math.floor(width)), height: Math.min(4096, Math.floor(height)), type };
+    this.update();
+  }
+
+  update() {
+    const { width, height } = this.#box;
+    const wanted = this.isConnected && width >= 16 && height > 0 ? this.wanted() : undefined;
+    const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
+    this.#watch(wanted && { ...this.#box, density, dark: app.view.dark, bare: true, ...wanted });
+    for (const region of this.#regions.querySelectorAll("button")) region.ariaPressed = String(region.value === String(app.view.image));
+  }
+
+  /** @param {Query | undefined} query */
+  #watch(query) {
+    if (same(query, this.#query)) return;
+    this.#query = query;
+    if (!query) return app.connection.unwatch(this.#id);
+    this.ariaBusy = "true";
+    app.connection.watch(this.#id, query, {
+      show: (frame, png) => void this.#show(frame, png),
+      fail: (message) => (this.dataset.error = message),
+    });
+  }
+
+  /** @param {Frame} frame @param {Blob} png */
+  async #show(frame, png) {
+    const number = ++this.#received;
+    const bitmap = await createImageBitmap(png);
+    if (number < this.#shown) return bitmap.close();
+    this.#shown = number;
+    if (this.#canvas.width !== bitmap.width || this.#canvas.height !== bitmap.height)
+      Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
+    this.#canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+    bitmap.close();
+    this.#canvas.ariaLabel = frame.alt;
+    Object.assign(this.#picture.style, { width: `${frame.width}px`, height: `${frame.height}px` });
+    rebuild(this.#labels, frame.labels ?? [], () => (frame.labels ?? []).map(label));
+    rebuild(this.#regions, frame.regions ?? [], () => (frame.regions ?? []).map(region));
+    this.classList.toggle("tall", frame.height > this.#box.height + 1);
+    this.ariaBusy = String(frame.name !== this.#query?.name);
+    Object.assign(this.dataset, { shows: frame.name, step: frame.step });
+    delete this.dataset.error;
+    this.update();
+  }
+}
+
+/** @param {Label} label */
+function label({ text, color, bold, x, y, align = 0 }) {
+  const element = make(bold ? "b" : "span", { className: "label" }, text);
+  Object.assign(element.style, { color, left: `${x}px`, top: `${y}px`, translate: `${-100 * align}% -50%` });
+  return element;
+}
+
+/** @param {Region} region */
+function region({ x, y, width, height, kind, index }) {
+  const element = button("", () => app.look({ [kind]: index }), {
+    className: "region",
+    value: String(index),
+    ariaLabel: `Follow test ${kind} ${index}`,
+  });
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  return element;
+}

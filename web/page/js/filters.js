@@ -1,0 +1,62 @@
+import { app, Part } from "./app.js";
+import { button, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
+import { enlarge, figureTools, newFigure } from "./tools.js";
+
+/** Each run's filters, side by side. */
+export class Filters extends Part {
+  #hint = make("p", { className: "hint" });
+  #side = make("select", { ariaLabel: "Whose weights", onchange: () => app.look({ decoder: this.#side.value === "decoder" }) });
+  #layer = make("select", { ariaLabel: "Layer", onchange: () => app.look({ layer: Number(this.#layer.value) }) });
+  #columns = make("div", { className: "columns" });
+
+  build() {
+    this.#side.append(new Option("encoder"), new Option("decoder"));
+    const tools = figureTools(() => query(-1));
+    this.append(make("header", {}, make("h2", {}, "Filters"), this.#side, this.#layer, this.#hint, tools), this.#columns);
+  }
+
+  update() {
+    const { runs, inputs } = app.state;
+    const inPlane = app.value("dataset") === "spiral";
+    const depth = Math.max(...runs.map(({ settings }) => settings.layers.length));
+    const layer = Math.min(app.view.layer, depth);
+    rebuild(this.#layer, depth, () => Array.from({ length: depth }, (_, l) => new Option(`layer ${l + 1}`, String(l + 1))));
+    this.#layer.value = String(layer);
+    this.#layer.hidden = depth === 1 || inPlane;
+    this.#side.hidden = inPlane || runs.every(({ settings }) => settings.tied);
+    setText(this.#hint, hint(inPlane, layer));
+
+    while (this.#columns.children.length > runs.length) this.#columns.lastChild?.remove();
+    while (this.#columns.children.length < runs.length) this.#columns.append(column(this.#columns.children.length));
+    this.#columns.querySelectorAll("h3").forEach((heading, index) => {
+      const { name, settings, diverged } = runs[index];
+      const size = diverged ? "diverged" : `${grouped(inputs)} → ${grouped(settings.layers.at(-1) ?? 0)} numbers`;
+      const showAll = () => enlarge({ ...query(index), ...(inPlane ? {} : { height: 0 }) }, `Filters of ${name}`);
+      rebuild(heading, [name, size], () => [
+        make("b", { title: name }, name),
+        make("span", {}, size),
+        button("all", showAll, { ariaLabel: `All the filters of ${name}` }),
+      ]);
+    });
+  }
+}
+
+/** @param {boolean} inPlane @param {number} layer */
+function hint(inPlane, layer) {
+  if (inPlane) return "the line where each first-layer unit switches on";
+  return layer > 1 ? "an approximation: the weights multiplied out" : "each unit's weights: red +, blue −";
+}
+
+/** @param {number} run */
+function query(run) {
+  const { layer, decoder } = app.view;
+  return { name: "filters", run, layer, decoder: decoder && app.state.runs.some(({ settings }) => !settings.tied) };
+}
+
+/** @param {number} run */
+function column(run) {
+  const figure = newFigure(() => (run < app.state.runs.length ? query(run) : undefined));
+  const heading = make("h3");
+  figure.onclick = () => heading.querySelector("button")?.click();
+  return inColourOf(make("section", {}, heading, figure), run);
+}

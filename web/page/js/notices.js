@@ -1,0 +1,48 @@
+import { app, Part } from "./app.js";
+import { iconButton, inColourOf, make, rebuild } from "./dom.js";
+
+const NOTICE_MS = 9000;
+
+/** Messages over the foot of the page: the latest notice or error, and what has gone wrong with a run. */
+export class Notices extends Part {
+  #latest = make("div");
+  #troubles = make("div");
+  #timer = 0;
+  /** @type {Set<string>} */
+  #dismissed = new Set();
+
+  build() {
+    this.append(this.#troubles, this.#latest);
+    app.addEventListener("notice", (event) => {
+      const { text, isError } = /** @type {CustomEvent<{ text: string, isError: boolean }>} */ (event).detail;
+      const clear = () => this.#latest.replaceChildren();
+      this.#latest.replaceChildren(notice(isError ? "error" : "", clear, text));
+      clearTimeout(this.#timer);
+      if (!isError) this.#timer = setTimeout(clear, NOTICE_MS);
+    });
+  }
+
+  update() {
+    // Runs with the same kind of trouble share a message, whatever its numbers.
+    const troubled = (app.state.runs ?? []).map((run, index) => ({ ...run, index })).filter(({ trouble }) => trouble);
+    const kinds = Map.groupBy(troubled, ({ trouble = "" }) => trouble.replace(/\d+/g, ""));
+    this.#dismissed = new Set([...this.#dismissed].filter((kind) => kinds.has(kind)));
+    const shown = [...kinds].filter(([kind]) => !this.#dismissed.has(kind));
+    const source = shown.map(([, runs]) => runs.map(({ name, trouble }) => [name, trouble]));
+    rebuild(this.#troubles, source, () =>
+      shown.map(([kind, [first, ...others]]) => {
+        const dismiss = () => {
+          this.#dismissed.add(kind);
+          this.update();
+        };
+        const also = others.length > 0 ? ` Likewise ${others.map(({ name }) => name).join("; ")}.` : "";
+        return inColourOf(notice("trouble", dismiss, make("b", {}, `${first.name}: `), first.trouble + also), first.index);
+      }),
+    );
+  }
+}
+
+/** @param {string} kind @param {() => void} dismiss @param {...(Node | string)} content */
+function notice(kind, dismiss, ...content) {
+  return make("div", { className: `notice ${kind}` }, make("p", {}, ...content), iconButton("close", "Dismiss", dismiss));
+}

@@ -1,0 +1,49 @@
+import { app, Part } from "./app.js";
+import { Compare } from "./compare.js";
+import { Control } from "./control.js";
+import { make, setText } from "./dom.js";
+import { Noise } from "./noise.js";
+import { capitalised, chips, inWords } from "./widgets.js";
+
+/** A setting's value in words, unless the runs differ in it. @param {string} name */
+const shared = (name) => (app.differs(name) ? "" : inWords(app.setting(name), app.value(name)));
+
+/** @param {string} name @param {string} whenOn */
+const onOrOff = (name, whenOn) => (app.state.runs.some(({ settings }) => settings[name]) ? whenOn : "");
+
+/** @param {...string} words */
+const listed = (...words) => words.filter(Boolean).join(", ");
+
+/** The groups that unfold, each with the words that sum it up while it is folded. */
+const FOLDED = {
+  network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
+  sparsity: () => listed(onOrOff("beta", "penalty on"), onOrOff("decay", "decay on")) || "off",
+  stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
+  training: () => listed(shared("optimizer"), `${shared("epochs")} ${app.value("epochs") === 1 ? "epoch" : "epochs"}`),
+};
+
+/** Every setting. A few are in view, and the rest unfold. */
+export class Settings extends Part {
+  #all = make("fieldset");
+  /** @type {[HTMLElement, () => string][]} */
+  #summaries = [];
+
+  build() {
+    const controls = (/** @type {string} */ group) =>
+      app.catalogue.settings
+        .filter((s) => s.group === group)
+        .map(({ name }) => new Control(name, name === "dataset" ? { widget: chips } : {}));
+    this.#all.append(make("section", {}, ...controls("data")), new Noise(), new Compare());
+    for (const [group, sumUp] of Object.entries(FOLDED)) {
+      const summary = make("span");
+      this.#summaries.push([summary, sumUp]);
+      this.#all.append(make("details", {}, make("summary", {}, make("b", {}, capitalised(group)), summary), ...controls(group)));
+    }
+    this.append(this.#all);
+  }
+
+  update() {
+    this.#all.disabled = !app.state.owner;
+    for (const [summary, sumUp] of this.#summaries) setText(summary, sumUp());
+  }
+}

@@ -1,0 +1,90 @@
+// The shapes of what the server sends. docs/api.md describes them.
+
+/**
+ * @typedef {string | number | boolean | number[] | null} Value
+ * @typedef {Record<string, Value>} Values
+ * @typedef {{ runs: Values[], changes: object[], [name: string]: unknown }} Experiment
+ * @typedef {{ type: string, [member: string]: unknown }} Command
+ */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string} label
+ * @property {string} help
+ * @property {string} group
+ * @property {"choice" | "switch" | "number" | "whole" | "widths" | "text"} kind
+ * @property {Value} default
+ * @property {string} [unset]
+ * @property {number} min
+ * @property {number} max
+ * @property {{ value: Value, label: string }[]} [choices]
+ * @property {number[]} [stops]
+ * @property {Value[]} [contrast]
+ * @property {boolean} per_run
+ * @property {boolean} live
+ */
+
+/**
+ * @typedef {object} Catalogue
+ * @property {Setting[]} settings
+ * @property {{ kind: string, note: string, experiment: Experiment }[]} presets
+ * @property {FigureKind[]} figures
+ * @property {{ name: string, help: string }[]} paces
+ * @property {Record<"light" | "dark", { runs: string[] }>} themes
+ * @property {{ runs: number, layers: number }} limits
+ */
+
+/** @typedef {{ name: string, title: string, help: string, card: string, of_run: boolean }} FigureKind */
+
+/**
+ * @typedef {object} Run
+ * @property {string} name
+ * @property {Values & { layers: number[] }} settings
+ * @property {{ name: string, layer: number, classifies: boolean }} phase
+ * @property {string[]} figures
+ * @property {boolean} stopped
+ * @property {boolean} diverged
+ * @property {string} [trouble]
+ */
+
+/**
+ * @typedef {object} State
+ * @property {string} id
+ * @property {"paused" | "running" | "finished"} status
+ * @property {string} pace
+ * @property {number} revision
+ * @property {number} step
+ * @property {number} steps
+ * @property {number} images
+ * @property {number} epoch
+ * @property {number} inputs
+ * @property {number} classes
+ * @property {Experiment} experiment
+ * @property {Run[]} runs
+ * @property {number[]} showcase
+ * @property {number} undos
+ * @property {number} redos
+ * @property {boolean} owner
+ * @property {string} [notice]
+ */
+
+/**
+ * @typedef {{ name: string, [option: string]: string | number | boolean }} Query
+ * @typedef {{ text: string, color: string, bold?: boolean, x: number, y: number, align?: number }} Label
+ * @typedef {{ x: number, y: number, width: number, height: number, kind: string, index: number }} Region
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {string} id
+ * @property {string} name
+ * @property {number} step
+ * @property {number} width
+ * @property {number} height
+ * @property {Label[]} [labels]
+ * @property {Region[]} [regions]
+ * @property {string} alt
+ */
+
+export {};
