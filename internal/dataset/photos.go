@@ -47,7 +47,7 @@ func cutPatches(side int) Set {
 			patches.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5)
 		})
 	}
-	return Set{Train: train, Test: test, Photo: cropPhoto(gain)}
+	return Set{Train: train, Test: test, Photo: halvePhoto(gain)}
 }
 
 // cut takes patches from between two fractions of each photograph's width.
@@ -80,13 +80,16 @@ func eachContrast(patches Images, visit func(index int, contrast float32)) {
 	}
 }
 
-func cropPhoto(gain float32) *Photo {
-	const side, left, top = 256, 120, 48 // the face and the camera
-	whole, photo := readPhoto(wholePhoto), &Photo{Shape: square(side), Gain: gain}
-	for y := range side {
-		for _, value := range whole.Pix[whole.PixOffset(left, top+y):][:side] {
-			photo.Values = append(photo.Values, float32(max(1, min(254, value)))/255)
+// halvePhoto averages each 2×2 pixels of the photograph, so that several copies fit on a page.
+func halvePhoto(gain float32) *Photo {
+	large := readPhoto(wholePhoto)
+	photo := &Photo{Shape: Shape{large.Rect.Dx() / 2, large.Rect.Dy() / 2}, Gain: gain}
+	for p := range photo.Pixels() {
+		var sum float32
+		for corner := range 4 {
+			sum += float32(large.GrayAt(p%photo.Width*2+corner%2, p/photo.Width*2+corner/2).Y)
 		}
+		photo.Values = append(photo.Values, max(1, min(254, sum/4))/255)
 	}
 	return photo
 }

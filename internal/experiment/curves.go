@@ -62,11 +62,13 @@ func (t *Training) where(wanted func(*run) bool) (runs []*run, models []Trained)
 }
 
 func (t *Training) addPoints(wanted func(*run) bool, isBreak bool) {
+	t.addPointsOn(t.data.TestProbe, func(r *run) bool { return wanted(r) && !r.phases[r.phase].Classifies }, isBreak)
+	t.addPointsOn(t.data.LabelProbe, func(r *run) bool { return wanted(r) && r.phases[r.phase].Classifies && !isBreak }, false)
+}
+
+func (t *Training) addPointsOn(probe Sample, wanted func(*run) bool, isBreak bool) {
 	runs, models := t.where(wanted)
-	if len(runs) == 0 {
-		return
-	}
-	test := t.examiner().measure(models, t.data.TestProbe, t.curveNoise)
+	test := t.examiner().measure(models, probe, t.curveNoise)
 	train := t.examiner().measure(models, t.data.TrainProbe, t.curveNoise)
 	for i, r := range runs {
 		if last := len(r.curve) - 1; isBreak && r.curve[last].Break && r.curve[last].Step == r.step {
@@ -99,8 +101,8 @@ func (t *Training) Curves() (curves [][]Point) {
 	return curves
 }
 
-// SameImagesAs reports whether two trainings' errors can share an axis.
-func (t *Training) SameImagesAs(other *Training) bool {
+// SameTestAs reports whether two trainings' errors can be compared.
+func (t *Training) SameTestAs(other *Training) bool {
 	a, b := t.runs[0].settings, other.runs[0].settings
-	return a.Dataset == b.Dataset && a.Shape() == b.Shape()
+	return a.Dataset == b.Dataset && a.Shape() == b.Shape() && a.TestCorruption() == b.TestCorruption()
 }

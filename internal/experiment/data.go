@@ -73,6 +73,7 @@ type Data struct {
 
 	TestSet, TrainSet     Sample // all of the test set, and up to 10,000 training images
 	TestProbe, TrainProbe Sample // a few hundred, for curves
+	LabelProbe            Sample // more test images, since a count of mistakes is a noisier measure
 	Showcase              []int  // the test images to show
 
 	pca    func() baseline.PCA
@@ -84,6 +85,9 @@ type dataKey struct {
 	source               string
 	patch, size, holdout int
 }
+
+// Small images make a larger probe affordable.
+const smallProbe, largeProbe, probePixels = 500, 2000, 200_000
 
 var loaded = memo.New[dataKey, *Data](8)
 
@@ -98,7 +102,8 @@ func LoadData(s Settings) *Data {
 		d.Mean = d.Train.Mean()
 		d.TestSet = Sample{d.Test, upTo(d.Test.Count), forTestNoise}
 		d.TrainSet = Sample{d.Train, upTo(min(10_000, d.Train.Count)), forTrainErrorNoise}
-		d.TestProbe, d.TrainProbe = d.probe(d.TestSet), d.probe(d.TrainSet)
+		few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)))
+		d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, largeProbe)
 		d.Showcase = d.showcase()
 		d.pca = sync.OnceValue(func() baseline.PCA { return baseline.FitPCA(d.Train, d.Mean) })
 		return d
@@ -107,8 +112,7 @@ func LoadData(s Settings) *Data {
 
 // probe picks a few images that score like the whole sample, by taking them evenly from every class and
 // every distance from the mean image. A random few would put a false gap between training and test curves.
-func (d *Data) probe(whole Sample) Sample {
-	const fewest, pixelBudget = 500, 200_000
+func (d *Data) probe(whole Sample, size int) Sample {
 	images, pixels := whole.Images, make([]float32, len(d.Mean))
 	rank := make([]float64, len(whole.Picks))
 	for _, i := range whole.Picks {
@@ -118,7 +122,7 @@ func (d *Data) probe(whole Sample) Sample {
 		}
 	}
 	order := slices.SortedStableFunc(slices.Values(whole.Picks), func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
-	picks := make([]int, min(len(order), 2000, max(fewest, pixelBudget/len(pixels))))
+	picks := make([]int, min(len(order), size))
 	for i := range picks {
 		picks[i] = order[(2*i+1)*len(order)/(2*len(picks))]
 	}

@@ -83,7 +83,7 @@ func suit(before, e Experiment, edit Edit) (suited Experiment, notice string) {
 func (s Settings) lacksSigmoid() bool { return s.Beta > 0 && s.Code != "sigmoid" }
 
 // resolveConflicts prefers a remedy that leaves the chosen settings alone, and gives it to every run so
-// that the comparison stays fair.
+// that the comparison stays fair, unless the run has its own value for it.
 func resolveConflicts(e Experiment, chosen Values) (resolved Experiment, remedied Values) {
 	remedied = Values{}
 	touchesNoChoice := func(remedy Values) bool {
@@ -97,7 +97,11 @@ func resolveConflicts(e Experiment, chosen Values) (resolved Experiment, remedie
 				break
 			}
 			remedy := found.remedies[max(0, slices.IndexFunc(found.remedies, touchesNoChoice))]
-			e = e.with(nil, remedy)
+			if _, own := e.Runs[run][sortedNames(remedy)[0]]; own {
+				e = e.with(&run, remedy)
+			} else {
+				e = e.with(nil, remedy)
+			}
 			maps.Copy(remedied, remedy)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"autoencoder-playground/internal/dataset"
 )
 
+//go:generate go run ./gen ../../docs/settings.md
+
 // Limits on one experiment, beyond the range of each setting.
 const (
 	MaxBytes       = 1 << 20

@@ -95,6 +95,7 @@ func robustness(s scene) render.Figure {
 	alt := []string{fmt.Sprintf("PSNR as the test noise goes from 0 to %v.", chart.X.Max)}
 	for i, series := range chart.Series {
 		if i >= len(methods) {
+			chart.Y.Min = min(chart.Y.Min, max(0, 5*math.Floor(series.Points[steps].Y/5)))
 			chart.Y.Max = max(chart.Y.Max, min(60, 5*math.Ceil(max(series.Points[0].Y, series.Points[steps/2].Y)/5+0.2)))
 		}
 		alt = append(alt, fmt.Sprintf("%s: from %.1f to %.1f dB.", series.Label, series.Points[0].Y, series.Points[steps].Y))

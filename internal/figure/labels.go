@@ -44,7 +44,7 @@ func (s scene) verdictsOn(run experiment.Run, sample experiment.Sample) []int {
 }
 
 func confusion(s scene) render.Figure {
-	run, classes, sample := s.shown[0], s.Source().Classes, s.Data.TestProbe
+	run, classes, sample := s.shown[0], s.Source().Classes, s.Data.LabelProbe
 	if !run.Model.Classifies {
 		return s.message(stillPretraining)
 	}
@@ -62,7 +62,7 @@ func confusion(s scene) render.Figure {
 		}
 	}
 	chart := render.Chart{
-		Title: s.heading(s.title(run)),
+		Title: s.whose(),
 		X:     render.Axis{Label: fmt.Sprintf("answer, for %d test images", len(sample.Picks)), Min: -0.5, Max: float64(n) - 0.5},
 		Y:     render.Axis{Label: "true class", Min: -0.5, Max: float64(n) - 0.5},
 	}

@@ -24,5 +24,5 @@ func photo(s scene) render.Figure {
 		add(s.title(run), s.DenoisePhoto(noisy, run.Model.Network()))
 	}
 	add(s.muted("clean"), clean.Values)
-	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Wanted: len(row.Tiles)}.Figure(s.View, alt)
+	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Whole: true}.Figure(s.View, alt)
 }

@@ -39,6 +39,14 @@ func (s scene) heading(words render.Words) render.Words {
 	return words
 }
 
+// whose names the run of a figure that shows one, unless the page has no other.
+func (s scene) whose() render.Words {
+	if len(s.Runs) > 1 {
+		return s.title(s.shown[0])
+	}
+	return s.heading(s.title(s.shown[0]))
+}
+
 func (s scene) tile(pixels []float32) render.Tile {
 	return render.Tile{Picture: render.Grey(pixels, s.Data.Test.Width)}
 }

@@ -98,7 +98,7 @@ func klCurve(s scene) render.Figure {
 
 func cost(s scene) render.Figure {
 	run := s.shown[0]
-	chart := render.Chart{Title: s.heading(s.title(run)), X: s.epochAxis(), Y: render.Axis{Label: "cost per image", Log: true, Min: 0.1, Max: 100}, Marks: s.marks()}
+	chart := render.Chart{Title: s.whose(), X: s.epochAxis(), Y: render.Axis{Label: "cost per image", Log: true, Min: 0.1, Max: 100}, Marks: s.marks()}
 	alt := "The parts of the cost of " + run.Name + "."
 	for _, part := range []struct {
 		render.Series
@@ -145,7 +145,7 @@ func parts(s scene) render.Figure {
 	whole := s.tile(run.Model.Network().Apply(noisy).Row(0))
 	whole.Caption = s.muted("all %d", len(code))
 	sums := render.Row{Left: s.muted("so far"), Tiles: append([]render.Tile{whole}, s.tiles(run.Model.Decoder.Apply(partial))...)}
-	top.Heading = s.heading(s.title(run))
+	top.Heading = s.whose()
 	alt := fmt.Sprintf("One image as the filters of its most active units, from %.2f down to %.2f.", code[active[0]], code[active[len(active)-1]])
 	return render.Sheet{Rows: []render.Row{top, sums}, Wanted: 8}.Figure(s.View, alt)
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"autoencoder-playground/internal/ae"
@@ -28,7 +29,7 @@ func triples(s scene) render.Figure {
 	}
 
 	add(s.muted("clean"), "error · PSNR", s.tiles(clean))
-	if noise != experiment.Clean {
+	if noise != experiment.Clean && slices.ContainsFunc(s.shown, func(run experiment.Run) bool { return !run.Model.Classifies }) {
 		addMethod(s.NoisyInput())
 	}
 	for _, run := range s.shown {

@@ -72,8 +72,8 @@ func (a Axis) linearTicks(low, high, room float64) (ticks []Tick) {
 			step *= factor
 		}
 	}
-	for n := math.Ceil(low / step); n*step <= high+step*1e-9; n++ {
-		ticks = append(ticks, a.tick(min(high, n*step)))
+	for n := int(math.Ceil(low / step)); float64(n)*step <= high+step*1e-9; n++ {
+		ticks = append(ticks, a.tick(min(high, float64(n)*step)))
 	}
 	return ticks
 }

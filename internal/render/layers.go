@@ -39,7 +39,7 @@ func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
 		return vg.Point{X: toX(near(point.X, &p.X, l.X.Log)), Y: toY(near(point.Y, &p.Y, l.Y.Log))}
 	}
 	l.drawCells(canvas, place)
-	l.drawMarks(canvas, toX)
+	l.drawMarks(canvas, place)
 	var labels []endLabel
 	for _, series := range l.Series {
 		var points []vg.Point
@@ -115,13 +115,13 @@ func (l *layers) drawCells(canvas draw.Canvas, place func(XY) vg.Point) {
 }
 
 // drawMarks writes the labels from the right, and leaves out one that would run into the last written.
-func (l *layers) drawMarks(canvas draw.Canvas, toX func(float64) vg.Length) {
+func (l *layers) drawMarks(canvas draw.Canvas, place func(XY) vg.Point) {
 	theme := l.view.Theme()
 	style := l.view.style(theme.Muted, false)
 	style.YAlign = draw.YBottom
 	free, lastLine := canvas.Max.X+vg.Length(l.labelRoom+labelGap)*px, vg.Length(math.Inf(1))
 	for _, mark := range slices.Backward(slices.SortedStableFunc(slices.Values(l.Marks), func(a, b Mark) int { return cmp.Compare(a.X, b.X) })) {
-		x := toX(mark.X)
+		x := place(XY{X: mark.X}).X
 		if !canvas.ContainsX(x) || lastLine-x < 2*px {
 			continue
 		}

@@ -18,6 +18,7 @@ type Sheet struct {
 	// out, unless the view's height is 0, which stands for as much as it takes.
 	Wanted  int
 	Wrap    bool   // a row's tiles flow onto further lines
+	Whole   bool   // all of them, even if the sheet is then taller than the view
 	Widest  string // the rows' right margin holds at least this, so that changing numbers move nothing
 	Columns []Pick // what a click on each column chooses
 }
@@ -69,7 +70,7 @@ type placedTile struct {
 func (s Sheet) Figure(view View, alt string) Figure {
 	const largestTile = 520 // CSS pixels
 	best := s.measure(view, 1)
-	for zoom := 2; float64(zoom*best.tile.X) <= largestTile*view.Density; zoom++ {
+	for zoom := 2; s.hasTiles() && float64(zoom*best.tile.X) <= largestTile*view.Density; zoom++ {
 		larger := best.zoomed(s, zoom)
 		if !larger.complete {
 			break
@@ -88,7 +89,12 @@ func (s Sheet) Figure(view View, alt string) Figure {
 	return figure
 }
 
+func (s Sheet) hasTiles() bool {
+	return slices.ContainsFunc(s.Rows, func(row Row) bool { return len(row.Tiles) > 0 })
+}
+
 func (l *layout) css(cells int) float64 { return float64(cells) * l.cell }
+func (l *layout) across() int           { return int(float64(l.view.Width) / l.cell) }
 func (l *layout) cells(css float64) int { return int(math.Ceil(css/l.cell - 1e-9)) }
 
 // measure works out the sheet's size at a zoom, in device pixels for each cell.
@@ -116,7 +122,7 @@ func (l *layout) zoomed(s Sheet, zoom int) *layout {
 		longest = max(longest, len(row.Tiles))
 		z.left, z.right = max(z.left, z.margin(row.Left, 0.25)), max(z.right, z.margin(row.Right, 0.3))
 	}
-	room := int(float64(view.Width)/z.cell) - z.left - z.right + gap
+	room := z.across() - z.left - z.right + gap
 	z.columns = max(1, min(longest, room/z.pitch.X))
 	z.width = z.left + z.columns*z.pitch.X - gap + z.right
 	z.complete = room >= z.pitch.X && (s.Wrap || z.columns >= min(longest, s.Wanted))
@@ -138,8 +144,8 @@ func (l *layout) place(s Sheet, keep bool) {
 	for _, row := range s.Rows {
 		top, lineHeight := y, l.pitch.Y
 		if row.Heading.Text != "" {
-			l.write(keep, row.Heading, 0, l.css(y)+l.css(textHeight)/2, 0, float64(l.view.Width))
-			l.width = max(l.width, l.cells(min(float64(l.view.Width), l.view.widthOf(row.Heading.Text, row.Heading.Bold))))
+			l.write(keep, row.Heading, 0, l.css(y)+l.css(textHeight)/2, 0, l.css(l.across()))
+			l.width = max(l.width, min(l.across(), l.cells(l.view.widthOf(row.Heading.Text, row.Heading.Bold))))
 			y += textHeight
 		}
 		if slices.ContainsFunc(row.Tiles, func(t Tile) bool { return t.Caption.Text != "" && t.Values != nil }) {
@@ -178,7 +184,7 @@ func (l *layout) linesFor(s Sheet, row Row, headingHeight, lineHeight int) int {
 	switch {
 	case !s.Wrap:
 		return 1
-	case l.view.Height == 0:
+	case s.Whole || l.view.Height == 0:
 		return len(row.Tiles)
 	}
 	room := (int(float64(l.view.Height)/l.cell)+l.pitch.Y-l.tile.Y)/len(s.Rows) - headingHeight

@@ -50,7 +50,7 @@ func (s *Session) restart(e experiment.Experiment) error {
 		return err
 	}
 	training := experiment.Start(e)
-	if s.training != nil && !training.SameImagesAs(s.training) {
+	if s.training != nil && !training.SameTestAs(s.training) {
 		ghosts = nil
 	}
 	s.history = history{attempt: attempt{training: training, ghosts: ghosts}, past: past}

@@ -1,0 +1,14 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  settings:
+    staticcheck:
+      dot-import-whitelist: [github.com/mmcloughlin/avo/build, github.com/mmcloughlin/avo/operand]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # avo is made to be imported so, which lets the generator read like assembly.
+      - { path: internal/kernel/gen, linters: [revive], text: dot-imports }
+formatters:
+  enable: [gofmt]

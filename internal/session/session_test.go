@@ -1,0 +1,232 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"autoencoder-playground/internal/experiment"
+)
+
+const (
+	owner = "the owner's secret"
+	quick = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
+)
+
+func newManager(t *testing.T, limits Limits) *Manager {
+	m := NewManager(limits)
+	t.Cleanup(m.Close)
+	return m
+}
+
+func parse(t *testing.T, text string) experiment.Experiment {
+	t.Helper()
+	e, err := experiment.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func create(t *testing.T, m *Manager, text string) *Session {
+	t.Helper()
+	s, err := m.Create(parse(t, text), owner)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func try(s *Session, text string) (State, error) {
+	command, err := ParseCommand([]byte(text))
+	if err != nil {
+		return State{}, err
+	}
+	return s.Do(owner, command)
+}
+
+// do sends commands, each a JSON object or just a type, and returns the last state.
+func do(t *testing.T, s *Session, commands ...string) (state State) {
+	t.Helper()
+	for _, text := range commands {
+		if !strings.HasPrefix(text, "{") {
+			text = `{"type": "` + text + `"}`
+		}
+		var err error
+		if state, err = try(s, text); err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+	}
+	return state
+}
+
+func await(s *Session, reached func(State) bool) *Moment {
+	moment := s.Now()
+	for ; !reached(moment.State); moment = s.Now() {
+		<-moment.Replaced()
+	}
+	return moment
+}
+
+func finish(t *testing.T, s *Session) *Moment {
+	t.Helper()
+	do(t, s, `{"type": "pace", "pace": "full"}`, "play")
+	return await(s, func(state State) bool { return state.Status == Finished })
+}
+
+func sameWeights(a, b *Moment) bool {
+	for i, run := range a.Snapshot.Runs {
+		if !reflect.DeepEqual(run.Whole, b.Snapshot.Runs[i].Whole) {
+			return false
+		}
+	}
+	return true
+}
+
+func reason(err error) Reason {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.Reason
+	}
+	return -1
+}
+
+func TestPausesPacesAndOtherSessionsChangeNoBit(t *testing.T) {
+	m := newManager(t, DefaultLimits)
+	straight := finish(t, create(t, m, quick))
+	do(t, create(t, m, `{"dataset": "spiral", "epochs": 9999}`), `{"type": "pace", "pace": "full"}`, "play")
+	s := create(t, m, quick)
+	if state := do(t, s, "step", "step"); state.Images != 128 || state.Status != Paused {
+		t.Errorf("two steps leave it %s at %d images", state.Status, state.Images)
+	}
+	do(t, s, "play")
+	await(s, func(state State) bool { return state.Step > 3 })
+	do(t, s, "pause", `{"type": "pace", "pace": "slow"}`, "play", "step")
+	if !sameWeights(finish(t, s), straight) {
+		t.Error("the weights differ")
+	}
+	if state := s.Now().State; state.Images != 5*640 || !state.Runs[0].Exact {
+		t.Errorf("it finishes with %+v", state)
+	}
+}
+
+func TestTheExperimentOfAnEditedSessionRepeatsIt(t *testing.T) {
+	m := newManager(t, DefaultLimits)
+	s := create(t, m, strings.Replace(quick, "{", `{"schedule": "cosine", `, 1))
+	do(t, s, "step", `{"type": "set", "set": {"noise": "masking", "test_noise": "masking"}}`, "play")
+	await(s, func(state State) bool { return state.Step > 2 })
+	do(t, s, `{"type": "set", "run": 1, "set": {"rate": 0.03, "decay": 0.01}}`)
+	finish(t, s)
+	do(t, s, `{"type": "set", "set": {"epochs": 7}}`)
+	edited := finish(t, s)
+
+	link, _ := json.Marshal(edited.State.Experiment)
+	again := create(t, m, string(link))
+	if repeated := finish(t, again); !sameWeights(repeated, edited) || repeated.State.Images != 7*640 {
+		t.Errorf("%s gives other weights", link)
+	}
+	if do(t, again, "reset"); !sameWeights(finish(t, again), edited) {
+		t.Error("a reset does not repeat an experiment that came with its changes")
+	}
+	if state := do(t, s, "reset"); len(state.Experiment.Changes) != 0 || state.Runs[1].Settings.Rate != 0.03 || state.Images != 0 || state.Status != Paused {
+		t.Errorf("after live edits, a reset gives %+v", state)
+	}
+}
+
+func TestRestartsCanBeUndone(t *testing.T) {
+	s := create(t, newManager(t, DefaultLimits), quick)
+	trained := finish(t, s)
+	do(t, s, "pause", `{"type": "set", "set": {"tied": false}}`)
+	if now := s.Now(); now.State.Step != 0 || len(now.Snapshot.Ghosts) != 2 {
+		t.Errorf("the restart is at step %d, with %d ghosts", now.State.Step, len(now.Snapshot.Ghosts))
+	}
+	if state := do(t, s, "step", "undo"); !sameWeights(s.Now(), trained) || state.Status != Finished {
+		t.Error("undo does not bring back what was trained")
+	}
+	if state := do(t, s, "redo"); state.Step != 1 || state.Runs[0].Settings.Tied {
+		t.Errorf("redo gives %+v", state)
+	}
+	for range 3 * maxUndos {
+		do(t, s, "reset", "step")
+	}
+	for undos := 0; s.Now().State.Undos > 0; undos++ {
+		if do(t, s, "undo"); undos > maxUndos {
+			t.Fatal("the history has no bound")
+		}
+	}
+	if !sameWeights(s.Now(), trained) {
+		t.Error("a flurry of short restarts pushed out the long one")
+	}
+}
+
+func TestARefusedCommandChangesNothing(t *testing.T) {
+	s := create(t, newManager(t, DefaultLimits), quick)
+	do(t, s, "step")
+	before := s.Now()
+	for text, want := range map[string]string{
+		`{"type": "fly"}`: "pause, play", `{}`: `"type"`, `{"type": "play", "speed": 2}`: `"speed"`, `{"type": "pace", "pace": 3}`: `"pace"`,
+		`{"type": "undo"}`: "no restart", `{"type": "set"}`: `"set"`, `{"type": "set", "run": 2, "set": {}}`: `"run"`,
+		`{"type": "set", "set": {"level": 0.1, "rate": -1}}`: `"rate"`, `{"type": "set", "set": {"level": NaN}}`: `"level"`,
+		`{"type": "set", "set": {"layers": [4096, 4096, 4096]}}`: `"layers"`, `{"type": "load", "experiment": {"epoch": 1}}`: `"epoch"`,
+		`{"type": "set", "set": {}, "suit": 1}`: `"suit"`,
+	} {
+		if _, err := try(s, text); reason(err) != Invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %s in it", text, err, want)
+		}
+	}
+	if _, err := s.Do("someone else", Command{"type": []byte(`"reset"`)}); reason(err) != NotOwner {
+		t.Errorf("a stranger's command gives %v", err)
+	}
+	if do(t, s, "pause"); !reflect.DeepEqual(s.Now().State.Experiment, before.State.Experiment) || !sameWeights(s.Now(), before) {
+		t.Error("the session has changed")
+	}
+}
+
+// This runs on a clock of its own, on which computing takes no time.
+func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, taken := pacer{Pace: Paces[0]}, 0
+		start := time.Now()
+		for p.resume(); taken < 4690; time.Sleep(p.wait()) {
+			for p.earn(taken, 4690); p.spend(); {
+				taken++
+			}
+			if time.Since(start) <= time.Second && taken > 30 {
+				t.Fatalf("%d steps in the first second", taken)
+			}
+		}
+		if seconds := time.Since(start).Seconds(); math.Abs(seconds-15) > 2 {
+			t.Errorf("it takes %v seconds", seconds)
+		}
+	})
+}
+
+func TestOnlyAbandonedSessionsGiveWayWhenMemoryIsFull(t *testing.T) {
+	e := parse(t, quick)
+	m := newManager(t, Limits{Bytes: 3 * e.Bytes(), AbandonedAfter: time.Hour})
+	watched, abandoned, used := create(t, m, quick), create(t, m, quick), create(t, m, quick)
+	if _, err := m.Create(e, owner); reason(err) != Full {
+		t.Fatalf("a fourth session gives %v", err)
+	}
+	do(t, used, "step")
+	if _, err := try(used, `{"type": "reset"}`); reason(err) != Full || used.Now().State.Step != 1 {
+		t.Fatalf("a restart with no room for its undo gives %v", err)
+	}
+	_, leave := watched.Watch()
+	defer leave()
+	watched.lastUsed.Add(-int64(3 * time.Hour))
+	abandoned.lastUsed.Add(-int64(2 * time.Hour))
+	create(t, m, quick)
+	for s, wantGone := range map[*Session]bool{watched: false, abandoned: true, used: false} {
+		if _, err := m.Get(s.ID); (reason(err) == NotFound) != wantGone {
+			t.Errorf("gone: %v, want %v", err, wantGone)
+		}
+	}
+	if _, err := try(abandoned, `{"type": "play"}`); reason(err) != NotFound {
+		t.Errorf("a command to the session that has gone gives %v", err)
+	}
+}

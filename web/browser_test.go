@@ -1,0 +1,175 @@
+package web_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"autoencoder-playground/internal/server"
+	"autoencoder-playground/internal/session"
+)
+
+const noBrowser = `
+**************************************************************************
+*  THE BROWSER TESTS WERE SKIPPED: no Chromium or Chrome is installed.   *
+*  The page has NOT been tested.                                         *
+**************************************************************************`
+
+var (
+	browser      context.Context
+	browserError error
+)
+
+func TestMain(m *testing.M) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	browser, _ = chromedp.NewContext(allocator)
+	browserError = chromedp.Do(browser)
+	status := m.Run()
+	stop()
+	if errors.Is(browserError, exec.ErrNotFound) {
+		fmt.Println(noBrowser)
+	}
+	os.Exit(status)
+}
+
+// site is a real server, whose connections can be cut.
+type site struct {
+	*httptest.Server
+	sessions    *session.Manager
+	connections sync.Map
+}
+
+func newSite(t *testing.T) *site {
+	if errors.Is(browserError, exec.ErrNotFound) && os.Getenv("CI") == "" {
+		t.Skip("no browser")
+	} else if browserError != nil {
+		t.Fatal(browserError)
+	}
+	s := &site{sessions: session.NewManager(session.DefaultLimits)}
+	s.Server = httptest.NewUnstartedServer(server.New(s.sessions).Handler)
+	s.Config.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateHijacked {
+			s.connections.Store(conn, true)
+		}
+	}
+	s.Start()
+	t.Cleanup(s.Close)
+	t.Cleanup(s.sessions.Close)
+	return s
+}
+
+func (s *site) dropSockets() {
+	for conn := range s.connections.Range {
+		conn.(net.Conn).Close()
+	}
+}
+
+// tab is a page in a browser profile of its own. Anything in its console fails the test, but for the
+// refusals that the test expects.
+type tab struct {
+	t        *testing.T
+	ctx      context.Context
+	refusals bool
+}
+
+func (s *site) open(t *testing.T, path string) *tab {
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	p := &tab{t: t, ctx: ctx}
+	console := chromedp.Console(ctx)
+	t.Cleanup(func() {
+		p.run(`console.log("the end")`)
+		for message, err := range console {
+			if err != nil || message.Text == "the end" {
+				break
+			}
+			if !p.refusals || message.Source != "network" {
+				t.Errorf("the console says: %v", message)
+			}
+		}
+		closeTab()
+	})
+	p.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(s.URL+"/"+path))
+	p.await(`state.status`)
+	p.run(`state.owner && app.send({ type: "pace", pace: "slow" })`) // so that a busy machine cannot miss the training
+	p.settle()
+	return p
+}
+
+func linkTo(experiment string) string { return "#experiment=" + url.QueryEscape(experiment) }
+
+func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// The helpers that every script can use.
+const prelude = `const { app } = await import("./js/app.js"), { state } = app;
+	const $ = (selector) => document.querySelector(selector);
+	const shown = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+	const named = (selector, name) => shown(selector).find((e) => (e.ariaLabel ?? e.textContent) === name);`
+
+// run evaluates a JavaScript expression, and returns its value as a string.
+func (p *tab) run(expression string, values ...any) string {
+	p.t.Helper()
+	script := fmt.Sprintf("(async () => { %s return String(await (%s)); })()", prelude, fmt.Sprintf(expression, values...))
+	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
+	if err != nil {
+		p.t.Fatalf("%s: %v", expression, err)
+	}
+	return result
+}
+
+func (p *tab) await(condition string, values ...any) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); p.run("Boolean("+condition+")", values...) != "true"; time.Sleep(15 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("still not %s; the notices say %q", fmt.Sprintf(condition, values...), p.run(`$("ae-notices").innerText`))
+		}
+	}
+}
+
+// settle waits until every edit is answered and every figure in view has been drawn.
+func (p *tab) settle() {
+	p.t.Helper()
+	p.await(`state.id && !app.editing && shown("ae-figure").length > 5 &&
+		shown("ae-figure").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
+}
+
+// click clicks the button, tab or summary of a name with the mouse.
+func (p *tab) click(name string) {
+	p.t.Helper()
+	const target = `named("button:enabled, summary b, label", %q)`
+	p.await(target, name)
+	var x, y float64
+	_, _ = fmt.Sscan(p.run(`((e) => (e.scrollIntoView({ block: "center" }), ((r) => [r.x + r.width / 2, r.y + r.height / 2].join(" "))(e.getBoundingClientRect())))(`+target+`)`, name), &x, &y)
+	p.do(chromedp.MouseClickXY(x, y))
+}
+
+// enter gives a value to the input or select of a name.
+func (p *tab) enter(name, value string) {
+	p.t.Helper()
+	p.await(`named("input, select", %q)`, name)
+	p.run(`((e) => { e.value = %q; for (const type of ["input", "change"]) e.dispatchEvent(new Event(type)); })(named("input, select", %q))`, value, name)
+}
+
+func (p *tab) finish() {
+	p.t.Helper()
+	p.enter("Pace", "full")
+	p.await(`state.status === "finished"`)
+}

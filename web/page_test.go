@@ -1,0 +1,173 @@
+package web_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+const quick = `{"dataset": "fashion", "train_size": 1280, "holdout": 300, "epochs": 4, "runs": [{"layers": [4]}, {"layers": [16]}]}`
+
+func TestThePageOpensTrainingAndFitsTheScreen(t *testing.T) {
+	p := newSite(t).open(t, "")
+	const picture = `$("[data-shows=triples] canvas").toDataURL()`
+	p.await(`state.status === "running" && state.runs.map((run) => run.name) == "code 2,code 8,code 32,code 128"`)
+	p.await(picture+` !== %q`, p.run(picture))
+	for _, size := range [][2]int64{{1440, 900}, {1280, 720}, {390, 844}} {
+		p.do(chromedp.EmulateViewport(size[0], size[1]))
+		p.await(`document.documentElement.scrollWidth <= innerWidth && (innerHeight < 900 || document.documentElement.scrollHeight <= innerHeight) &&
+			shown("ae-figure").every((f) => f.firstChild.offsetWidth <= f.offsetWidth && f.firstChild.offsetHeight <= f.offsetHeight)`)
+		p.await(`shown("ae-figure canvas").every((c) => Number.isInteger(c.getBoundingClientRect().width / c.width))`)
+	}
+}
+
+func TestPauseStepResetAndUndo(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.await(`state.step > 2`)
+	p.click("Pause")
+	p.await(`state.status === "paused"`)
+	step := p.run(`state.step`)
+	p.click("Step")
+	p.await(`state.step === %s + 1`, step)
+	p.click("Reset")
+	p.await(`state.step === 0 && $("ae-network .hint").textContent.includes("mean image")`)
+	p.click("Undo")
+	p.await(`state.step === %s + 1`, step)
+	p.click("Play")
+	p.finish()
+	p.click("Train 4 more epochs")
+	p.await(`state.status === "finished" && state.epoch === 8`)
+}
+
+func TestALinkRepeatsLiveEdits(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, linkTo(quick))
+	p.await(`state.step > 2`)
+	p.click("Masking")
+	p.await(`$("[data-shows=triples] canvas").ariaLabel.includes("masking noise")`)
+	p.click("Hold the test noise")
+	p.enter("Noise level", "0.2")
+	p.await(`app.run.settings.level === 0.2 && app.run.settings.test_level === 0.5 && state.undos === 0`)
+	p.finish()
+	p.click("Share")
+
+	other := s.open(t, strings.TrimPrefix(p.run(`named("input", "Run this experiment").value`), s.URL+"/"))
+	other.finish()
+	const errors = `state.runs.map((run) => run.test_error)`
+	if got, want := other.run(errors), p.run(errors); got != want || other.run(`state.id`) == p.run(`state.id`) {
+		t.Errorf("the link ends with the errors %s, and the session with %s", got, want)
+	}
+}
+
+func TestAReloadAndADroppedSocketRejoinAndAStrangerOnlyWatches(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, linkTo(quick))
+	p.click("Pause")
+	p.await(`state.status === "paused"`)
+	id, step := p.run(`state.id`), p.run(`state.step`)
+	p.do(chromedp.Reload())
+	p.await(`state.id === %q && state.owner && state.step === %s`, id, step)
+
+	viewer := s.open(t, "?session="+id)
+	viewer.await(`named("button", "Step").matches(":disabled") && named("button", "Masking").matches(":disabled")`)
+	s.dropSockets()
+	p.click("Step")
+	for _, page := range []*tab{p, viewer} {
+		page.await(`state.id === %q && $("[data-shows=triples]").dataset.step == %s + 1`, id, step)
+	}
+	viewer.click("Run it myself")
+	viewer.await(`state.owner && state.id !== %q && state.status === "running"`, id)
+	p.await(`state.status === "paused"`)
+}
+
+func TestAnySettingCanBeCompared(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.enter("The setting to compare", "tied")
+	p.await(`state.runs.map((run) => run.name + run.settings.layers) == "tied16,untied16"`)
+	for _, name := range strings.Split(p.run(`[...named("select", "The setting to compare").options].map((o) => o.value)`), ",") {
+		p.enter("The setting to compare", name)
+		p.await(`app.differs(%q) && !$(".notice.error")`, name)
+		p.settle()
+	}
+	p.enter("The setting to compare", "layers")
+	for runs := 4; runs < 8; runs++ {
+		p.await(`state.runs.length === %d`, runs)
+		p.click("+ Add")
+	}
+	p.await(`new Set(state.runs.map((run) => run.name)).size === 8 && named("button", "+ Add").disabled`)
+	p.click("code 8")
+	p.enter("Name", "<b>mine</b>")
+	p.await(`named("button", "<b>mine</b>") && named("b.label", "<b>mine</b>")`)
+	p.click("Remove this run")
+	p.await(`state.runs.length === 7 && !state.runs.some((run) => run.settings.layers == 8)`)
+}
+
+func TestTheLayerEditorAndTheStackedDiagram(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"dataset": "fashion", "train_size": 1280, "holdout": 300, "layers": [8], "pretrain": 1, "labels": 100}`))
+	p.click("Reset")
+	p.click("Network")
+	p.click("+ Layer")
+	p.enter("Width of layer 1", "20")
+	const roles = `shown("[data-half=encoder] .layer b").map((b) => b.textContent)`
+	p.await(`app.run.settings.layers == "20,8" && ` + roles + ` == "learning,waiting"`)
+	p.run(`Promise.all(Array.from({ length: 21 }, () => app.send({ type: "step" })))`)
+	p.await(roles + ` == "frozen,learning"`)
+	p.click("Play")
+	p.finish()
+	for tab, want := range map[string]string{"Label error": "misclassified", "Confusion": "commonest mistake", "Mistakes": "wrong", "Features": "In layer 2"} {
+		p.click(tab)
+		p.await(`$("[card=inside] canvas").ariaLabel.includes(%q)`, want)
+	}
+}
+
+func TestSparsityBringsItsSettingsAndSaysSo(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("Sparsity")
+	p.enter("Sparsity β", "1")
+	p.await(`app.run.settings.code === "sigmoid" && $(".notice").textContent.includes("sigmoid") && $("[data-shows=activity]")`)
+}
+
+func TestWhatGoesWrongIsExplained(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, linkTo(`{"level": 9}`))
+	p.refusals = true
+	p.await(`$(".notice.error").textContent.includes('"level" must be a number')`)
+
+	p = s.open(t, linkTo(`{"train_size": 640, "output": "linear", "optimizer": "sgd", "runs": [{"rate": 3}, {"rate": 0.01}]}`))
+	p.await(`$(".notice.trouble")?.textContent.includes("rate 3: Diverged")`)
+	p.finish()
+	p.await(`state.runs[1].epoch === 5`)
+}
+
+func TestAFigureEnlargesAndDownloads(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("All the filters of code 16")
+	p.await(`$("dialog canvas")?.ariaLabel?.includes("16 encoder filters")`)
+	types := p.run(`Promise.all(shown("dialog a").map(async (a) => (await fetch(a.href)).headers.get("Content-Type")))`)
+	if types != "image/png,image/svg+xml,application/pdf" {
+		t.Errorf("the downloads are %s", types)
+	}
+}
+
+// Each turn works one control, chosen at random among all that are on the page.
+func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.run(`shown("details").forEach((details) => (details.open = true))`)
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 120 {
+		used := p.run(`((controls, which, how) => {
+			const e = controls[Math.floor(which * controls.length)];
+			if (e.matches("select")) e.selectedIndex = Math.floor(how * e.length);
+			else if (e.matches("[type=range]")) e.value = Math.round(how * e.max);
+			else e.click();
+			if (!e.matches("button, [type=checkbox]")) for (const type of ["input", "change"]) e.dispatchEvent(new Event(type));
+			return e.ariaLabel ?? e.textContent;
+		})(shown($("dialog") ? "dialog button" : ":is(button, select, [type=range], [type=checkbox]):enabled"), %v, %v)`, random.Float64(), random.Float64())
+		p.settle()
+		if message := p.run(`$(".notice.error")?.textContent ?? ""`); message != "" {
+			t.Fatalf("after %q: %s", used, message)
+		}
+	}
+}
