@@ -1,4 +1,4 @@
-// Package web holds the page, which the server sends as it is written: there is no build step.
+// Package web holds the page and the lessons. The page is sent as it is written: there is no build step.
 package web
 
 import (
@@ -6,11 +6,14 @@ import (
 	"io/fs"
 )
 
-//go:embed page
+//go:embed page lessons
 var files embed.FS
 
-// Page is the page's files.
-var Page, _ = fs.Sub(files, "page") // fails only on a malformed path
+// The page's files, and the built-in lessons. Sub fails only on a malformed path.
+var (
+	Page, _    = fs.Sub(files, "page")
+	Lessons, _ = fs.Sub(files, "lessons")
+)
 
 // Assets lists the files that the page loads.
 func Assets() (paths []string) {

@@ -13,13 +13,17 @@ import (
 )
 
 const usage = `Usage:
-  playground [--addr HOST:PORT]
+  playground [--addr HOST:PORT] [--lessons FOLDER]
         Serve the page, and print its address.
   playground train FILE [--json] [--out DIR] [--baselines]
         Train the experiment in FILE, or on standard input if FILE is -.
+  playground check [FILE or FOLDER ...] [--seeds N] [--quick]
+        Train lessons, or else the built-in ones, and test what they claim.
 
 Options:
 `
+
+var commands = map[string]func(context.Context, []string, console) error{"train": train, "check": checkLessons}
 
 // console is where a command reads and writes.
 type console struct {
@@ -36,8 +40,8 @@ func main() {
 // run carries out a command line, and returns its exit status.
 func run(ctx context.Context, args []string, c console) int {
 	command := serve
-	if len(args) > 0 && args[0] == "train" {
-		command, args = train, args[1:]
+	if len(args) > 0 && commands[args[0]] != nil {
+		command, args = commands[args[0]], args[1:]
 	}
 	if err := command(ctx, args, c); err != nil && !errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(c.err, "playground:", err)

@@ -115,22 +115,3 @@ func (m Model) matrices() (all []*Matrix) {
 	}
 	return all
 }
-
-// Filters returns what the units of encoder layer l respond to, as images, or what their mirrors in the
-// decoder draw. Above the first layer this is an approximation: the weights are multiplied out, as if
-// the activations between them were linear.
-func (m Model) Filters(l int, decoder bool) Matrix {
-	weights := func(l int) Matrix {
-		if decoder {
-			return m.Mirror(l).W
-		}
-		return m.Encoder[l].W
-	}
-	filters := weights(l)
-	for l--; l >= 0; l-- {
-		below := kernel.NewMatrix(filters.Rows, weights(l).Cols)
-		kernel.Mul(below, filters, weights(l))
-		filters = below
-	}
-	return filters
-}

@@ -95,6 +95,16 @@ func (e Experiment) Bytes() int {
 	return perWeight*weights + perActivation*activations + perRun*len(e.Runs)
 }
 
+// Work estimates how long the experiment takes to train, as its weights times the images that each sees.
+func (e Experiment) Work() (work float64) {
+	for _, s := range e.initial() {
+		s.Tied = true // which saves no arithmetic
+		weights, _ := size([]Settings{s})
+		work += float64(weights) * float64(s.TotalEpochs()) * float64(s.TrainSize)
+	}
+	return work
+}
+
 // Source describes the run's data set.
 func (s Settings) Source() dataset.Source { return sources.named[s.Dataset] }
 

@@ -93,6 +93,11 @@ func (e Experiment) initial() []Settings {
 	return runs
 }
 
+// Reseeded returns the experiment with a seed that is greater by offset.
+func (e Experiment) Reseeded(offset int) Experiment {
+	return e.with(nil, Values{"seed": e.Top["seed"].(int) + offset})
+}
+
 // with returns the experiment with values set for one run or, if run is nil, for all.
 func (e Experiment) with(run *int, values Values) Experiment {
 	e.Top, e.Runs = maps.Clone(e.Top), slices.Clone(e.Runs)

@@ -103,6 +103,18 @@ func For(run experiment.Run) (names []string) {
 
 func (k Kind) suits(run experiment.Run) bool { return k.shows == nil || k.shows(run) }
 
+// Showable names what a lesson can point at in an experiment: the figures in the page's cards, the
+// network, and the tools.
+func Showable(runs []experiment.Settings) []string {
+	names := []string{"network", "formulas", "draw", "map", "sliders", "walk", "build", "unit", "step"}
+	for _, kind := range Kinds {
+		if kind.Card != "network" && slices.ContainsFunc(runs, func(s experiment.Settings) bool { return kind.suits(experiment.Run{Settings: s}) }) {
+			names = append(names, kind.Name)
+		}
+	}
+	return names
+}
+
 // Files names the figures worth saving from a snapshot, with one for each run where a figure shows one.
 func Files(snapshot *experiment.Snapshot) map[string]Query {
 	files := map[string]Query{}

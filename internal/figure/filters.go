@@ -2,7 +2,6 @@ package figure
 
 import (
 	"fmt"
-	"slices"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
@@ -65,7 +64,7 @@ func features(s scene) render.Figure {
 	}
 	for l := range run.Layers {
 		weights, outputs := run.Whole.Filters(l, false), pass.Output(l)
-		name, width := fmt.Sprint("layer ", l+1), medianExtent(weights)
+		name, width := fmt.Sprint("layer ", l+1), ae.Span(weights)
 		if l > 0 {
 			name += " ≈"
 		}
@@ -84,25 +83,4 @@ func features(s scene) render.Figure {
 	}
 	sheet.Rows[0].Heading = s.heading(s.muted("%s. ≈ marks weights multiplied out; a span is the median count of pixels with half a filter's energy.", run.Name))
 	return sheet.Figure(s.View, alt)
-}
-
-// medianExtent is the median, over up to 128 filters, of the fewest pixels that hold half of Σ w².
-func medianExtent(filters ae.Matrix) int {
-	extents, squares := make([]int, min(128, filters.Rows)), make([]float32, filters.Cols)
-	for unit := range extents {
-		var rest float32
-		for p, w := range filters.Row(unit) {
-			squares[p] = w * w
-			rest += w * w / 2
-		}
-		slices.Sort(squares)
-		for _, square := range slices.Backward(squares) {
-			if extents[unit]++; square >= rest {
-				break
-			}
-			rest -= square
-		}
-	}
-	slices.Sort(extents)
-	return extents[len(extents)/2]
 }

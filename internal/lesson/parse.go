@@ -1,0 +1,210 @@
+package lesson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	extension "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/figure"
+)
+
+// reader goes through a lesson's blocks in order.
+type reader struct {
+	source
+	lesson   Lesson
+	prose    *HTML // where text goes now
+	at       int   // the line to blame for an error
+	stepLine int
+	viewLine int
+	blocks   []string // the kinds of block that this step has had
+}
+
+// Parse reads a lesson. An error starts with the file's name and the line.
+func Parse(file string, content []byte) (*Lesson, error) {
+	if len(content) > MaxBytes {
+		return nil, fmt.Errorf("%s: a lesson may be %d KB at most", file, MaxBytes>>10)
+	}
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	r := &reader{source: content, lesson: Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}, at: 1}
+	r.prose = &r.lesson.Intro
+	if err := r.read(); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", file, r.at, err)
+	}
+	return &r.lesson, nil
+}
+
+func (r *reader) read() (err error) {
+	document := markdown.Parser().Parse(text.NewReader(r.source))
+	for node := document.FirstChild(); node != nil && err == nil; node = node.NextSibling() {
+		r.at = r.line(node)
+		heading, isHeading := node.(*ast.Heading)
+		code, isCode := node.(*ast.FencedCodeBlock)
+		switch {
+		case r.lesson.Title == "":
+			if r.lesson.Title = r.title(heading); r.lesson.Title == "" {
+				err = errors.New(`a lesson starts with its title, as in "# Denoising"`)
+			}
+		case isHeading:
+			err = r.heading(heading)
+		case isCode && len(code.Language(r.source)) > 0 && string(code.Language(r.source)) != "text":
+			err = r.block(string(code.Language(r.source)), r.raw(code))
+		case r.step() != nil && r.prose == &r.step().Question && isChoice(node.FirstChild()):
+			err = r.options(node)
+		default:
+			*r.prose += r.html(node)
+		}
+	}
+	if err == nil && r.step() == nil {
+		return errors.New(`a lesson needs a title, as in "# Denoising", and a step, as in "## Add noise"`)
+	} else if err == nil {
+		return r.endStep()
+	}
+	return err
+}
+
+func (r *reader) title(heading *ast.Heading) string {
+	if heading == nil || heading.Level != 1 {
+		return ""
+	}
+	return string(r.raw(heading))
+}
+
+func (r *reader) step() *Step {
+	if len(r.lesson.Steps) == 0 {
+		return nil
+	}
+	return &r.lesson.Steps[len(r.lesson.Steps)-1]
+}
+
+func (r *reader) heading(heading *ast.Heading) error {
+	switch title := string(r.raw(heading)); {
+	case heading.Level == 2:
+		return r.beginStep(title)
+	case heading.Level == 3 && r.step() != nil && strings.EqualFold(title, "predict"):
+		r.prose = &r.step().Question
+	case heading.Level == 3 && r.step() != nil && strings.EqualFold(title, "why"):
+		r.prose = &r.step().Why
+	default:
+		return errors.New(`after the title, a heading is a step's "## Name", or "### Predict" or "### Why" inside one`)
+	}
+	return nil
+}
+
+func (r *reader) beginStep(title string) error {
+	step := Step{Title: title, Options: []Option{}, View: View{Show: []string{}, Layer: 1}}
+	if line := r.at; r.step() != nil {
+		if err := r.endStep(); err != nil {
+			return err
+		}
+		r.at, step.Experiment = line, r.step().Experiment
+	}
+	if len(r.lesson.Steps) == MaxSteps {
+		return fmt.Errorf("a lesson may have %d steps at most", MaxSteps)
+	}
+	r.lesson.Steps = append(r.lesson.Steps, step)
+	r.prose, r.stepLine, r.viewLine, r.blocks = &r.step().Text, r.at, r.at, nil
+	return nil
+}
+
+// endStep checks what depends on the step's experiment, which may have come last.
+func (r *reader) endStep() error {
+	step := r.step()
+	if r.at = r.stepLine; step.Experiment == nil {
+		return errors.New("the first step needs a code block of the kind experiment")
+	}
+	runs := step.Experiment.SettingsAt(0)
+	if r.at = r.viewLine; step.View.Run < 0 || step.View.Run >= len(runs) {
+		return fmt.Errorf(`"run" must be from 0 to %d`, len(runs)-1)
+	}
+	if step.View.Layer < 1 || step.View.Layer > experiment.MaxLayers {
+		return fmt.Errorf(`"layer" must be from 1 to %d`, experiment.MaxLayers)
+	}
+	showable := figure.Showable(runs)
+	for _, name := range step.View.Show {
+		if !slices.Contains(showable, name) {
+			return fmt.Errorf(`"show" cannot be %.40q; with this experiment it can be %s`, name, strings.Join(showable, ", "))
+		}
+	}
+	return nil
+}
+
+func (r *reader) block(kind string, content []byte) error {
+	step := r.step()
+	if step == nil {
+		return fmt.Errorf(`a block of the kind %.20q belongs in a step, after a "## " heading`, kind)
+	}
+	if slices.Contains(r.blocks, kind) {
+		return fmt.Errorf("this step already has a block of the kind %s", kind)
+	}
+	switch r.blocks = append(r.blocks, kind); kind {
+	case "experiment":
+		e, err := experiment.Parse(content)
+		if step.Experiment = &e; err != nil {
+			return fmt.Errorf("in this experiment, %w", err)
+		}
+	case "view":
+		decoder := json.NewDecoder(bytes.NewReader(content))
+		decoder.DisallowUnknownFields()
+		if r.viewLine = r.at; decoder.Decode(&step.View) != nil {
+			return errors.New(`a view is a JSON object such as {"show": ["loss"], "run": 0, "layer": 1, "decoder": false, "baselines": false}`)
+		}
+	case "claims":
+		return r.claims(string(content))
+	default:
+		return fmt.Errorf("a code block's kind is experiment, view, claims or text, not %.20q", kind)
+	}
+	return nil
+}
+
+func (r *reader) claims(content string) error {
+	for line := range strings.Lines(content) {
+		if r.at++; strings.TrimSpace(line) != "" {
+			claim, err := parseClaim(strings.TrimSpace(line), r.at)
+			if err != nil {
+				return err
+			}
+			r.step().Claims = append(r.step().Claims, claim)
+		}
+	}
+	return nil
+}
+
+// checkBox returns the box that a list's item starts with, or nil.
+func checkBox(item ast.Node) *extension.TaskCheckBox {
+	if item == nil || item.FirstChild() == nil {
+		return nil
+	}
+	box, _ := item.FirstChild().FirstChild().(*extension.TaskCheckBox)
+	return box
+}
+
+func isChoice(item ast.Node) bool { return checkBox(item) != nil }
+
+func (r *reader) options(list ast.Node) error {
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		box := checkBox(item)
+		if r.at = r.line(item); box == nil {
+			return errors.New(`each answer starts with "- [ ]", or with "- [x]" if it is right`)
+		}
+		option := Option{Right: box.IsChecked}
+		for words := box.NextSibling(); words != nil; words = words.NextSibling() {
+			option.Text += r.html(words)
+		}
+		r.step().Options = append(r.step().Options, option)
+	}
+	return nil
+}
