@@ -10,14 +10,17 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
 	"autoencoder-playground/internal/session"
+	"autoencoder-playground/web"
 )
 
 const noBrowser = `
@@ -57,7 +60,11 @@ func newSite(t *testing.T) *site {
 	} else if browserError != nil {
 		t.Fatal(browserError)
 	}
-	s := &site{sessions: session.NewManager(session.DefaultLimits)}
+	library, err := lesson.Load(web.Lessons, "lessons")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &site{sessions: session.NewManager(session.DefaultLimits, library)}
 	s.Server = httptest.NewUnstartedServer(server.New(s.sessions).Handler)
 	s.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {
@@ -94,7 +101,8 @@ func (s *site) open(t *testing.T, path string) *tab {
 			if err != nil || message.Text == "the end" {
 				break
 			}
-			if !p.refusals || message.Source != "network" {
+			// Reading a canvas back, as only these tests do, earns a hint about speed.
+			if (!p.refusals || message.Source != "network") && !strings.Contains(message.Text, "willReadFrequently") {
 				t.Errorf("the console says: %v", message)
 			}
 		}
@@ -147,7 +155,7 @@ func (p *tab) await(condition string, values ...any) {
 // settle waits until every edit is answered and every figure in view has been drawn.
 func (p *tab) settle() {
 	p.t.Helper()
-	p.await(`state.id && !app.editing && shown("ae-figure").length > 5 &&
+	p.await(`state.id && !app.editing && shown("ae-figure").length > 0 &&
 		shown("ae-figure").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
 }
 

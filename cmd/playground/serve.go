@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
 	"autoencoder-playground/internal/session"
 )
@@ -18,10 +19,21 @@ func serve(ctx context.Context, args []string, c console) error {
 	flags := flag.NewFlagSet("playground", flag.ContinueOnError)
 	addr := flags.String("addr", "127.0.0.1:8080", "the `address` to listen on; 0.0.0.0:8080 opens it to other devices")
 	flags.String("data", "", "the `folder` for what the server saves; sessions live in memory, so it stays untouched")
+	folder := flags.String("lessons", "", "a `folder` of lessons to offer before the built-in ones")
 	if others, err := parseFlags(flags, args, c); err != nil {
 		return err
 	} else if len(others) > 0 {
 		return fmt.Errorf("there is no command %q; see playground --help", others[0])
+	}
+
+	library, err := builtInLessons()
+	if err == nil && *folder != "" {
+		var own lesson.Library
+		own, err = readLessons(*folder)
+		library = append(own, library...)
+	}
+	if err != nil {
+		return err
 	}
 
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *addr)
@@ -30,7 +42,7 @@ func serve(ctx context.Context, args []string, c console) error {
 	} else if err != nil {
 		return err
 	}
-	sessions := session.NewManager(session.DefaultLimits)
+	sessions := session.NewManager(session.DefaultLimits, library)
 	defer sessions.Close() // which also closes their WebSockets
 	web := server.New(sessions)
 	fmt.Fprintf(c.out, "Autoencoder Playground is at http://%s\n", browsable(listener.Addr().(*net.TCPAddr)))

@@ -83,12 +83,17 @@ func (b *block) sumSquares() {
 	}
 }
 
+// sumGradient sets sum to the first rows of a block's gradient, summed over the batch.
+func (t *Trainer) sumGradient(sum Matrix, b *block) {
+	for term, p := range b.gradient {
+		kernel.TransposedMul(sum, p.left.Slice(0, t.x.Rows), p.right.Slice(0, t.x.Rows), b.first, term > 0)
+	}
+}
+
 func (t *Trainer) updateBlock(worker, index int) {
 	b, update := &t.blocks[index], t.update
 	gradient := b.scratch[worker].Slice(0, b.values.Rows)
-	for term, p := range b.gradient {
-		kernel.TransposedMul(gradient, p.left.Slice(0, t.x.Rows), p.right.Slice(0, t.x.Rows), b.first, term > 0)
-	}
+	t.sumGradient(gradient, b)
 	if !b.decays {
 		update.Decay = 0
 	}

@@ -91,6 +91,19 @@ func (m Model) Clone() Model {
 	return clone
 }
 
+// Silenced returns the model with one unit of encoder layer l held at 0. It shares m's weights.
+func (m Model) Silenced(l, unit int) Model {
+	m.Encoder = slices.Clone(m.Encoder)
+	f := *m.Encoder[l].F
+	apply := f.apply
+	f.apply = func(y, a []float32) {
+		apply(y, a)
+		y[unit] = 0
+	}
+	m.Encoder[l].F = &f
+	return m
+}
+
 // CopyFrom overwrites m's weights with those of a model of the same shape. It does not allocate.
 func (m Model) CopyFrom(other Model) {
 	from := [...]Network{other.Encoder, other.Decoder, other.Softmax}

@@ -21,6 +21,7 @@ type Source struct {
 	Count       int // of training images
 	Classes     []string
 	Points      bool // each "image" is a point in the plane
+	Pen         Pen
 	Shape       func(patch int) Shape
 	Load        func(patch int) Set
 }
@@ -28,14 +29,14 @@ type Source struct {
 // Sources lists the built-in data sets.
 var Sources = []Source{
 	{
-		Name: "mnist", Label: "Digits", Count: 60_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("mnist") }),
+		Name: "mnist", Label: "Digits", Count: 60_000, Pen: digitPen, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("mnist") }),
 		Classes: []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"},
 	},
 	{
-		Name: "fashion", Label: "Clothes", Count: 12_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion") }),
+		Name: "fashion", Label: "Clothes", Count: 12_000, Pen: clothesPen, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion") }),
 		Classes: []string{"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"},
 	},
-	{Name: "photos", Label: "Photos", Count: trainingPatches, Shape: square, Load: cutPatches},
+	{Name: "photos", Label: "Photos", Count: trainingPatches, Pen: patchPen, Shape: square, Load: cutPatches},
 	{Name: "spiral", Label: "Spiral", Count: spiralPoints, Shape: fixed(2, 1), Load: once(spiral), Points: true},
 }
 

@@ -58,3 +58,18 @@ func BenchmarkLoadMNIST(b *testing.B) {
 		loadIDX("mnist")
 	}
 }
+
+// MNIST's digits were scaled into a box of 20 pixels, and centred by their mass.
+func TestADrawingIsScaledAndCentredAsMNISTIs(t *testing.T) {
+	image := digitPen.Draw([][]Point{{{0.6, 0.6}, {0.9, 0.6}, {0.75, 0.95}}}, 28)
+	var mass, x, y float64
+	inked := map[int]bool{}
+	for p, value := range image {
+		if mass, x, y = mass+float64(value), x+float64(value)*float64(p%28), y+float64(value)*float64(p/28); value > 0.5 {
+			inked[p/28] = true
+		}
+	}
+	if math.Hypot(x/mass-13.5, y/mass-13.5) > 0.1 || len(inked) < 19 || len(inked) > 21 {
+		t.Errorf("its centre is (%v, %v), and it is %d pixels tall", x/mass, y/mass, len(inked))
+	}
+}

@@ -95,6 +95,12 @@ func (e Experiment) Bytes() int {
 	return perWeight*weights + perActivation*activations + perRun*len(e.Runs)
 }
 
+// WeightBytes is the size of one copy of all runs' weights.
+func (e Experiment) WeightBytes() int {
+	weights, _ := size(e.initial())
+	return 4 * weights
+}
+
 // Work estimates how long the experiment takes to train, as its weights times the images that each sees.
 func (e Experiment) Work() (work float64) {
 	for _, s := range e.initial() {

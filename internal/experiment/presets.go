@@ -14,6 +14,7 @@ import (
 type Preset struct {
 	Kind       string     `json:"kind"`
 	Note       string     `json:"note"`
+	Notation   string     `json:"notation,omitempty"` // for a textbook's model, the letters that the page then uses
 	Experiment Experiment `json:"experiment"`
 }
 

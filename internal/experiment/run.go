@@ -107,15 +107,27 @@ func (r *run) plan() {
 	}
 }
 
+func (r *run) target() ae.Matrix {
+	if r.draw.classifies {
+		return r.batch.classes
+	} else if r.settings.Target == "input" {
+		return r.batch.noisy
+	}
+	return r.batch.clean
+}
+
+func (r *run) penalties() ae.Penalties {
+	return ae.Penalties{Rho: r.settings.Rho, Beta: r.settings.Beta, Decay: r.settings.Decay}
+}
+
+func (r *run) rate() float64 {
+	taken, all := r.inPhase()
+	return r.settings.Rate * schedules.named[r.settings.Schedule].Factor(float64(taken)/float64(all))
+}
+
 // learn takes one step on the run's batch.
 func (r *run) learn() {
-	s, target := &r.settings, r.batch.clean
-	if r.draw.classifies {
-		target = r.batch.classes
-	} else if s.Target == "input" {
-		target = r.batch.noisy
-	}
-	penalties := ae.Penalties{Rho: s.Rho, Beta: s.Beta, Decay: s.Decay}
+	target, penalties := r.target(), r.penalties()
 	cost := r.trainer.Cost(r.batch.noisy, target, penalties)
 	taken, all := r.inPhase()
 	if taken == 0 {
@@ -128,12 +140,12 @@ func (r *run) learn() {
 		r.good.CopyFrom(r.model)
 		r.goodStep = r.step
 	}
-	if r.step%s.stepsPerEpoch() == 0 {
+	if r.step%r.settings.stepsPerEpoch() == 0 {
 		r.epochCost = costSum{}
 	}
 	r.epochCost.add(cost, target.Rows)
 	r.recentCost.add(cost, target.Rows)
-	r.trainer.Descend(s.Rate * schedules.named[s.Schedule].Factor(float64(taken)/float64(all)))
+	r.trainer.Descend(r.rate())
 	r.step, r.final = r.step+1, nil
 	if taken+1 == all { // no later step of this phase would notice
 		r.abandonIfDiverged(r.trainer.Cost(r.batch.noisy, target, penalties))

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
+	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/memo"
 )
 
 // Snapshot is an experiment at one step. It never changes, so any goroutine may draw or score it.
@@ -18,6 +21,18 @@ type Snapshot struct {
 	Images     int // so far, each counted once however many runs saw it
 	Runs       []Run
 	Ghosts     [][]Point // the curves of the experiment that this one replaced
+
+	serial int64
+}
+
+var (
+	serials    atomic.Int64
+	remembered = memo.New[[2]any, any](64) // for all snapshots, so that a timeline's do not each hold some
+)
+
+// Remember computes something about a snapshot once, for all the figures that need it.
+func Remember[T any](s *Snapshot, key any, compute func() T) T {
+	return remembered.Get([2]any{s.serial, key}, func() any { return compute() }).(T)
 }
 
 // Run is one run of a snapshot.
@@ -35,11 +50,14 @@ type Run struct {
 	Curve      []Point
 	Latest     Measurement // under the test noise
 	Exact      bool        // Latest is from the whole test set, not the probe
+
+	phaseIndex int
+	memory     ae.Memory
 }
 
 // Snapshot copies the present state.
 func (t *Training) Snapshot() *Snapshot {
-	s := &Snapshot{Examiner: t.examiner(), Experiment: t.experiment, Images: t.images}
+	s := &Snapshot{Examiner: t.examiner(), Experiment: t.experiment, Images: t.images, serial: serials.Add(1)}
 	s.Step, s.Steps = t.Steps()
 	for i, name := range t.experiment.names(t.settings()) {
 		r := t.runs[i]
@@ -47,7 +65,10 @@ func (t *Training) Snapshot() *Snapshot {
 		run := Run{
 			Settings: r.settings, Name: name, Index: i, Model: Trained{phase.trained(model), phase.Classifies}, Whole: Trained{model, phase.Classifies},
 			Step: r.step, Phase: phase, Stopped: !r.active(), DivergedAt: r.divergedAt, EpochCost: r.epochCost.mean().Total(),
-			Curve: slices.Clip(r.curve), Exact: r.final != nil,
+			Curve: slices.Clip(r.curve), Exact: r.final != nil, phaseIndex: r.phase,
+		}
+		if r.trainer != nil && r.divergedAt == 0 {
+			run.memory = r.trainer.Memory()
 		}
 		if run.Exact {
 			run.Latest = *r.final
@@ -58,6 +79,9 @@ func (t *Training) Snapshot() *Snapshot {
 	}
 	return s
 }
+
+// Epoch is how far the longest run has come.
+func (s *Snapshot) Epoch() float64 { return float64(s.Images) / float64(s.Data.Train.Count) }
 
 // Source describes the data set.
 func (s *Snapshot) Source() dataset.Source { return s.Runs[0].Source() }

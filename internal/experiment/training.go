@@ -43,6 +43,11 @@ func (t *Training) Done() bool { return !slices.ContainsFunc(t.runs, (*run).acti
 // AtEpochEnd reports whether the last step completed an epoch.
 func (t *Training) AtEpochEnd() bool { return t.step%t.runs[0].settings.stepsPerEpoch() == 0 }
 
+// AtMilestone reports whether a run has just taken one of the steps that its curve has a point for.
+func (t *Training) AtMilestone() bool {
+	return slices.ContainsFunc(t.runs, func(r *run) bool { return r.active() && r.atMilestone() })
+}
+
 // Step trains every run that is still going on one batch. It allocates only when a phase begins or a
 // setting changes.
 func (t *Training) Step() {

@@ -2,9 +2,7 @@
 package figure
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
@@ -24,11 +22,17 @@ type Kind struct {
 }
 
 // Kinds lists every figure.
-var Kinds = []Kind{
+var Kinds = slices.Concat(stations, tabs, tools)
+
+var stations = []Kind{
 	{Name: "clean", Title: "Clean", Card: "network", OfRun: true, draw: cleanImage},
 	{Name: "noisy", Title: "Noisy", Card: "network", OfRun: true, draw: noisyImage},
 	{Name: "code", Title: "Code", Card: "network", OfRun: true, draw: code},
 	{Name: "answer", Title: "Reconstruction", Card: "network", OfRun: true, draw: answer},
+}
+
+// tabs are the figures in the page's cards.
+var tabs = []Kind{
 	{
 		Name: "triples", Title: "Reconstructions", Card: "images", draw: triples,
 		Help: "Test images that no network trained on. At the right is each row's squared error per image, then the same in decibels (PSNR): 3 dB more is half the error.",
@@ -62,7 +66,7 @@ var Kinds = []Kind{
 		Help: "Single activations of single units. Their mean is about ρ, yet most are near 0 and a few are high.",
 	},
 	{
-		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, shows: isSparseImage, draw: parts,
+		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, shows: isSparseImage, draw: buildUp,
 		Help: "The chosen image as the decoder filters of its most active units. Under each is the unit's activation; below, the picture from those so far, with the other units at their means.",
 	},
 	{
@@ -91,95 +95,52 @@ var Kinds = []Kind{
 	},
 }
 
-// For names the figures that mean something for a run.
-func For(run experiment.Run) (names []string) {
-	for _, kind := range Kinds {
-		if kind.suits(run) {
-			names = append(names, kind.Name)
-		}
-	}
-	return names
+// tools are the figures of the exploring tools. The card of each is its tool's name.
+var tools = []Kind{
+	{
+		Name: "drawing", Title: "Draw", Card: "draw", draw: drawing,
+		Help: "Each run's code and output for your drawing. In the error map, red is ink that the output adds and blue is ink that it misses. Something unlike the data has a much higher error than usual.",
+	},
+	{
+		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, draw: codeMap,
+		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most. Point anywhere to decode that place.",
+	},
+	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, draw: decoded},
+	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, shows: onImages, draw: codeGrid},
+	{
+		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, shows: onImages, draw: sliders,
+		Help: "Each slider is one number of the image's code, over the range that it has on test images. Move one to see what it stands for.",
+	},
+	{
+		Name: "walk", Title: "Walk", Card: "walk", shows: onImages, draw: walk,
+		Help: "From one image to another in even steps. Mixing the pixels only fades one into the other; each other row mixes the two codes and decodes the mix.",
+	},
+	{
+		Name: "buildup", Title: "Build up", Card: "build", shows: onImages, draw: buildUp,
+		Help: "The decoder's filters, each with its unit's activation, and under them the picture from the units so far. The most unusual units come first, and the rest are held at their means.",
+	},
+	{
+		Name: "unit", Title: "One unit", Card: "unit", OfRun: true, Slow: true, shows: onImages, draw: unitAtWork,
+		Help: "One unit's weights, and the test images that excite it most. Switch it off to see what their reconstructions lose.",
+	},
+	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, shows: onImages, draw: filter},
+	{
+		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
+		Help: "The next step of training, with its real batch, noise and numbers.",
+	},
+	{Name: "gallery", Title: "Test images", Card: "none", shows: onImages, draw: gallery},
 }
 
-func (k Kind) suits(run experiment.Run) bool { return k.shows == nil || k.shows(run) }
-
-// Showable names what a lesson can point at in an experiment: the figures in the page's cards, the
-// network, and the tools.
-func Showable(runs []experiment.Settings) []string {
-	names := []string{"network", "formulas", "draw", "map", "sliders", "walk", "build", "unit", "step"}
-	for _, kind := range Kinds {
-		if kind.Card != "network" && slices.ContainsFunc(runs, func(s experiment.Settings) bool { return kind.suits(experiment.Run{Settings: s}) }) {
-			names = append(names, kind.Name)
-		}
-	}
-	return names
-}
-
-// Files names the figures worth saving from a snapshot, with one for each run where a figure shows one.
-func Files(snapshot *experiment.Snapshot) map[string]Query {
-	files := map[string]Query{}
-	for _, kind := range Kinds {
-		switch query := NewQuery(kind.Name); {
-		case kind.Card == "network" || len(kind.runs(snapshot.Runs)) == 0:
-		case kind.OfRun && len(snapshot.Runs) > 1:
-			for _, run := range kind.runs(snapshot.Runs) {
-				query.Run = run.Index
-				files[fmt.Sprint(kind.Name, "-", run.Index)] = query
-			}
-		default:
-			files[kind.Name] = query
-		}
-	}
-	return files
-}
-
-// Named finds a figure.
-func Named(name string) (Kind, error) {
-	var names []string
-	for _, kind := range Kinds {
-		if kind.Name == name {
-			return kind, nil
-		}
-		names = append(names, kind.Name)
-	}
-	return Kind{}, fmt.Errorf("there is no figure %.40q; the figures are %s", name, strings.Join(names, ", "))
-}
-
-func (k Kind) runs(all []experiment.Run) []experiment.Run {
-	return slices.DeleteFunc(slices.Clone(all), func(run experiment.Run) bool { return !k.suits(run) })
-}
-
-// Draw lays out a figure. An error says what is wrong with the query.
-func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
-	kind, err := Named(query.Name)
-	if err != nil {
-		return render.Figure{}, err
-	}
-	if err := query.check(snapshot); err != nil {
-		return render.Figure{}, err
-	}
-	runs := snapshot.Runs
-	if query.Run != All {
-		runs = runs[query.Run:][:1]
-	}
-	if runs = kind.runs(runs); len(runs) == 0 {
-		return render.Figure{}, fmt.Errorf("the figure %q does not apply to this run", kind.Name)
-	}
-	if kind.OfRun {
-		runs = runs[:1]
-	}
-	return kind.draw(scene{snapshot, query, runs, query.Theme()}), nil
-}
-
+func onImages(run experiment.Run) bool           { return !run.Source().Points }
 func onPatches(run experiment.Run) bool          { return run.Dataset == "photos" }
 func endsReconstructing(run experiment.Run) bool { return run.Labels == 0 }
 func hasLabels(run experiment.Run) bool          { return run.Labels > 0 }
 func isPenalised(run experiment.Run) bool        { return run.Beta > 0 || run.Decay > 0 }
-func isDeepOnImages(run experiment.Run) bool     { return len(run.Layers) > 1 && !run.Source().Points }
+func isDeepOnImages(run experiment.Run) bool     { return len(run.Layers) > 1 && onImages(run) }
 
 // isSparse includes a sigmoid code that has only decay, as the control for one with the penalty.
 func isSparse(run experiment.Run) bool { return run.Code == "sigmoid" && isPenalised(run) }
 
 func isSparseImage(run experiment.Run) bool {
-	return isSparse(run) && run.Labels == 0 && !run.Source().Points
+	return isSparse(run) && run.Labels == 0 && onImages(run)
 }

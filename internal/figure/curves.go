@@ -128,7 +128,7 @@ func (s scene) marks() (marks []render.Mark) {
 		maps.DeleteFunc(set, func(name string, value any) bool {
 			return name == "name" || name == "epochs" || value == change.Set[strings.TrimPrefix(name, "test_")] && strings.HasPrefix(name, "test_")
 		})
-		if len(set) > 0 && change.Step <= s.Step && (change.Run == nil || s.Run == All || *change.Run == s.Run) {
+		if len(set) > 0 && change.Step <= s.Snapshot.Step && (change.Run == nil || s.Run == All || *change.Run == s.Run) {
 			marks = append(marks, render.Mark{X: s.shown[0].Epoch(change.Step), Label: experiment.Describe(set)})
 		}
 	}

@@ -60,6 +60,7 @@ func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 				for _, name := range For(run) {
 					query := NewQuery(name)
 					query.View = render.View{Width: 420, Height: 300, Density: 1, Type: 12, Dark: i == 1}
+					query.Unit, query.Off, query.Stage, query.Strokes, query.Set = 2, true, (i+steps)%len(stages), "[[0.1, 0.2, 0.8, 0.9]]", `{"0": 2}`
 					query.Layer, query.Decoder, query.Baselines = 2, true, !testing.Short() || run.Dataset != "fashion"
 					if kind, _ := Named(name); kind.OfRun || i > 0 {
 						query.Run = i
@@ -118,6 +119,8 @@ func TestBadQueriesAreRefusedByName(t *testing.T) {
 		`{"name": "nothing"}`: "filters", `{"name": "confusion"}`: "does not apply", `{"run": 1}`: `"run"`, `{"run": "x"}`: `"run"`,
 		`{"image": 10000}`: `"image"`, `{"layer": 0}`: `"layer"`, `{"width": 4097}`: `"width"`, `{"density": 0}`: `"density"`,
 		`{"width": 3000, "height": 3001, "density": 1}`: "pixels at most", `{"colour": 1}`: `"colour"`,
+		`{"stage": 6}`: `"stage"`, `{"x": 2}`: `"x"`, `{"strokes": "[1]"}`: `"strokes"`, `{"set": "{\"-1\": 1}"}`: `"set"`,
+		`{"strokes": "[]` + strings.Repeat(" ", maxTextBytes-1) + `"}`: `"strokes"`,
 	} {
 		query := NewQuery("loss")
 		err := query.Read([]byte(text))
@@ -136,7 +139,8 @@ func BenchmarkFrames(b *testing.B) {
 		for _, density := range []float64{1, 2} {
 			b.Run(fmt.Sprint(name, "/", density), func(b *testing.B) {
 				query := NewQuery(name)
-				size := map[string][2]int{"network": {116, 112}, "images": {650, 350}, "errors": {430, 350}, "filters": {270, 130}}
+				size := map[string][2]int{"network": {116, 112}, "images": {650, 350}, "errors": {430, 350}, "filters": {270, 130}, "draw": {800, 600}, "map": {270, 270},
+					"sliders": {270, 140}, "walk": {1100, 560}, "build": {1100, 600}, "unit": {270, 380}, "step": {270, 500}, "none": {1000, 60}}
 				kind, _ := Named(name)
 				query.View = render.View{Width: size[kind.Card][0], Height: size[kind.Card][1], Density: density, Type: 12, Bare: true}
 				if name == "filters" {

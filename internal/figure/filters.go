@@ -28,7 +28,11 @@ func filters(s scene) render.Figure {
 		title.Text += ": " + s.describeFilters(layer, count, weights.Rows)
 		row := render.Row{Heading: s.heading(title)}
 		for unit := range count {
-			row.Tiles = append(row.Tiles, s.filterTile(weights.Row(unit)))
+			tile := s.filterTile(weights.Row(unit))
+			if len(s.shown) == 1 {
+				tile.Pick = render.Pick{Kind: "unit", Index: unit}
+			}
+			row.Tiles = append(row.Tiles, tile)
 		}
 		sheet.Rows, alt = append(sheet.Rows, row), alt+" "+title.Text+"."
 	}

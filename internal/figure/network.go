@@ -1,9 +1,9 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
@@ -50,29 +50,18 @@ func (s scene) single(pixels []float32, alt string) render.Figure {
 	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{s.tile(pixels)}}}, Wanted: 1}.Figure(s.View, alt)
 }
 
-// code draws each unit as a square: the run's colour above 0, and grey below.
 func code(s scene) render.Figure {
 	run := s.shown[0]
 	values := run.Model.Encoder.Apply(s.input()).Row(0)
-	limit := max(1, slices.Max(values), -slices.Min(values))
 	columns := int(math.Ceil(math.Sqrt(float64(len(values)) / 2)))
-	if len(values) > 200 {
+	if len(values) > 100 {
 		columns = int(math.Ceil(math.Sqrt(float64(len(values)))))
 	}
 	rows := (len(values) + columns - 1) / columns
-	// Squares have a line of paper between them where there is room.
-	pitch := max(1, min(int(40*s.Density), int(float64(min(s.Width, max(s.Height, 100)))*s.Density)/rows))
-	side := pitch - min(pitch/4, int(math.Ceil(s.Density)))
-	picture := render.Picture{
-		Width: columns * pitch, Height: rows * pitch, Low: -limit, High: limit,
-		Ramp: render.NewRamp(s.theme.Ink, s.theme.Faint, s.color(run)),
-	}
-	picture.Values = slices.Repeat([]float32{float32(math.NaN())}, picture.Width*picture.Height)
-	for unit, value := range values {
-		for i := range side * side {
-			picture.Values[(unit/columns*pitch+i/side)*picture.Width+unit%columns*pitch+i%side] = value
-		}
-	}
+	pitch := max(1, min(int(40*s.Density), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)/rows))
+	tile := s.grid(values, run, columns, pitch, min(pitch/4, int(math.Ceil(s.Density))))
 	alt := fmt.Sprintf("The code of %d numbers, which begins %.2f.", len(values), values[:min(8, len(values))])
-	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{{Picture: picture}}}}, Wanted: 1}.Figure(s.View, alt)
+	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
+	figure.Data = run.Phase // so that the diagram around it keeps step with the timeline
+	return figure
 }

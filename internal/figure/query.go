@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
 )
@@ -18,8 +19,14 @@ const (
 	MaxPixels = 9_000_000 // on the device: a 4K screen
 )
 
-// All stands for every run, and for the first image shown.
-const All = -1
+const (
+	// All stands for every run, and for the first image shown.
+	All = -1
+	// Now stands for the latest step.
+	Now = -1
+
+	maxTextBytes = 30_000
+)
 
 // Query asks for a figure. With a snapshot, it decides the picture completely.
 type Query struct {
@@ -30,11 +37,23 @@ type Query struct {
 	Layer     int  `json:"layer"` // of the filters, from 1
 	Decoder   bool `json:"decoder"`
 	Baselines bool `json:"baselines"`
+	Step      int  `json:"step"` // a time on the session's timeline
+
+	// For the tools.
+	Unit    int     `json:"unit"`
+	Off     bool    `json:"off"` // the unit is switched off
+	To      int     `json:"to"`  // the test image that a walk ends at
+	X       float64 `json:"x"`   // a place in a plane, from 0 to 1
+	Y       float64 `json:"y"`
+	Stage   int     `json:"stage"`   // of a step in slow motion
+	Erase   bool    `json:"erase"`   // the strokes rub out the image
+	Strokes string  `json:"strokes"` // JSON: for each stroke [x, y, x, y, …], from 0 to 1
+	Set     string  `json:"set"`     // JSON: code values by unit
 }
 
 // NewQuery asks for a figure at the width of a slide, and as tall as it needs.
 func NewQuery(name string) Query {
-	return Query{Name: name, View: render.View{Width: 960, Density: 2, Type: 16}, Run: All, Image: All, Layer: 1}
+	return Query{Name: name, View: render.View{Width: 960, Density: 2, Type: 16}, Run: All, Image: All, Layer: 1, Step: Now, To: All, X: 0.5, Y: 0.5}
 }
 
 // Read changes the query by the members of a JSON object, and refuses those that it does not know.
@@ -58,6 +77,12 @@ func (q Query) check(snapshot *experiment.Snapshot) error {
 		{"run", float64(q.Run), All, float64(len(snapshot.Runs) - 1)},
 		{"image", float64(q.Image), All, float64(snapshot.Data.Test.Count - 1)},
 		{"layer", float64(q.Layer), 1, experiment.MaxLayers},
+		{"to", float64(q.To), All, float64(snapshot.Data.Test.Count - 1)},
+		{"step", float64(q.Step), Now, 1e15},
+		{"unit", float64(q.Unit), 0, 1e6},
+		{"stage", float64(q.Stage), 0, float64(len(stages) - 1)},
+		{"x", q.X, 0, 1},
+		{"y", q.Y, 0, 1},
 		{"width", float64(q.Width), 16, MaxSide},
 		{"height", float64(q.Height), 0, MaxSide},
 		{"density", q.Density, 0.25, 5},
@@ -71,4 +96,32 @@ func (q Query) check(snapshot *experiment.Snapshot) error {
 		return fmt.Errorf(`"width", "height" and "density" may come to %d pixels at most`, MaxPixels)
 	}
 	return nil
+}
+
+func parseStrokes(text string) (strokes [][]dataset.Point, err error) {
+	var lists [][]float64
+	if len(text) > maxTextBytes || json.Unmarshal([]byte(cmp.Or(text, "[]")), &lists) != nil {
+		return nil, fmt.Errorf(`"strokes" must be lists of numbers, in %d bytes of JSON at most`, maxTextBytes)
+	}
+	for _, list := range lists {
+		var stroke []dataset.Point
+		for i := 1; i < len(list); i += 2 {
+			stroke = append(stroke, dataset.Point{X: max(0, min(1, list[i-1])), Y: max(0, min(1, list[i]))})
+		}
+		strokes = append(strokes, stroke)
+	}
+	return strokes, nil
+}
+
+func parseSet(text string) (set map[int]float32, err error) {
+	err = json.Unmarshal([]byte(cmp.Or(text, "{}")), &set)
+	for unit, value := range set {
+		if unit < 0 || value < -1e9 || value > 1e9 {
+			err = errors.ErrUnsupported
+		}
+	}
+	if len(text) > maxTextBytes || err != nil {
+		return nil, fmt.Errorf(`"set" must give numbers by unit, as in {"3": 1.5}, in %d bytes of JSON at most`, maxTextBytes)
+	}
+	return set, nil
 }

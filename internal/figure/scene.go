@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
@@ -17,8 +18,10 @@ import (
 type scene struct {
 	*experiment.Snapshot
 	Query
-	shown []experiment.Run
-	theme *render.Theme
+	shown   []experiment.Run
+	theme   *render.Theme
+	strokes [][]dataset.Point
+	set     map[int]float32
 }
 
 func (s scene) color(run experiment.Run) render.Color { return s.theme.Runs[run.Index] }
@@ -47,29 +50,16 @@ func (s scene) whose() render.Words {
 	return s.heading(s.title(s.shown[0]))
 }
 
-func (s scene) tile(pixels []float32) render.Tile {
-	return render.Tile{Picture: render.Grey(pixels, s.Data.Test.Width)}
-}
-
-func (s scene) tiles(images ae.Matrix) []render.Tile {
-	tiles := make([]render.Tile, images.Rows)
-	for i := range tiles {
-		tiles[i] = s.tile(images.Row(i))
-	}
-	return tiles
-}
-
-func (s scene) filterTile(weights []float32) render.Tile {
-	return render.Tile{Picture: s.Signed(weights, s.Data.Test.Width)}
-}
-
 // chosen returns the test image that goes through the network, as a batch of one.
 func (s scene) chosen() (clean, noisy ae.Matrix) {
-	pick := s.Image
-	if pick == All {
-		pick = s.Data.Showcase[0]
+	return s.Examiner.Images(s.Data.TestSet.Only(s.chosenIndex()), s.TestNoise())
+}
+
+func (s scene) chosenIndex() int {
+	if s.Image == All {
+		return s.Data.Showcase[0]
 	}
-	return s.Examiner.Images(s.Data.TestSet.Only(pick), s.TestNoise())
+	return s.Image
 }
 
 // message is a figure with nothing to show yet.

@@ -7,7 +7,6 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
 )
 
@@ -121,31 +120,4 @@ func cost(s scene) render.Figure {
 		}
 	}
 	return render.Charts(s.View, alt, chart)
-}
-
-// parts builds the chosen image up from its most active units. The others are held at their means, which
-// is what the decoder's bias has learned to expect; at zero, the picture would be far off.
-func parts(s scene) render.Figure {
-	run := s.shown[0]
-	clean, noisy := s.chosen()
-	code, means := run.Model.Encoder.Apply(noisy).Row(0), columnMeans(s.codes(run))
-	active := largestFirst(len(code), func(unit int) float32 { return code[unit] })
-	active = active[:min(16, len(active))]
-	partial := kernel.NewMatrix(len(active), len(code))
-	weights := run.Model.Filters(len(run.Model.Encoder)-1, true)
-	top := render.Row{Left: s.muted("filters"), Tiles: []render.Tile{s.tile(clean.Row(0))}}
-	top.Tiles[0].Caption = s.muted("image")
-	for rank, unit := range active {
-		means[unit] = code[unit]
-		copy(partial.Row(rank), means)
-		tile := s.filterTile(weights.Row(unit))
-		tile.Caption = s.muted("%.2f", code[unit])
-		top.Tiles = append(top.Tiles, tile)
-	}
-	whole := s.tile(run.Model.Network().Apply(noisy).Row(0))
-	whole.Caption = s.muted("all %d", len(code))
-	sums := render.Row{Left: s.muted("so far"), Tiles: append([]render.Tile{whole}, s.tiles(run.Model.Decoder.Apply(partial))...)}
-	top.Heading = s.whose()
-	alt := fmt.Sprintf("One image as the filters of its most active units, from %.2f down to %.2f.", code[active[0]], code[active[len(active)-1]])
-	return render.Sheet{Rows: []render.Row{top, sums}, Wanted: 8}.Figure(s.View, alt)
 }

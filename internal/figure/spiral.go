@@ -10,6 +10,8 @@ import (
 	"autoencoder-playground/internal/render"
 )
 
+const planeSide = 1.1 // the spiral and its noise fit in a square of this side
+
 func point(values []float32) render.XY {
 	return render.XY{X: float64(values[0]), Y: float64(values[1])}
 }
@@ -23,7 +25,7 @@ func (s scene) plane(title render.Words, series ...render.Series) render.Chart {
 	}
 	return render.Chart{
 		Title: title, Square: true, Series: append([]render.Series{spiral}, series...),
-		X: render.Axis{Min: 0, Max: 1.1, Hidden: true}, Y: render.Axis{Min: 0, Max: 1.1, Hidden: true},
+		X: render.Axis{Max: planeSide, Hidden: true}, Y: render.Axis{Max: planeSide, Hidden: true},
 	}
 }
 

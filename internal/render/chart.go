@@ -12,13 +12,15 @@ import (
 
 // Chart is series on a pair of axes.
 type Chart struct {
-	Title  Words
-	X, Y   Axis
-	Series []Series
-	Marks  []Mark
-	Cells  []Cell
-	Key    []Series // explains the styles of line, above the chart
-	Square bool
+	Title     Words
+	X, Y      Axis
+	Series    []Series
+	Marks     []Mark
+	Cells     []Cell
+	Tags      []Cell   // words on a badge, over everything else
+	Key       []Series // explains the styles of line, above the chart
+	Square    bool
+	Pointable bool // the figure has a region of the kind "plane" for the area inside the axes
 }
 
 // XY is a point. One that is not finite breaks a line.
@@ -83,10 +85,28 @@ func Charts(view View, alt string, charts ...Chart) Figure {
 			chart.draw(tiles.At(canvas, i%tiles.Cols, i/tiles.Cols), view)
 		}
 	}
+	for i, chart := range charts {
+		if chart.Pointable {
+			p, area := chart.plot(tiles.At(draw.NewCanvas(nil, vg.Length(figure.Width)*px, vg.Length(figure.Height)*px), i%tiles.Cols, i/tiles.Cols), view)
+			inside := p.DataCanvas(area)
+			figure.Regions = append(figure.Regions, Region{
+				float64(inside.Min.X / px), figure.Height - float64(inside.Max.Y/px), float64(inside.Size().X / px), float64(inside.Size().Y / px), Pick{"plane", i},
+			})
+		}
+	}
 	return figure
 }
 
 func (c Chart) draw(canvas draw.Canvas, view View) {
+	p, area := c.plot(canvas, view)
+	if inside := p.DataCanvas(area); inside.Size().X >= 8*px && inside.Size().Y >= 8*px {
+		p.Draw(area)
+		c.drawHeading(draw.Crop(canvas, inside.Min.X-canvas.Min.X, 0, 0, 0), view)
+	}
+}
+
+// plot returns the chart as a gonum plot, and the part of the canvas that leaves room for its labels.
+func (c Chart) plot(canvas draw.Canvas, view View) (*plot.Plot, draw.Canvas) {
 	theme, p := view.Theme(), plot.New()
 	p.BackgroundColor = nil
 	width, height := float64(canvas.Size().X/px), float64(canvas.Size().Y/px)
@@ -108,15 +128,11 @@ func (c Chart) draw(canvas draw.Canvas, view View) {
 		spare := (size.X - size.Y) / 2
 		area = draw.Crop(area, max(0, spare), -max(0, spare), max(0, -2*spare), 0)
 	}
-	if size := p.DataCanvas(area).Size(); size.X < 8*px || size.Y < 8*px {
-		return
-	}
 	if !c.Y.Hidden && len(c.Cells) == 0 {
 		p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: theme.Faint, Width: px}})
 	}
 	p.Add(&layers{c, view, labelRoom})
-	p.Draw(area)
-	c.drawHeading(draw.Crop(canvas, p.DataCanvas(area).Min.X-canvas.Min.X, 0, 0, 0), view)
+	return p, area
 }
 
 func (c Chart) drawHeading(canvas draw.Canvas, view View) {

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -38,7 +39,8 @@ type Figure struct {
 	Pixelated bool     `json:"pixelated,omitempty"` // enlarge it without smoothing
 	Labels    []Label  `json:"labels,omitempty"`    // text that is not in the picture
 	Regions   []Region `json:"regions,omitempty"`
-	Alt       string   `json:"alt"` // a text alternative
+	Alt       string   `json:"alt"`            // a text alternative
+	Data      any      `json:"data,omitempty"` // numbers that the page builds controls from
 
 	density float64
 	theme   *Theme
@@ -47,7 +49,8 @@ type Figure struct {
 
 // SameLayoutAs reports whether two figures differ in their pictures at most.
 func (f Figure) SameLayoutAs(other Figure) bool {
-	return f.Width == other.Width && f.Alt == other.Alt && slices.Equal(f.Labels, other.Labels) && slices.Equal(f.Regions, other.Regions)
+	return f.Width == other.Width && f.Alt == other.Alt && slices.Equal(f.Labels, other.Labels) && slices.Equal(f.Regions, other.Regions) &&
+		reflect.DeepEqual(f.Data, other.Data)
 }
 
 // Label is a line of text. Y is its middle, and X its start, middle or end.

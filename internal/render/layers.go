@@ -55,6 +55,14 @@ func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
 		}
 	}
 	l.drawLabels(canvas, labels)
+	for _, tag := range l.Tags {
+		style, at := l.view.style(tag.Words.Color, tag.Words.Bold), place(tag.At)
+		style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+		half := vg.Point{X: style.Width(tag.Words.Text)/2 + 3*px, Y: 0.6 * style.Font.Size}
+		canvas.SetColor(tag.Fill)
+		canvas.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
+		canvas.FillText(style, at, tag.Words.Text)
+	}
 }
 
 func (l *layers) drawSeries(canvas draw.Canvas, series Series, points []vg.Point) {
@@ -63,7 +71,7 @@ func (l *layers) drawSeries(canvas draw.Canvas, series Series, points []vg.Point
 	case Dots, Specks:
 		glyph := draw.GlyphStyle{Color: series.Color, Radius: 3.6 * line.Width, Shape: draw.CircleGlyph{}}
 		if series.Style == Specks {
-			glyph.Radius = 1.2 * line.Width
+			glyph.Radius = 1.4 * line.Width
 		}
 		for _, point := range points {
 			canvas.DrawGlyph(glyph, point)

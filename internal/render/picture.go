@@ -53,16 +53,18 @@ func (v View) Signed(values []float32, width int) Picture {
 	return picture
 }
 
-// paint leaves the paper showing wherever a value is NaN.
-func (p Picture) paint(onto *image.RGBA, left, top int) {
-	const last = float32(len(Ramp{}) - 1)
-	scale := last / (p.High - p.Low)
-	for y := range len(p.Values) / p.Width {
-		row := onto.Pix[onto.PixOffset(left, top+y):]
-		for x, value := range p.Values[y*p.Width:][:p.Width] {
+// paint draws the picture in the middle of a box, enlarged by the whole number that fits. It leaves the
+// paper showing wherever a value is NaN.
+func (p Picture) paint(onto *image.RGBA, box image.Rectangle) {
+	zoom := min(box.Dx()/p.Width, box.Dy()/p.Height)
+	corner := box.Min.Add(box.Size().Sub(image.Pt(p.Width, p.Height).Mul(zoom)).Div(2))
+	scale := float32(len(p.Ramp)-1) / (p.High - p.Low)
+	for y := range p.Height * zoom {
+		row := onto.Pix[onto.PixOffset(corner.X, corner.Y+y):]
+		for x, value := range p.Values[y/zoom*p.Width:][:p.Width] {
 			var c color.RGBA
 			switch position := (value - p.Low) * scale; {
-			case position >= last:
+			case position >= float32(len(p.Ramp)-1):
 				c = p.Ramp[len(p.Ramp)-1]
 			case position > 0:
 				c = p.Ramp[int(position+0.5)]
@@ -71,7 +73,9 @@ func (p Picture) paint(onto *image.RGBA, left, top int) {
 			default:
 				continue
 			}
-			*(*[4]byte)(row[4*x:]) = [4]byte{c.R, c.G, c.B, c.A}
+			for dot := x * zoom; dot < (x+1)*zoom; dot++ {
+				*(*[4]byte)(row[4*dot:]) = [4]byte{c.R, c.G, c.B, c.A}
+			}
 		}
 	}
 }

@@ -11,14 +11,14 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Sheet is rows of pictures of one size, enlarged by a whole number so that every pixel is a square.
+// Sheet is rows of pictures in boxes of one size, enlarged by a whole number so that every pixel is a square.
 type Sheet struct {
 	Rows []Row
 	// Wanted is how many tiles of a row must show before any is enlarged further. What does not fit is left
 	// out, unless the view's height is 0, which stands for as much as it takes.
 	Wanted  int
 	Wrap    bool   // a row's tiles flow onto further lines
-	Whole   bool   // all of them, even if the sheet is then taller than the view
+	Whole   bool   // none is left out for the sake of larger ones, or of the view's height
 	Widest  string // the rows' right margin holds at least this, so that changing numbers move nothing
 	Columns []Pick // what a click on each column chooses
 }
@@ -111,7 +111,7 @@ func (s Sheet) measure(view View, zoom int) *layout {
 func (l *layout) zoomed(s Sheet, zoom int) *layout {
 	view := l.view
 	z := &layout{view: view, tile: l.tile, cell: float64(zoom) / view.Density}
-	if float64((zoom-1)*z.tile.X) < legibleTile*view.Density {
+	if !s.Whole && float64((zoom-1)*z.tile.X) < legibleTile*view.Density {
 		s.Wanted = min(s.Wanted, fewTiles)
 	}
 	gap := z.cells(max(1, z.css(z.tile.X)/40))
@@ -215,7 +215,7 @@ func (l *layout) Plot(canvas draw.Canvas, _ *plot.Plot) {
 	mosaic := image.NewRGBA(image.Rect(0, 0, l.width, l.height))
 	imagedraw.Draw(mosaic, mosaic.Rect, image.NewUniform(l.view.Theme().Paper), image.Point{}, imagedraw.Src)
 	for _, tile := range l.tiles {
-		tile.paint(mosaic, tile.at.X, tile.at.Y)
+		tile.paint(mosaic, image.Rectangle{tile.at, tile.at.Add(l.tile)})
 	}
 	canvas.DrawImage(canvas.Rectangle, mosaic)
 	for _, label := range l.labels {

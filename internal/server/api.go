@@ -10,6 +10,7 @@ import (
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/session"
 )
@@ -20,14 +21,19 @@ type seenState struct {
 	Owner bool `json:"owner"`
 }
 
-func getCatalogue(c echo.Context) error {
+func (h handlers) getCatalogue(c echo.Context) error {
+	lessons := []map[string]any{}
+	for _, l := range h.sessions.Library {
+		lessons = append(lessons, map[string]any{"name": l.Name, "title": l.Title, "steps": len(l.Steps)})
+	}
 	return c.JSON(http.StatusOK, map[string]any{
 		"settings": experiment.Declared,
 		"presets":  experiment.Presets(),
 		"figures":  figure.Kinds,
+		"lessons":  lessons,
 		"paces":    session.Paces,
 		"themes":   map[string]*render.Theme{"light": render.Light, "dark": render.Dark},
-		"limits":   map[string]int{"runs": experiment.MaxRuns, "layers": experiment.MaxLayers},
+		"limits":   map[string]int{"runs": experiment.MaxRuns, "layers": experiment.MaxLayers, "lesson_bytes": lesson.MaxBytes},
 	})
 }
 
@@ -55,6 +61,13 @@ func (h handlers) withSession(handle func(echo.Context, *session.Session) error)
 
 func getState(c echo.Context, s *session.Session) error {
 	return c.JSON(http.StatusOK, seenState{s.Now().State, s.OwnedBy(visitor(c))})
+}
+
+func getLesson(c echo.Context, s *session.Session) error {
+	if open := s.Now().Lesson; open != nil {
+		return c.JSON(http.StatusOK, open)
+	}
+	return session.Refuse(session.NotFound, "no lesson is open")
 }
 
 func postCommand(c echo.Context, s *session.Session) error {
@@ -86,7 +99,7 @@ func getFigure(c echo.Context, s *session.Session) error {
 	for parameter := range c.QueryParams() { // each is read as the stream reads it, in JSON
 		member, err := json.Marshal(map[string]json.RawMessage{parameter: []byte(c.QueryParam(parameter))})
 		if err != nil {
-			return session.Refuse(session.Invalid, "a figure's %.40q must be a number, true or false", parameter)
+			return session.Refuse(session.Invalid, "a figure's %.40q must be written as in JSON", parameter)
 		}
 		if err := query.Read(member); err != nil {
 			return session.Refuse(session.Invalid, "%v", err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/session"
@@ -44,24 +45,26 @@ func (f *feed) ask(query figure.Query) {
 
 func (f *feed) run(query figure.Query) {
 	var due time.Time
+	var drawn *experiment.Snapshot
 	revision := 0
 	for f.open.Err() == nil {
 		moment := f.session.Now()
-		if state := moment.State; state.Status != session.Running || state.Revision != revision || time.Now().After(due) {
+		state, snapshot := moment.State, moment.At(query.Step)
+		if snapshot != drawn && (state.Status != session.Running || state.Revision != revision || time.Now().After(due)) {
 			start := time.Now()
 			frame := draw(moment, query)
-			due, revision = start.Add(min(5*time.Second, restFactor*time.Since(start))), state.Revision
+			drawn, due, revision = snapshot, start.Add(min(5*time.Second, restFactor*time.Since(start))), state.Revision
 			if kind, _ := figure.Named(query.Name); kind.Slow && due.Sub(start) < slowGap {
 				due = start.Add(slowGap)
 			}
-			f.show(frame, query.Name, state.Step)
+			f.show(frame, query.Name, snapshot.Step)
 		}
 		select {
 		case next, ok := <-f.queries:
 			if !ok {
 				return
 			}
-			query, due, f.last = next, time.Time{}, session.Frame{}
+			query, drawn, due, f.last = next, nil, time.Time{}, session.Frame{}
 		case <-moment.Replaced():
 		case <-f.open.Done():
 		}

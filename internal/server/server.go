@@ -27,10 +27,11 @@ func New(sessions *session.Manager) *http.Server {
 	e.HTTPErrorHandler = writeError
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true}), secure)
 
-	e.GET("/api/catalogue", getCatalogue)
+	e.GET("/api/catalogue", h.getCatalogue)
 	e.POST("/api/sessions", h.createSession)
 	e.GET("/api/sessions/:id", h.withSession(getState))
 	e.POST("/api/sessions/:id/commands", h.withSession(postCommand))
+	e.GET("/api/sessions/:id/lesson", h.withSession(getLesson))
 	e.GET("/api/sessions/:id/stream", h.withSession(serveStream))
 	e.GET("/api/sessions/:id/figures/:file", h.withSession(getFigure))
 	e.FileFS("/", "index.html", web.Page, welcome)

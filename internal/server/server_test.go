@@ -39,7 +39,7 @@ type browser struct {
 
 func start(t *testing.T) browser {
 	slog.SetDefault(slog.New(slog.NewTextHandler(failOnWrite{t}, nil)))
-	sessions := session.NewManager(session.DefaultLimits)
+	sessions := session.NewManager(session.DefaultLimits, nil)
 	server := httptest.NewServer(New(sessions).Handler)
 	t.Cleanup(server.Close)
 	t.Cleanup(sessions.Close)

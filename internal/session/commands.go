@@ -45,6 +45,10 @@ var actions = map[string]action{
 	"pace":  {[]string{"pace"}, (*Session).setPace},
 	"set":   {[]string{"set", "run", "suit"}, (*Session).set},
 	"load":  {[]string{"experiment"}, (*Session).load},
+
+	"lesson": {[]string{"name", "markdown", "step"}, (*Session).openLesson},
+	"goto":   {[]string{"step"}, (*Session).goToStep},
+	"answer": {[]string{"step", "answer"}, (*Session).recordAnswer},
 }
 
 func (c Command) apply(s *Session) (notice string, err error) {

@@ -14,7 +14,8 @@ const maxUndos, maxUndoBytes = 4, 256 << 20
 type attempt struct {
 	training *experiment.Training
 	ghosts   [][]experiment.Point // the curves of the attempt before it
-	edited   bool                 // live edits were made here, rather than read from its experiment
+	timeline timeline
+	edited   bool // live edits were made here, rather than read from its experiment
 }
 
 func (a attempt) steps() int {
@@ -28,9 +29,11 @@ type history struct {
 	past, future []attempt
 }
 
+func bytesFor(e experiment.Experiment) int { return e.Bytes() + marksFor(e)*e.WeightBytes() }
+
 func bytesOf(attempts []attempt) (bytes int) {
 	for _, a := range attempts {
-		bytes += a.training.Experiment().Bytes()
+		bytes += bytesFor(a.training.Experiment())
 	}
 	return bytes
 }
@@ -46,14 +49,15 @@ func (s *Session) restart(e experiment.Experiment) error {
 		leastTrained := slices.MinFunc(past[:len(past)-1], func(a, b attempt) int { return cmp.Compare(a.steps(), b.steps()) })
 		past = slices.DeleteFunc(past, func(a attempt) bool { return a.training == leastTrained.training })
 	}
-	if err := s.reserve(e.Bytes() + bytesOf(past)); err != nil {
+	if err := s.reserve(bytesFor(e) + bytesOf(past)); err != nil {
 		return err
 	}
 	training := experiment.Start(e)
 	if s.training != nil && !training.SameTestAs(s.training) {
 		ghosts = nil
 	}
-	s.history = history{attempt: attempt{training: training, ghosts: ghosts}, past: past}
+	training.Settle()
+	s.history = history{attempt: attempt{training: training, ghosts: ghosts, timeline: timeline{training.Snapshot()}}, past: past}
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/lesson"
 )
 
 // Limits bounds what all sessions together may hold.
@@ -20,11 +21,14 @@ type Limits struct {
 	AbandonedAfter time.Duration
 }
 
-// DefaultLimits holds about 400 sessions of the page's opening experiment.
+// DefaultLimits holds about 150 sessions of the page's opening experiment.
 var DefaultLimits = Limits{Bytes: 4 << 30, AbandonedAfter: time.Hour}
 
 // Manager holds a server's sessions.
 type Manager struct {
+	// Library is the lessons that sessions can open by name.
+	Library lesson.Library
+
 	limits  Limits
 	running sync.WaitGroup
 
@@ -34,13 +38,14 @@ type Manager struct {
 }
 
 // NewManager returns a manager with no sessions.
-func NewManager(limits Limits) *Manager {
-	return &Manager{limits: limits, sessions: map[string]*Session{}, bytes: map[*Session]int{}}
+func NewManager(limits Limits, library lesson.Library) *Manager {
+	return &Manager{Library: library, limits: limits, sessions: map[string]*Session{}, bytes: map[*Session]int{}}
 }
 
 // Create starts a paused session, which only those who know the owner's secret can change.
 func (m *Manager) Create(e experiment.Experiment, owner string) (*Session, error) {
 	s := newSession(rand.Text(), owner)
+	s.course = course{library: m.Library, answers: map[string][]Answer{}}
 	s.reserve = func(bytes int) error { return m.reserve(s, bytes) }
 	if err := s.restart(e); err != nil {
 		return nil, err

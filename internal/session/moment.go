@@ -3,6 +3,7 @@ package session
 import (
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/memo"
 	"autoencoder-playground/internal/render"
 )
@@ -29,6 +30,8 @@ type State struct {
 	Experiment experiment.Experiment `json:"experiment"`
 	Runs       []RunState            `json:"runs"`
 	Showcase   []int                 `json:"showcase"`
+	Timeline   []Mark                `json:"timeline"`
+	Lesson     *LessonState          `json:"lesson"`
 	Undos      int                   `json:"undos"`
 	Redos      int                   `json:"redos"`
 	Notice     string                `json:"notice,omitempty"` // only in the answer to a command
@@ -55,6 +58,8 @@ type RunState struct {
 type Moment struct {
 	State    State
 	Snapshot *experiment.Snapshot
+	Lesson   *lesson.Lesson // nil if none is open
+	timeline timeline
 	replaced chan struct{}
 	frames   *memo.Memo[frameKey, Frame]
 }
@@ -74,10 +79,19 @@ type Frame struct {
 // Replaced is closed once there is a later moment.
 func (m *Moment) Replaced() <-chan struct{} { return m.replaced }
 
+// At returns the timeline's last snapshot at or before a step, or the present one for a step that is
+// figure.Now or not yet past.
+func (m *Moment) At(step int) *experiment.Snapshot {
+	if step == figure.Now || step >= m.Snapshot.Step {
+		return m.Snapshot
+	}
+	return m.timeline.at(step)
+}
+
 // Frame draws a figure in one of render.Formats.
 func (m *Moment) Frame(query figure.Query, format string) Frame {
 	return m.frames.Get(frameKey{query, format}, func() Frame {
-		drawn, err := figure.Draw(m.Snapshot, query)
+		drawn, err := figure.Draw(m.At(query.Step), query)
 		if err != nil {
 			return Frame{Err: invalid(err)}
 		}
@@ -92,8 +106,9 @@ func (s *Session) newMoment() *Moment {
 	snapshot.Ghosts = s.ghosts
 	state := State{
 		ID: s.ID, Status: Paused, Pace: s.pace.Name, Revision: s.commands, Step: snapshot.Step, Steps: snapshot.Steps,
-		Images: snapshot.Images, Epoch: float64(snapshot.Images) / float64(snapshot.Data.Train.Count), Inputs: len(snapshot.Data.Mean),
+		Images: snapshot.Images, Epoch: snapshot.Epoch(), Inputs: len(snapshot.Data.Mean),
 		Classes: len(snapshot.Source().Classes), Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.past), Redos: len(s.future),
+		Timeline: s.timeline.marks(), Lesson: s.lessonState(),
 	}
 	if s.running() {
 		state.Status = Running
@@ -108,5 +123,5 @@ func (s *Session) newMoment() *Moment {
 			Diverged: run.DivergedAt > 0, Trouble: snapshot.Trouble(run), Figures: figure.For(run),
 		})
 	}
-	return &Moment{state, snapshot, make(chan struct{}), memo.New[frameKey, Frame](framesKept)}
+	return &Moment{state, snapshot, s.lesson, s.timeline, make(chan struct{}), memo.New[frameKey, Frame](framesKept)}
 }

@@ -31,6 +31,7 @@ type Session struct {
 
 	// The rest belongs to the session's goroutine.
 	history
+	course
 	playing     bool // it stays so at the end, so that more epochs or a restart carry on
 	pace        pacer
 	commands    int
@@ -165,6 +166,9 @@ func (s *Session) step() {
 	s.training.Observe()
 	if s.training.AtEpochEnd() {
 		s.training.ScoreStopped()
+	}
+	if s.training.AtMilestone() {
+		s.timeline = s.timeline.with(s.training.Snapshot())
 	}
 }
 

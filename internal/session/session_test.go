@@ -19,7 +19,7 @@ const (
 )
 
 func newManager(t *testing.T, limits Limits) *Manager {
-	m := NewManager(limits)
+	m := NewManager(limits, nil)
 	t.Cleanup(m.Close)
 	return m
 }
@@ -207,7 +207,7 @@ func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSeconds(t *testing.T) {
 
 func TestOnlyAbandonedSessionsGiveWayWhenMemoryIsFull(t *testing.T) {
 	e := parse(t, quick)
-	m := newManager(t, Limits{Bytes: 3 * e.Bytes(), AbandonedAfter: time.Hour})
+	m := newManager(t, Limits{Bytes: 3 * bytesFor(e), AbandonedAfter: time.Hour})
 	watched, abandoned, used := create(t, m, quick), create(t, m, quick), create(t, m, quick)
 	if _, err := m.Create(e, owner); reason(err) != Full {
 		t.Fatalf("a fourth session gives %v", err)

@@ -5,6 +5,9 @@ import { same } from "./dom.js";
 
 /** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
 
+/** The places on the page that hold figures with tabs. */
+export const CARDS = ["images", "errors", "filters", "inside"];
+
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 class App extends EventTarget {
@@ -12,7 +15,31 @@ class App extends EventTarget {
   catalogue = /** @type {Catalogue} */ ({});
   state = /** @type {State} */ ({});
   online = true;
-  view = { run: 2, image: -1, layer: 1, decoder: false, baselines: false, dark: darkScheme.matches };
+  view = {
+    run: 2,
+    image: -1,
+    layer: 1,
+    decoder: false,
+    baselines: false,
+    /** A step on the timeline, or -1 for the present. */
+    step: -1,
+    /** @type {Record<string, string>} the figure that each card shows */
+    tabs: {},
+    /** @type {string[]} the cards that a lesson or a slide points at */
+    lit: [],
+    formulas: false,
+    /** @type {import("./notation.js").Notation} */
+    notation: "playground",
+    presenting: false,
+    dark: darkScheme.matches,
+    // The open tool, and what has been chosen in the tools.
+    tool: "",
+    unit: 0,
+    to: -1,
+    stage: 0,
+    x: 0.5,
+    y: 0.5,
+  };
 
   connection = new Connection({
     state: (state) => this.#receive(state),
@@ -34,10 +61,17 @@ class App extends EventTarget {
     darkScheme.onchange = () => this.look({ dark: darkScheme.matches });
   }
 
-  /** Starts a new session, and plays it. @param {string} experiment as JSON */
-  async start(experiment) {
+  /** Starts a new session. @param {string} experiment as JSON */
+  async start(experiment, playing = !matchMedia("(prefers-reduced-motion: reduce)").matches) {
     this.join(await request("sessions", experiment));
-    void this.send({ type: "play" });
+    if (playing) void this.send({ type: "play" });
+  }
+
+  /** Trains another experiment in this session. @param {unknown} experiment @param {string} note */
+  async load(experiment, note) {
+    this.notify(note);
+    await this.send({ type: "load", experiment });
+    await this.send({ type: "play" });
   }
 
   /** @param {State} state */
@@ -54,6 +88,8 @@ class App extends EventTarget {
     if (old.id === state.id && (state.revision - old.revision || state.step - old.step) < 0) return;
     this.state = state;
     if (!state.showcase.includes(this.view.image)) this.view.image = state.showcase[0];
+    if (!state.showcase.includes(this.view.to)) this.view.to = state.showcase[3] ?? state.showcase[0];
+    if (state.step < old.step || state.id !== old.id) this.view.step = -1;
     this.view.run = Math.min(this.view.run, state.runs.length - 1);
     this.#announce();
   }
@@ -65,7 +101,29 @@ class App extends EventTarget {
   /** Changes what this viewer looks at. @param {Partial<App["view"]>} view */
   look(view) {
     Object.assign(this.view, view);
+    this.view.run = Math.min(this.view.run, this.state.runs.length - 1);
     this.#announce();
+  }
+
+  /**
+   * Brings figures forward and lights their cards, or opens a tool.
+   * @param {string[]} names as a lesson's "show" gives them
+   * @param {Partial<App["view"]>} [view]
+   */
+  point(names, view) {
+    const kinds = this.catalogue.figures.filter(({ name, card }) => names.includes(name) && CARDS.includes(card));
+    const formulas = names.includes("formulas");
+    const lit = [...kinds.map(({ card }) => card), ...(formulas || names.includes("network") ? ["network"] : [])];
+    const tool =
+      names.find((name) => name !== "network" && !CARDS.includes(name) && this.catalogue.figures.some(({ card }) => card === name)) ?? "";
+    const tabs = { ...this.view.tabs, ...Object.fromEntries(kinds.map(({ card, name }) => [card, name])) };
+    this.look({ ...view, lit, tool, formulas, tabs, step: -1 });
+    document.querySelector(tool ? "ae-explore" : ".lit")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Whether a figure means something for any run. @param {string} name */
+  hasFigure(name) {
+    return this.state.runs.some(({ figures }) => figures.includes(name));
   }
 
   /** @param {string} text @param {boolean} [isError] */

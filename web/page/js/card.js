@@ -1,12 +1,12 @@
 import { app, Part } from "./app.js";
 import { button, make, rebuild } from "./dom.js";
-import { figureTools, newFigure } from "./tools.js";
+import { figureTools, newFigure } from "./corner.js";
 
 /** @import { Query } from "./types.js" */
 
 /** The figures that the server assigns to one place on the page, as tabs. */
 export class Card extends Part {
-  #chosen = "";
+  #card = this.getAttribute("card") ?? "";
   #tabs = make("div", { className: "tabs" });
   #baselines = make("input", { type: "checkbox", onchange: () => app.look({ baselines: this.#baselines.checked }) });
 
@@ -24,13 +24,12 @@ export class Card extends Part {
   }
 
   #kinds() {
-    const applies = (/** @type {string} */ name) => app.state.runs.some((run) => run.figures.includes(name));
-    return app.catalogue.figures.filter(({ card, name }) => card === this.getAttribute("card") && applies(name));
+    return app.catalogue.figures.filter(({ card, name }) => card === this.#card && app.hasFigure(name));
   }
 
   #kind() {
     const kinds = this.#kinds();
-    return kinds.find(({ name }) => name === this.#chosen) ?? kinds[0];
+    return kinds.find(({ name }) => name === app.view.tabs[this.#card]) ?? kinds[0];
   }
 
   /** @returns {Query} */
@@ -44,13 +43,11 @@ export class Card extends Part {
   update() {
     const kinds = this.#kinds();
     this.hidden = kinds.length === 0;
+    this.classList.toggle("lit", app.view.lit.includes(this.#card));
     this.#baselines.checked = app.view.baselines;
     rebuild(this.#tabs, [kinds, this.#kind()], () =>
       kinds.map((kind) => {
-        const choose = () => {
-          this.#chosen = kind.name;
-          app.look({});
-        };
+        const choose = () => app.look({ tabs: { ...app.view.tabs, [this.#card]: kind.name } });
         return button(kind.title, choose, { ariaPressed: String(kind === this.#kind()) });
       }),
     );

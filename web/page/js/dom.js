@@ -99,6 +99,20 @@ export function showDialog(title, className, ...content) {
   return dialog;
 }
 
+/** @param {HTMLInputElement | HTMLTextAreaElement} box */
+export function copyButton(box) {
+  const copy = button("Copy", async () => {
+    box.select();
+    try {
+      await navigator.clipboard.writeText(box.value);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "Press Ctrl+C"; // browsers offer the clipboard only over HTTPS and on localhost
+    }
+  });
+  return copy;
+}
+
 /** @param {number} count */
 export const grouped = (count) => count.toLocaleString("en");
 

@@ -1,7 +1,8 @@
 import { app, Part } from "./app.js";
-import { button, make, rebuild, same } from "./dom.js";
+import { make, rebuild, same } from "./dom.js";
+import { regionElement } from "./regions.js";
 
-/** @import { Frame, Label, Query, Region } from "./types.js" */
+/** @import { Frame, Label, Query } from "./types.js" */
 
 const RESIZE_MS = 80;
 const MOST_DOTS = 9e6; // the server's limit
@@ -11,6 +12,13 @@ let figures = 0;
 export class Figure extends Part {
   /** @type {() => Query | undefined} what to show; the size and the theme are added here */
   wanted = () => ({ name: this.getAttribute("name") ?? "", run: app.view.run, image: app.view.image });
+
+  /** @type {"image" | "to"} the part of the view that a click in it chooses */
+  choice = "image";
+  /** @type {(index: number) => void} */
+  onpick = (index) => app.look({ [this.choice]: index });
+  /** @type {(frame: Frame) => void} */
+  onframe = () => {};
 
   #id = `figure-${++figures}`;
   #canvas = make("canvas", { role: "img", width: 0, height: 0 });
@@ -54,8 +62,9 @@ export class Figure extends Part {
     const { width, height } = this.#box;
     const wanted = this.isConnected && width >= 16 && height > 0 ? this.wanted() : undefined;
     const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
-    this.#watch(wanted && { ...this.#box, density, dark: app.view.dark, bare: true, ...wanted });
-    for (const region of this.#regions.querySelectorAll("button")) region.ariaPressed = String(region.value === String(app.view.image));
+    this.#watch(wanted && { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step, ...wanted });
+    for (const region of this.#regions.querySelectorAll("button.image"))
+      region.ariaPressed = String(region.getAttribute("value") === String(app.view[this.choice]));
   }
 
   /** @param {Query | undefined} query */
@@ -83,11 +92,15 @@ export class Figure extends Part {
     this.#canvas.ariaLabel = frame.alt;
     Object.assign(this.#picture.style, { width: `${frame.width}px`, height: `${frame.height}px` });
     rebuild(this.#labels, frame.labels ?? [], () => (frame.labels ?? []).map(label));
-    rebuild(this.#regions, frame.regions ?? [], () => (frame.regions ?? []).map(region));
-    this.classList.toggle("tall", frame.height > this.#box.height + 1);
+    rebuild(this.#regions, frame.regions ?? [], () =>
+      (frame.regions ?? []).map((region) => regionElement(region, (index) => this.onpick(index))),
+    );
+    if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
+    else this.removeAttribute("tabindex");
     this.ariaBusy = String(frame.name !== this.#query?.name);
     Object.assign(this.dataset, { shows: frame.name, step: frame.step });
     delete this.dataset.error;
+    this.onframe(frame);
     this.update();
   }
 }
@@ -96,16 +109,5 @@ export class Figure extends Part {
 function label({ text, color, bold, x, y, align = 0 }) {
   const element = make(bold ? "b" : "span", { className: "label" }, text);
   Object.assign(element.style, { color, left: `${x}px`, top: `${y}px`, translate: `${-100 * align}% -50%` });
-  return element;
-}
-
-/** @param {Region} region */
-function region({ x, y, width, height, kind, index }) {
-  const element = button("", () => app.look({ [kind]: index }), {
-    className: "region",
-    value: String(index),
-    ariaLabel: `Follow test ${kind} ${index}`,
-  });
-  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   return element;
 }

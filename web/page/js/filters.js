@@ -1,6 +1,6 @@
 import { app, Part } from "./app.js";
 import { button, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
-import { enlarge, figureTools, newFigure } from "./tools.js";
+import { enlarge, figureTools, lookAtUnit, newFigure } from "./corner.js";
 
 /** Each run's filters, side by side. */
 export class Filters extends Part {
@@ -21,6 +21,8 @@ export class Filters extends Part {
     const depth = Math.max(...runs.map(({ settings }) => settings.layers.length));
     const layer = Math.min(app.view.layer, depth);
     rebuild(this.#layer, depth, () => Array.from({ length: depth }, (_, l) => new Option(`layer ${l + 1}`, String(l + 1))));
+    this.classList.toggle("lit", app.view.lit.includes("filters"));
+    this.#side.value = app.view.decoder ? "decoder" : "encoder";
     this.#layer.value = String(layer);
     this.#layer.hidden = depth === 1 || inPlane;
     this.#side.hidden = inPlane || runs.every(({ settings }) => settings.tied);
@@ -44,7 +46,7 @@ export class Filters extends Part {
 /** @param {boolean} inPlane @param {number} layer */
 function hint(inPlane, layer) {
   if (inPlane) return "the line where each first-layer unit switches on";
-  return layer > 1 ? "an approximation: the weights multiplied out" : "each unit's weights: red +, blue −";
+  return layer > 1 ? "an approximation: the weights multiplied out" : "each unit's weights: red +, blue −. Click one to look closer.";
 }
 
 /** @param {number} run */
@@ -56,7 +58,6 @@ function query(run) {
 /** @param {number} run */
 function column(run) {
   const figure = newFigure(() => (run < app.state.runs.length ? query(run) : undefined));
-  const heading = make("h3");
-  figure.onclick = () => heading.querySelector("button")?.click();
-  return inColourOf(make("section", {}, heading, figure), run);
+  figure.onpick = (unit) => lookAtUnit(run, unit);
+  return inColourOf(make("section", {}, make("h3"), figure), run);
 }

@@ -1,14 +1,18 @@
-// A session's link is ?session=ID. An experiment's is #experiment=JSON, where its length troubles no server.
+// A session's link is ?session=ID, and a lesson's ?lesson=NAME&step=N.
+// An experiment's is #experiment=JSON, where its length troubles no server.
 
 import { app } from "./app.js";
 import { same } from "./dom.js";
 
-export const linkedSession = () => new URLSearchParams(location.search).get("session");
+/** @param {"session" | "lesson" | "step"} name */
+export const linked = (name) => new URLSearchParams(location.search).get(name);
 export const linkedExperiment = () => new URLSearchParams(location.hash.slice(1)).get("experiment");
 
 const home = () => location.origin + location.pathname;
 
 export const sessionLink = () => `${home()}?session=${app.state.id}`;
+export const lessonLink = () =>
+  `${home()}?lesson=${encodeURIComponent(app.state.lesson?.name ?? "")}&step=${1 + (app.state.lesson?.step ?? 0)}`;
 export const experimentLink = () => `${home()}#experiment=${encodeURIComponent(JSON.stringify(briefExperiment()))}`;
 
 /** The experiment without its defaults, which never vary. */

@@ -1,25 +1,34 @@
+import { Actions } from "./actions.js";
 import { app } from "./app.js";
 import { Card } from "./card.js";
 import { Compare } from "./compare.js";
 import { request } from "./connection.js";
 import { Control } from "./control.js";
+import { Explore } from "./explore.js";
 import { Figure } from "./figure.js";
 import { Filters } from "./filters.js";
-import { linkedExperiment, linkedSession } from "./links.js";
+import { Formulas } from "./formulas.js";
+import { Lesson } from "./lesson.js";
+import { linked, linkedExperiment } from "./links.js";
 import { Network } from "./network.js";
 import { Noise } from "./noise.js";
 import { Notices } from "./notices.js";
+import { onKey } from "./present.js";
 import { Presets } from "./presets.js";
 import { Settings } from "./settings.js";
-import { Share } from "./share.js";
+import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
-/** Follows the address: an experiment's link, a session's, or else the opening experiment. */
+/** Follows the address: an experiment's link, a session's, a lesson's, or else the opening experiment. */
 async function open() {
-  const [experiment, session] = [linkedExperiment(), linkedSession()];
+  const [experiment, session, name, step] = [linkedExperiment(), linked("session"), linked("lesson"), linked("step")];
   try {
     if (experiment !== null) return await app.start(experiment);
     if (session !== null) return app.join(await request(`sessions/${encodeURIComponent(session)}`));
+    if (name !== null) {
+      const { id } = await request("sessions", "{}");
+      return app.join(await request(`sessions/${id}/commands`, JSON.stringify({ type: "lesson", name, step: Number(step ?? 1) - 1 })));
+    }
   } catch (error) {
     app.complain(error, "That link could not be opened, so this is the usual experiment. The reason");
   }
@@ -32,8 +41,25 @@ try {
   const { light, dark } = app.catalogue.themes;
   light.runs.forEach((colour, run) => document.body.style.setProperty(`--run-${run}`, `light-dark(${colour}, ${dark.runs[run]})`));
   await open();
-  const parts = { Figure, Control, Compare, Noise, Settings, Presets, Share, Transport, Network, Card, Filters };
+  const parts = {
+    Figure,
+    Control,
+    Compare,
+    Noise,
+    Settings,
+    Presets,
+    Actions,
+    Timeline,
+    Transport,
+    Formulas,
+    Network,
+    Card,
+    Filters,
+    Explore,
+    Lesson,
+  };
   for (const [name, part] of Object.entries(parts)) customElements.define(`ae-${name.toLowerCase()}`, part);
+  addEventListener("keydown", onKey);
   addEventListener("hashchange", () => location.reload());
 } catch (error) {
   app.complain(error, "The playground could not start");

@@ -1,19 +1,36 @@
 import { app, Part } from "./app.js";
-import { find, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
+import { menu, toolsOnOffer } from "./corner.js";
+import { button, find, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
+import { Figure } from "./figure.js";
+import { NOTATIONS } from "./notation.js";
 
-/** @import { Run } from "./types.js" */
+/** @import { Phase, Run } from "./types.js" */
 
 /** One test image on its way through one run. index.html holds the stations. */
 export class Network extends Part {
   #runs = find(this, "select", HTMLSelectElement);
+  /** @type {Phase | undefined} that of the pictures, which may be from the timeline */
+  #phase;
 
   build() {
     this.#runs.onchange = () => app.look({ run: this.#runs.selectedIndex });
+    find(this, "[name=code]", Figure).onframe = ({ data }) => {
+      this.#phase = /** @type {Phase} */ (data);
+      this.update();
+    };
+    for (const opener of this.querySelectorAll("button[data-opens]"))
+      opener.addEventListener("click", () => open(opener.getAttribute("data-opens") ?? ""));
+    const offers = () =>
+      [...toolsOnOffer(), { title: "Formulas", card: "formulas" }].map(({ title, card }) => button(title, () => open(card)));
+    const explore = menu("explore", "Explore", offers);
+    explore.querySelector("button")?.append("Explore");
+    find(this, "header", HTMLElement).append(explore);
   }
 
   update() {
     const { run, state, view } = app;
-    const { layer: pretraining, classifies } = run.phase;
+    const phase = (view.step >= 0 && this.#phase) || run.phase;
+    const { layer: pretraining, classifies } = phase;
     const names = state.runs.map(({ name }) => name);
     rebuild(this.#runs, names, () => names.map((name) => new Option(name)));
     this.#runs.selectedIndex = view.run;
@@ -22,7 +39,13 @@ export class Network extends Part {
     const widths = [state.inputs, ...run.settings.layers];
     const part = (/** @type {string} */ selector) => find(this, selector, HTMLElement);
     const count = (/** @type {number} */ n) => `· ${grouped(n)} ${n === 1 ? "number" : "numbers"}`;
-    setText(part(".hint"), hint(run));
+    setText(part(".hint"), hint(run.settings, phase));
+    this.classList.toggle("lit", view.lit.includes("network"));
+    for (const symbol of /** @type {const} */ (["code", "output"])) {
+      rebuild(part(`[data-symbol=${symbol}]`), view.notation, () => [
+        make("span", { innerHTML: `<math>${NOTATIONS[view.notation][symbol]}</math>` }),
+      ]);
+    }
     setText(part(".arrow"), classifies || run.settings.test_noise === "none" ? "no noise" : "add noise");
     setText(part("[data-count=input]"), count(state.inputs));
     setText(part("[data-count=code]"), count(widths.at(pretraining || -1) ?? 0));
@@ -43,13 +66,24 @@ function role(layer, pretraining) {
   return layer < pretraining ? "frozen" : "waiting";
 }
 
-/** @param {Run} run */
-function hint({ phase, settings }) {
+/** @param {string} tool */
+function open(tool) {
+  document.querySelector("ae-network :popover-open")?.closest("div")?.hidePopover();
+  if (tool === "formulas") app.look({ formulas: !app.view.formulas });
+  else app.look({ tool: toolsOnOffer().some(({ card }) => card === tool) ? tool : "map" });
+  document.querySelector("ae-explore:not([hidden]) button")?.closest("button")?.focus();
+}
+
+/** @param {Run["settings"]} settings @param {Phase} phase */
+function hint(settings, phase) {
   if (phase.classifies) return `The encoder and a softmax learn from ${grouped(Number(settings.labels))} labelled images.`;
-  if (app.state.step === 0) return "Nothing is learned yet. The output starts near the mean image because its biases are set to that.";
+  if (app.state.step === 0 || app.view.step === 0)
+    return "Nothing is learned yet. The output starts near the mean image because its biases are set to that.";
   if (phase.layer > 0)
     return `Pre-training: layer ${phase.layer} learns to reconstruct ${phase.layer > 1 ? "the codes of the frozen layers below" : "the images"}.`;
-  return settings.dataset === "spiral" ? "The spiral's points are images of two pixels." : "Click an image below to follow it.";
+  return settings.dataset === "spiral"
+    ? "The spiral's points are images of two pixels."
+    : "Click an image below to follow it, or a picture here to explore.";
 }
 
 /**

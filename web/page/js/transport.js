@@ -1,5 +1,8 @@
 import { app, Part } from "./app.js";
+import { moreEpochs, playOrPause } from "./play.js";
 import { button, grouped, make, setText } from "./dom.js";
+import { present, turn } from "./present.js";
+import { Timeline } from "./timeline.js";
 
 /** Play, step, reset and pace, and how far training has come. */
 export class Transport extends Part {
@@ -8,7 +11,6 @@ export class Transport extends Part {
   #undo = button("Undo", () => app.send({ type: "undo" }), { title: "Go back to what was trained before the last restart" });
   #redo = button("Redo", () => app.send({ type: "redo" }), { title: "Return to the restart that was undone" });
   #pace = make("select", { ariaLabel: "Pace", onchange: () => app.send({ type: "pace", pace: this.#pace.value }) });
-  #progress = make("progress", { ariaLabel: "Steps taken" });
   #epoch = make("b");
   #detail = make("span");
   #buttons = make("fieldset");
@@ -16,17 +18,19 @@ export class Transport extends Part {
   build() {
     this.#pace.append(...app.catalogue.paces.map(({ name, help }) => make("option", { value: name, title: help }, `Pace: ${name}`)));
     const reset = button("Reset", () => app.send({ type: "reset" }), { title: "Start again from random weights" });
+    const slides = make(
+      "div",
+      { className: "line slides" },
+      button("‹", () => turn(-1), { ariaLabel: "Previous", title: "Previous: Page Up or ←" }),
+      button("›", () => turn(1), { ariaLabel: "Next", title: "Next: Page Down or →" }),
+      button("Exit", () => present(false), { title: "Escape" }),
+    );
     this.#buttons.append(this.#play, this.#step, reset, this.#undo, this.#redo, this.#pace);
-    this.append(this.#buttons, this.#progress, make("p", { className: "readout" }, this.#epoch, this.#detail));
-    addEventListener("keydown", (event) => {
-      if (event.key !== " " || event.target !== document.body) return;
-      event.preventDefault();
-      this.#play.click();
-    });
+    this.append(this.#buttons, new Timeline(), make("p", { className: "readout" }, this.#epoch, this.#detail), slides);
   }
 
   update() {
-    const { status, owner, step, steps, images, epoch, undos, redos, pace, runs } = app.state;
+    const { status, owner, timeline, images, epoch, undos, redos, pace, runs } = app.state;
     const allDiverged = runs.every(({ diverged }) => diverged);
     const name = { running: "Pause", paused: "Play", finished: allDiverged ? "Start again" : `Train ${moreEpochs()} more epochs` }[status];
     Object.assign(this.#play, { ariaLabel: name, title: name });
@@ -36,24 +40,10 @@ export class Transport extends Part {
     this.#undo.disabled = undos === 0;
     this.#redo.hidden = redos === 0;
     if (this.#pace.dataset.shown !== pace) this.#pace.value = this.#pace.dataset.shown = pace;
-    Object.assign(this.#progress, { max: Math.max(1, steps), value: step });
     const words = { running: "training", paused: "paused", finished: allDiverged ? "diverged" : "finished, Play for more" }[status];
-    setText(this.#epoch, `Epoch ${epoch.toFixed(2)}`);
-    setText(this.#detail, ` · ${grouped(images)} images · ${app.online ? words : "reconnecting…"}`);
+    const past = timeline.findLast(({ step }) => step <= app.view.step);
+    setText(this.#epoch, `Epoch ${(past?.epoch ?? epoch).toFixed(2)}`);
+    const detail = past ? `step ${grouped(past.step)} · looking back` : `${grouped(images)} images · ${words}`;
+    setText(this.#detail, ` · ${app.online ? detail : "reconnecting…"}`);
   }
-}
-
-const moreEpochs = () => Number(app.state.experiment.epochs);
-
-async function playOrPause() {
-  const { status, runs, epoch } = app.state;
-  if (status === "running") return app.send({ type: "pause" });
-  if (runs.every(({ diverged }) => diverged)) {
-    await app.send({ type: "reset" });
-  } else if (status === "finished") {
-    const pretraining = Math.max(...runs.map(({ settings }) => Number(settings.pretrain) * settings.layers.length));
-    const done = Math.max(Number(app.value("epochs")), Math.ceil(epoch) - pretraining);
-    await app.set({ epochs: Math.min(done + moreEpochs(), app.setting("epochs").max) });
-  }
-  return app.send({ type: "play" });
 }

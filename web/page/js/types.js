@@ -28,11 +28,12 @@
 /**
  * @typedef {object} Catalogue
  * @property {Setting[]} settings
- * @property {{ kind: string, note: string, experiment: Experiment }[]} presets
+ * @property {{ kind: string, note: string, experiment: Experiment, notation?: import("./notation.js").Notation }[]} presets
  * @property {FigureKind[]} figures
  * @property {{ name: string, help: string }[]} paces
  * @property {Record<"light" | "dark", { runs: string[] }>} themes
- * @property {{ runs: number, layers: number }} limits
+ * @property {{ name: string, title: string, steps: number }[]} lessons
+ * @property {{ runs: number, layers: number, lesson_bytes: number }} limits
  */
 
 /** @typedef {{ name: string, title: string, help: string, card: string, of_run: boolean }} FigureKind */
@@ -41,7 +42,7 @@
  * @typedef {object} Run
  * @property {string} name
  * @property {Values & { layers: number[] }} settings
- * @property {{ name: string, layer: number, classifies: boolean }} phase
+ * @property {Phase} phase
  * @property {string[]} figures
  * @property {boolean} stopped
  * @property {boolean} diverged
@@ -65,6 +66,8 @@
  * @property {number[]} showcase
  * @property {number} undos
  * @property {number} redos
+ * @property {{ step: number, epoch: number }[]} timeline
+ * @property {LessonState | null} lesson
  * @property {boolean} owner
  * @property {string} [notice]
  */
@@ -85,6 +88,24 @@
  * @property {Label[]} [labels]
  * @property {Region[]} [regions]
  * @property {string} alt
+ * @property {unknown} [data]
+ */
+
+/**
+ * @typedef {{ name: string, layer: number, classifies: boolean }} Phase
+ * @typedef {{ prediction: string, note: string, stage: number }} Answer
+ * @typedef {{ serial: number, name: string, step: number, answers: Answer[], altered: boolean }} LessonState
+ * @typedef {{ name: string, title: string, intro: string, steps: Step[] }} Lesson
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {string} text
+ * @property {string} question
+ * @property {{ text: string, right: boolean }[]} options
+ * @property {string} why
+ * @property {{ show: string[], run: number, layer: number, decoder: boolean, baselines: boolean }} view
  */
 
 export {};

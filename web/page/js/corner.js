@@ -1,6 +1,6 @@
 // The buttons at the corner of a figure: what it means, a larger view, and downloads.
 
-import { app } from "./app.js";
+import { app, CARDS } from "./app.js";
 import { iconButton, make, showDialog } from "./dom.js";
 import { Figure } from "./figure.js";
 
@@ -20,27 +20,39 @@ export function newFigure(wanted) {
   return Object.assign(new Figure(), { wanted });
 }
 
-/** @param {() => Query} query */
-export function figureTools(query) {
-  return make(
-    "div",
-    { className: "tools" },
-    menu("help", "What this shows", () => [make("p", {}, kindOf(query().name).help)]),
-    menu("download", "Download", () => downloads(query())),
-    iconButton("enlarge", "Enlarge", () => enlarge(query())),
-  );
+/** The main figure of each tool that suits the runs. */
+export const toolsOnOffer = () =>
+  app.catalogue.figures.filter(({ card, name, help }) => help && !CARDS.includes(card) && app.hasFigure(name));
+
+/** @param {() => Query} query @param {("help" | "download" | "enlarge")[]} [which] */
+export function figureTools(query, which = ["help", "download", "enlarge"]) {
+  const buttons = {
+    help: () => menu("help", "What this shows", () => [make("p", {}, kindOf(query().name).help)]),
+    download: () => menu("download", "Download", () => downloads(query())),
+    enlarge: () => iconButton("enlarge", "Enlarge", () => enlarge(query())),
+  };
+  return make("div", { className: "tools" }, ...which.map((name) => buttons[name]()));
+}
+
+/** Opens the tool that looks at one unit. @param {number} run @param {number} unit */
+export function lookAtUnit(run, unit) {
+  document.querySelector("dialog")?.close();
+  app.look({ tool: "unit", run: Math.max(0, run), unit });
 }
 
 /** @param {Query} query @param {string} [title] */
 export function enlarge(query, title = kindOf(query.name).title) {
   const footer = make("footer", {}, make("p", {}, kindOf(query.name).help), ...downloads(query));
   const figure = newFigure(() => query);
+  if (query.name === "filters") figure.onpick = (unit) => lookAtUnit(Number(query.run), unit);
   showDialog(title, "enlarged", figure, footer);
 }
 
 /** @param {Query} query */
 function downloads({ name, ...options }) {
-  const parameters = new URLSearchParams(Object.entries(options).map(([option, value]) => [option, String(value)]));
+  const parameters = new URLSearchParams(
+    Object.entries({ ...options, step: app.view.step }).map(([option, value]) => [option, JSON.stringify(value)]),
+  );
   return FORMATS.map((format) => {
     const href = `api/sessions/${app.state.id}/figures/${name}.${format}?${parameters}`;
     return make("a", { href, download: `${name}.${format}`, className: "button" }, format.toUpperCase());
@@ -53,7 +65,7 @@ function downloads({ name, ...options }) {
  * @param {string} name
  * @param {() => Node[]} fill
  */
-function menu(icon, name, fill) {
+export function menu(icon, name, fill) {
   const panel = make("div", { className: `panel ${icon}`, popover: "auto" });
   const opener = iconButton(icon, name, () => {
     const { right, bottom } = opener.getBoundingClientRect();

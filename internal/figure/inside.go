@@ -1,0 +1,131 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/render"
+)
+
+const (
+	noDecoder      = "It is learning labels, so it has no decoder."
+	slidersAtATime = 32
+)
+
+// cleanCodes returns a run's codes for the clean test probe. They are shared, and must not be changed.
+func (s scene) cleanCodes(run experiment.Run) ae.Matrix {
+	return experiment.Remember(s.Snapshot, [2]any{"codes", run.Index}, func() ae.Matrix {
+		return s.Outputs(run.Model.Encoder, s.Data.TestProbe, experiment.Clean)
+	})
+}
+
+// decoding returns the shown runs whose decoder fits their encoder.
+func (s scene) decoding() []experiment.Run {
+	return slices.DeleteFunc(slices.Clone(s.shown), func(run experiment.Run) bool { return run.Model.Classifies })
+}
+
+// Slider is one code unit's value for an image, and the range that it has over the test images.
+type Slider struct {
+	Unit  int                `json:"unit"`
+	Value experiment.Reading `json:"value,omitzero"`
+	Low   experiment.Reading `json:"low,omitzero"`
+	High  experiment.Reading `json:"high,omitzero"`
+}
+
+// sliders decodes the chosen image's code as it is, and with some of its units set by hand.
+func sliders(s scene) render.Figure {
+	run := s.shown[0]
+	if run.Model.Classifies {
+		return s.message(noDecoder)
+	}
+	clean, _ := s.chosen()
+	code, all := run.Model.Encoder.Apply(clean), s.cleanCodes(run)
+	var units []Slider
+	for unit := s.Unit; unit < min(code.Cols, s.Unit+slidersAtATime); unit++ {
+		value := code.Row(0)[unit]
+		low, high := value, value
+		for i := range all.Rows {
+			low, high = min(low, all.Row(i)[unit]), max(high, all.Row(i)[unit])
+		}
+		units = append(units, Slider{unit, experiment.Reading(value), experiment.Reading(low), experiment.Reading(high)})
+	}
+	before := s.tile(run.Model.Decoder.Apply(code).Row(0))
+	for unit, value := range s.set {
+		if unit < code.Cols {
+			code.Row(0)[unit] = value
+		}
+	}
+	after := s.tile(run.Model.Decoder.Apply(code).Row(0))
+	before.Caption, after.Caption = s.muted("its own"), s.muted("yours")
+	moved := kernel.Difference(make([]float32, len(after.Values)), after.Values, before.Values)
+	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{before, after}}}, Wanted: 2}.Figure(s.View,
+		fmt.Sprintf("The decoded image with %d units set by hand, which moves it by a squared distance of %s.", len(s.set), number(float64(moved))))
+	figure.Data = units
+	return figure
+}
+
+// walk goes in a straight line from one test image to another: through the pixels, and through each code.
+func walk(s scene) render.Figure {
+	steps := max(5, min(9, s.Width/(8*s.Type)))
+	to := s.To
+	if to == All {
+		to = s.Data.Showcase[min(3, len(s.Data.Showcase)-1)]
+	}
+	ends, _ := s.Examiner.Images(s.Data.TestSet.Only(s.chosenIndex(), to), experiment.Clean)
+	between := func(ends ae.Matrix) ae.Matrix {
+		shares, way := kernel.NewMatrix(steps, 2), kernel.NewMatrix(steps, ends.Cols)
+		for i := range steps {
+			t := float32(i) / float32(steps-1)
+			shares.Row(i)[0], shares.Row(i)[1] = 1-t, t
+		}
+		kernel.Mul(way, shares, ends)
+		return way
+	}
+	sheet := render.Sheet{Wanted: steps, Whole: true, Rows: []render.Row{{Left: s.muted("pixels"), Tiles: s.tiles(between(ends))}}}
+	alt := fmt.Sprintf("A walk of %d steps from test image %d to %d.", steps, s.chosenIndex(), to)
+	for _, run := range s.decoding() {
+		tiles := s.tiles(run.Model.Decoder.Apply(between(run.Model.Encoder.Apply(ends))))
+		apart := kernel.Difference(make([]float32, ends.Cols), tiles[steps/2].Values, sheet.Rows[0].Tiles[steps/2].Values)
+		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Tiles: tiles})
+		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(float64(apart)))
+	}
+	return sheet.Figure(s.View, alt)
+}
+
+// buildUp makes the chosen image from one unit after another, starting with those furthest from their
+// means. The rest are held at their means, which is what the decoder's bias expects of them.
+func buildUp(s scene) render.Figure {
+	const columns = 16
+	clean, _ := s.chosen()
+	sheet, alt := render.Sheet{Wanted: 8}, "One image built up from its code, a unit at a time."
+	for _, run := range s.decoding() {
+		code, known := run.Model.Encoder.Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
+		order := largestFirst(len(code), func(unit int) float32 { return float32(math.Abs(float64(code[unit] - known[unit]))) })
+		first := min(s.Unit, len(code)-1)
+		order = order[:min(len(code), first+columns)]
+		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(len(run.Model.Encoder)-1, true)
+		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("image"))}}
+		for rank, unit := range order {
+			if known[unit] = code[unit]; rank >= first {
+				copy(partial.Row(rank-first), known)
+				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("× %.2f", code[unit])))
+			}
+		}
+		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all %d", len(code)))
+		sums := render.Row{Left: s.muted("so far"), Tiles: []render.Tile{whole}}
+		for i, tile := range s.tiles(run.Model.Decoder.Apply(partial)) {
+			sums.Tiles = append(sums.Tiles, captioned(tile, s.muted("%d", first+i+1)))
+		}
+		left := kernel.Difference(make([]float32, clean.Cols), sums.Tiles[1].Values, clean.Row(0))
+		sheet.Rows = append(sheet.Rows, parts, sums)
+		alt += fmt.Sprintf(" With %d of its %d units, %s has an error of %s.", first+1, len(code), run.Name, number(float64(left)))
+	}
+	if len(sheet.Rows) == 0 {
+		return s.message(noDecoder)
+	}
+	return sheet.Figure(s.View, alt)
+}

@@ -1,0 +1,72 @@
+package figure
+
+import (
+	"fmt"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/render"
+)
+
+// chosenUnit returns the query's layer, from 0, and unit, as far as the first shown run has them.
+func (s scene) chosenUnit() (run experiment.Run, layer, unit int) {
+	run = s.shown[0]
+	layer = min(s.Layer, len(run.Model.Encoder)) - 1
+	return run, layer, min(s.Unit, run.Layers[layer]-1)
+}
+
+// filter enlarges one unit's weights.
+func filter(s scene) render.Figure {
+	run, layer, unit := s.chosenUnit()
+	tile := s.filterTile(run.Whole.Filters(layer, s.Decoder).Row(unit))
+	alt := fmt.Sprintf("Unit %d of layer %d has weights up to ±%s.", unit, layer+1, number(float64(tile.High)))
+	if layer > 0 {
+		alt += " They are multiplied out through the layers below, which is an approximation."
+	}
+	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
+}
+
+// unitAtWork shows the test images that excite a unit most and, with the unit switched off, what their
+// reconstructions lose.
+func unitAtWork(s scene) render.Figure {
+	const most = 12
+	run, layer, unit := s.chosenUnit()
+	network, probe := run.Model.Network(), s.Data.TestProbe
+	outputs := s.Outputs(network[:layer+1], probe, experiment.Clean)
+	var picks []int
+	order := largestFirst(outputs.Rows, func(i int) float32 { return outputs.Row(i)[unit] })
+	for _, i := range order[:min(most, len(order))] {
+		picks = append(picks, probe.Picks[i])
+	}
+	images, _ := s.Examiner.Images(probe.Only(picks...), experiment.Clean)
+	sheet := render.Sheet{Wanted: 4, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(images)}}}
+	for i := range picks {
+		sheet.Rows[0].Tiles[i].Caption = s.muted("%.2f", outputs.Row(order[i])[unit])
+	}
+	alt := fmt.Sprintf("Unit %d has a mean activation of %.2f, and reaches %.2f.", unit, columnMeans(outputs)[unit], outputs.Row(order[0])[unit])
+	if !run.Model.Classifies {
+		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.muted("reconstructed"), Tiles: s.tiles(network.Apply(images))})
+	}
+	if !s.Off {
+		return sheet.Figure(s.View, alt)
+	}
+
+	silenced := run
+	silenced.Model = experiment.Trained{Model: run.Model.Silenced(layer, unit), Classifies: run.Model.Classifies}
+	both := s.Measure([]experiment.Run{run, silenced}, probe, experiment.Clean)
+	if run.Model.Classifies {
+		return sheet.Figure(s.View, alt+fmt.Sprintf(" Without it, mistakes go from %s to %s.", percent(both[0].LabelError), percent(both[1].LabelError)))
+	}
+	sheet.Rows = append(sheet.Rows, s.lossRows(network.Apply(images), silenced.Model.Network().Apply(images))...)
+	return sheet.Figure(s.View, alt+fmt.Sprintf(" Without it, the error on clean test images goes from %s to %s.", number(both[0].Error), number(both[1].Error)))
+}
+
+func (s scene) lossRows(with, without ae.Matrix) []render.Row {
+	lost := render.Row{Heading: s.muted("what is lost")}
+	for i := range with.Rows {
+		kernel.Difference(with.Row(i), with.Row(i), without.Row(i))
+		lost.Tiles = append(lost.Tiles, s.differenceTile(with.Row(i)))
+	}
+	return []render.Row{{Heading: s.muted("without the unit"), Tiles: s.tiles(without)}, lost}
+}

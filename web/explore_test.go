@@ -1,0 +1,118 @@
+package web_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// changes does something, and waits until a figure's picture is another.
+func (p *tab) changes(figure string, do func()) {
+	p.t.Helper()
+	picture := fmt.Sprintf(`shown("[data-shows=%s] canvas").at(-1)?.toDataURL()`, figure)
+	p.await(picture)
+	p.settle()
+	before := p.run(picture)
+	do()
+	p.await(picture+` !== %q`, before)
+}
+
+// placeIn returns the screen position of a place in an element, given from 0 to 1.
+func (p *tab) placeIn(selector string, x, y float64) (left, top float64) {
+	_, _ = fmt.Sscan(p.run(`((e) => (e.scrollIntoView({ block: "center" }), ((r) => [r.x + %v * r.width, r.y + %v * r.height].join(" "))(e.getBoundingClientRect())))(shown(%q).at(-1))`, x, y, selector), &left, &top)
+	return left, top
+}
+
+func (p *tab) press(selector string, keys ...string) {
+	p.run(`shown(%q).at(-1).focus()`, selector)
+	for _, key := range keys {
+		p.do(chromedp.KeyEvent(key))
+	}
+}
+
+func TestAViewerCanUseEveryToolAndChangesNothing(t *testing.T) {
+	s := newSite(t)
+	owner := s.open(t, linkTo(quick))
+	owner.finish()
+	p := s.open(t, "?session="+owner.run(`state.id`))
+	revision := p.run(`state.revision`)
+
+	p.click("Draw your own")
+	p.changes("drawing", func() {
+		x, y := p.placeIn(".pad", 0.5, 0.2)
+		p.do(chromedp.DragAndDropXY(x, y, x-30, y+150))
+	})
+	p.changes("drawing", func() { p.press(".pad", " ", kb.ArrowRight, kb.ArrowRight, kb.ArrowRight, " ") })
+	p.changes("drawing", func() { p.click("Erase part of an image") })
+	p.changes("drawing", func() { p.do(chromedp.MouseClickXY(p.placeIn(".pad", 0.5, 0.6))) })
+
+	p.click("Code map")
+	p.changes("decoded", func() {
+		x, y := p.placeIn(".plane", 0.2, 0.2)
+		p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	})
+	p.await(`Math.abs(app.view.x - 0.2) < 0.02 && Math.abs(app.view.y - 0.8) < 0.02 && shown("[data-shows=codegrid]").length === 2`)
+	p.changes("decoded", func() { p.press(".plane", kb.ArrowRight, kb.ArrowDown) })
+
+	p.click("Sliders")
+	p.changes("sliders", func() { p.press(".units input", kb.End) })
+	p.click("Walk")
+	p.changes("walk", func() { p.do(chromedp.MouseClickXY(p.placeIn(".gallery .region", 0.5, 0.5))) })
+	p.click("Build up")
+	p.changes("buildup", func() { p.enter("Units so far", "5") })
+
+	p.click("Back to the figures")
+	p.settle()
+	p.click("Look at unit 5")
+	p.await(`shown("[data-shows=filter] canvas").at(-1)?.ariaLabel.startsWith("Unit 5 ")`)
+	p.changes("unit", func() { p.press(".check input", " ") })
+
+	p.click("Slow motion")
+	for _, stage := range []string{"2. Encode", "3. Decode", "4. Compare", "5. Gradient", "6. Update"} {
+		p.changes("step", func() { p.click(stage) })
+	}
+	p.await(`shown(".words").every((words) => words.textContent.includes("that weight goes from")) && state.revision === %s`, revision)
+}
+
+func TestAFingerDrawsOnAPhone(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("Pause")
+	p.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.click("Draw your own")
+	p.changes("drawing", func() { p.do(chromedp.TapXY(p.placeIn(".pad", 0.5, 0.5))) })
+	for _, tool := range []string{"Code map", "Sliders", "Walk", "Build up", "One unit", "Slow motion"} {
+		p.click(tool)
+		p.settle()
+		p.await(`document.documentElement.scrollWidth <= 390`)
+	}
+}
+
+func TestTheTimelineMovesEveryFigure(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.finish()
+	const allAt = `shown("ae-figure").every((f) => f.dataset.step == %v)`
+	p.enter("Timeline", "0")
+	p.await(allAt+` && $("ae-network .hint").textContent.includes("mean image")`, 0)
+	p.press("ae-timeline input", kb.ArrowRight, kb.ArrowRight)
+	p.await(allAt, 2)
+	p.click("To now")
+	p.await(allAt, "state.step")
+	p.click("Replay")
+	p.await(`app.view.step > 3`)
+}
+
+func TestFormulasFollowTheSettingsAndPointAtTheirPictures(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	const formulas = `$("ae-formulas .lines").textContent`
+	p.click("The encoder's formulas")
+	p.await(formulas + `.includes("z=ReLU(Wx~+b)x^=σ(WTz+c)L=12‖x^−x‖2")`)
+	p.press("[data-picture=filters]")
+	p.await(`$("ae-filters.pointed")`)
+	p.click("Textbook: tied sigmoid")
+	p.await(formulas + `.includes("y=σ(Wx~+b)z=σ(WTy+c)L=12‖z−x‖2") && $("[data-symbol=code]").textContent === "y"`)
+	p.click("Textbook: untied")
+	p.await(formulas + `.includes("x^=σ(Vz+c)L=‖x−x^‖2")`)
+}

@@ -1,0 +1,58 @@
+import { app, Part } from "./app.js";
+import { button, iconButton, make, rebuild, setText } from "./dom.js";
+import { formulasOf, NOTATIONS } from "./notation.js";
+
+/** @import { Notation } from "./notation.js" */
+
+const PICTURES = {
+  ...Object.fromEntries(["clean", "noisy", "code", "answer"].map((name) => [name, `ae-figure[name=${name}]`])),
+  ...Object.fromEntries(["encoder", "decoder"].map((half) => [half, `[data-half=${half}]`])),
+  ...Object.fromEntries(["errors", "inside"].map((card) => [card, `[card=${card}]`])),
+  filters: "ae-filters",
+};
+const INVITATION = "Point at a symbol to find its picture.";
+
+/** The formulas of the run that the network shows. Each symbol lights up its picture. */
+export class Formulas extends Part {
+  #lines = make("div", { className: "lines" });
+  #meaning = make("p", { className: "hint" }, INVITATION);
+  #notation = make("select", { ariaLabel: "Notation" });
+  #textbooks = make("div", { className: "line" });
+
+  build() {
+    this.#notation.append(...Object.entries(NOTATIONS).map(([name, { label }]) => new Option(label, name)));
+    this.#notation.onchange = () => app.look({ notation: /** @type {Notation} */ (this.#notation.value) });
+    for (const { kind, note, notation, experiment } of app.catalogue.presets) {
+      if (!notation) continue;
+      const load = () => {
+        app.look({ notation });
+        void app.load(experiment, note);
+      };
+      this.#textbooks.append(button(kind, load, { title: note }));
+    }
+    for (const type of ["pointerover", "pointerout", "focusin", "focusout", "click", "keydown"])
+      this.#lines.addEventListener(type, (event) => this.#point(event));
+    const close = iconButton("close", "Hide the formulas", () => app.look({ formulas: false }));
+    this.append(this.#lines, make("footer", {}, this.#meaning, this.#textbooks, this.#notation, close));
+  }
+
+  /** @param {Event} event */
+  #point(event) {
+    const symbol = !event.type.endsWith("out") && event.target instanceof Element ? event.target.closest("[data-picture]") : null;
+    const picture = symbol && document.querySelector(Object(PICTURES)[symbol.getAttribute("data-picture") ?? ""]);
+    document.querySelector(".pointed")?.classList.remove("pointed");
+    picture?.classList.add("pointed");
+    if (event.type === "click" || Object(event).key === "Enter") picture?.scrollIntoView({ block: "nearest" });
+    setText(this.#meaning, symbol ? `This is ${symbol.getAttribute("data-meaning")}.` : INVITATION);
+  }
+
+  update() {
+    const { formulas, notation } = app.view;
+    this.hidden = !formulas;
+    if (!formulas) return;
+    this.#notation.value = notation;
+    this.#textbooks.hidden = !app.state.owner;
+    const lines = formulasOf(app.run.settings, app.run.phase, notation);
+    rebuild(this.#lines, lines, () => lines.map((line) => make("span", { innerHTML: `<math>${line}</math>` })));
+  }
+}

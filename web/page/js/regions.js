@@ -1,0 +1,45 @@
+// The parts of a figure that can be clicked or pointed at.
+
+import { app } from "./app.js";
+import { button, make } from "./dom.js";
+
+/** @import { Region } from "./types.js" */
+
+/** @type {Record<string, [number, number]>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {number} value */
+export const inUnit = (value) => Math.round(1000 * Math.min(1, Math.max(0, value))) / 1000;
+
+/** Where a pointer is in an element, from (0, 0) at the top left to (1, 1). @param {PointerEvent} event @param {Element} element */
+export function placeIn({ clientX, clientY }, element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [inUnit((clientX - left) / width), inUnit((clientY - top) / height)];
+}
+
+/** @param {Region} region @param {(index: number) => void} pick */
+export function regionElement({ x, y, width, height, kind, index }, pick) {
+  const ariaLabel = kind === "unit" ? `Look at unit ${index}` : `Test image ${index}`;
+  // A keyboard reaches the units through the Explore menu, instead of through hundreds of stops.
+  const tabIndex = kind === "unit" ? -1 : 0;
+  const element = kind === "plane" ? plane() : button("", () => pick(index), { value: String(index), ariaLabel, tabIndex });
+  element.classList.add("region", kind);
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  return element;
+}
+
+/** An area that moves the viewer's point, which every plane shares. Its y grows upwards. */
+function plane() {
+  const element = make("div", { tabIndex: 0, role: "application", ariaLabel: "A plane: point at it, or move with the arrow keys" });
+  element.onpointerdown = element.onpointermove = (event) => {
+    const [x, down] = placeIn(event, element);
+    app.look({ x, y: inUnit(1 - down) });
+  };
+  element.onkeydown = (event) => {
+    if (!ARROWS[event.key]) return;
+    const [right, down] = ARROWS[event.key];
+    event.preventDefault();
+    app.look({ x: inUnit(app.view.x + right / 25), y: inUnit(app.view.y - down / 25) });
+  };
+  return element;
+}

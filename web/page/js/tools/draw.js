@@ -1,0 +1,109 @@
+import { app } from "../app.js";
+import { newFigure } from "../corner.js";
+import { button, make } from "../dom.js";
+import { ARROWS, inUnit, placeIn } from "../regions.js";
+import { gallery } from "./parts.js";
+
+const PAD = 560; // canvas pixels
+const PEN = 0.07;
+const ERASER = 0.16; // as wide as the server's
+const NEAREST = 0.012; // closer points add nothing
+const MOST_NUMBERS = 4000; // which keeps a drawing inside the server's limit
+
+/** A pad that takes strokes from a mouse, a finger or the keyboard. */
+class Pad {
+  /** @type {number[][]} each is x, y, x, y, … */
+  strokes = [];
+  erasing = false;
+  #canvas = make("canvas", { width: PAD, height: PAD });
+  #down = false;
+  #at = [0.5, 0.5];
+  #image = newFigure(() => (this.erasing ? { name: "clean", image: app.view.image } : undefined));
+  element = make(
+    "div",
+    {
+      className: "pad",
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: "Drawing pad: the arrow keys move the pen, and Space lowers or lifts it",
+    },
+    this.#image,
+    this.#canvas,
+  );
+
+  constructor() {
+    const pad = this.element;
+    pad.onpointerdown = (event) => {
+      pad.setPointerCapture(event.pointerId);
+      this.#lower(placeIn(event, pad));
+    };
+    pad.onpointermove = (event) => this.#move(placeIn(event, pad));
+    pad.onpointerup = pad.onpointercancel = pad.onblur = () => (this.#down = false);
+    pad.onkeydown = (event) => {
+      if (event.key === " " && this.#down) this.#down = false;
+      else if (event.key === " ") this.#lower(this.#at);
+      else if (ARROWS[event.key]) this.#move(this.#at.map((value, axis) => inUnit(value + ARROWS[event.key][axis] / 20)));
+      else return;
+      event.preventDefault();
+    };
+  }
+
+  /** @param {boolean} erasing */
+  clear(erasing = this.erasing) {
+    [this.strokes, this.erasing] = [[], erasing];
+    this.#image.hidden = !erasing;
+    this.#canvas.getContext("2d")?.clearRect(0, 0, PAD, PAD);
+    app.look({});
+  }
+
+  /** @param {number[]} at */
+  #lower(at) {
+    if (this.strokes.flat().length >= MOST_NUMBERS) return;
+    this.strokes.push([]);
+    this.#down = true;
+    this.#move(at);
+  }
+
+  /** @param {number[]} at */
+  #move(at) {
+    const [x, y] = (this.#at = at);
+    this.element.style.setProperty("--x", String(x));
+    this.element.style.setProperty("--y", String(1 - y));
+    const [stroke, ink] = [this.strokes.at(-1), this.#canvas.getContext("2d")];
+    if (!this.#down || !stroke || !ink || this.strokes.flat().length >= MOST_NUMBERS) return;
+    const [fromX, fromY] = stroke.length > 0 ? stroke.slice(-2) : at;
+    if (stroke.length > 0 && Math.hypot(x - fromX, y - fromY) < NEAREST) return;
+    stroke.push(x, y);
+    const blank = app.value("dataset") === "photos" ? "#808080" : "#000";
+    Object.assign(ink, { lineCap: "round", lineWidth: PAD * (this.erasing ? ERASER : PEN), strokeStyle: this.erasing ? blank : "#fff" });
+    ink.stroke(new Path2D(`M ${PAD * fromX} ${PAD * fromY} L ${PAD * x} ${PAD * y + 0.01}`));
+    app.look({});
+  }
+}
+
+/** @returns {import("./parts.js").Tool} */
+export function draw() {
+  if (app.value("dataset") === "spiral") {
+    const query = () => ({ name: "drawing", x: app.view.x, y: app.view.y });
+    return { elements: [make("p", {}, "Point anywhere in the plane, and see where each run moves that point."), newFigure(query)], query };
+  }
+  const pad = new Pad();
+  const query = () => ({ name: "drawing", strokes: JSON.stringify(pad.strokes), erase: pad.erasing, image: app.view.image });
+  const modes = [button("Draw your own", () => pad.clear(false)), button("Erase part of an image", () => pad.clear(true))];
+  const images = gallery("Image", "image");
+  const side = make(
+    "div",
+    { className: "side" },
+    make("div", { className: "chips" }, ...modes),
+    pad.element,
+    button("Clear", () => pad.clear()),
+  );
+  return {
+    elements: [make("div", { className: "beside" }, side, newFigure(query)), images],
+    query,
+    update() {
+      modes.forEach((mode, erases) => (mode.ariaPressed = String(pad.erasing === Boolean(erases))));
+      images.style.visibility = pad.erasing ? "" : "hidden";
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import { app } from "../app.js";
+import { columns, runFigure } from "./parts.js";
+
+/** @returns {import("./parts.js").Tool} */
+export function map() {
+  const figures = (/** @type {number} */ run) => [
+    runFigure(run, () => ({ name: "codemap" })),
+    runFigure(run, () => ({ name: "decoded", x: app.view.x, y: app.view.y })),
+    ...(app.run.figures.includes("codegrid") ? [runFigure(run, () => ({ name: "codegrid" }))] : []),
+  ];
+  return { elements: [columns(figures)], query: () => ({ name: "codemap", run: app.view.run }) };
+}

@@ -1,0 +1,126 @@
+package web_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
+	s := newSite(t)
+	if len(s.sessions.Library) != 10 {
+		t.Fatalf("there are %d lessons", len(s.sessions.Library))
+	}
+	p := s.open(t, "")
+	for _, l := range s.sessions.Library {
+		p.click("Lessons")
+		p.run(`named("a", %q).click()`, l.Title)
+		for i, step := range l.Steps {
+			if len(l.Steps) < 3 || len(l.Steps) > 6 || step.Question == "" || step.Why == "" || len(step.View.Show) == 0 {
+				t.Errorf("step %d of %s lacks a part, or the lesson is not of 3 to 6 steps", i+1, l.Name)
+			}
+			p.await(`state.lesson?.name === %q`, l.Name)
+			p.run(`app.send({ type: "pause" }).then(() => app.send({ type: "goto", step: %d }))`, i)
+			p.await(`$("ae-lesson h3")?.textContent === %q && !$(".lit")`, step.Title)
+			p.click("Run")
+			for _, name := range step.View.Show {
+				p.await(`shown(".lit [data-shows=%[1]s], [data-tool=%[1]s], ae-%[1]s.lit, .lit ae-%[1]s").length`, name)
+			}
+			p.settle()
+		}
+	}
+}
+
+// openFile opens a lesson as a student would open their homework.
+func (p *tab) openFile(name, markdown string) {
+	path := filepath.Join(p.t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(markdown), 0o600); err != nil {
+		p.t.Fatal(err)
+	}
+	p.click("Lessons")
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
+}
+
+func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("By noise level")
+	p.settle()
+	p.click("Lessons")
+	step := p.run(`$("dialog textarea").value`)
+	p.click("Close")
+	p.click("Error")
+
+	p.openFile("broken.md", "# Homework\n\n"+strings.Replace(step, `"epochs":4`, `"epochs":-4`, 1))
+	p.await(`$(".notice.error")?.textContent.includes('broken.md:7: in this experiment, "epochs"')`)
+	p.openFile("homework.md", "# Homework <i>1</i>\n\n<img src=x onerror=\"console.error('ran')\">\n\n"+step)
+	p.await(`$("ae-lesson h2")?.textContent === "Homework <i>1</i>" && $("ae-lesson .intro").textContent.startsWith("<img")`)
+	p.click("A wrong one")
+	p.await(`state.lesson.answers[0].prediction === "1" && !$("ae-lesson .why")`)
+	p.click("Run")
+	p.await(`$(".lit [data-shows=robustness]")`)
+	p.finish()
+	p.click("Why?")
+	p.await(`$("ae-lesson .why")`)
+	p.press("ae-lesson .note", "o", "k")
+	p.await(`state.lesson.answers[0].note === "ok"`)
+	p.do(chromedp.Reload())
+	p.await(`$("ae-lesson .note")?.value === "ok" && $(".option[aria-pressed=true]").textContent === "A wrong one"`)
+}
+
+func TestALessonsLinkOpensPaused(t *testing.T) {
+	s := newSite(t)
+	l := s.sessions.Library[2]
+	s.open(t, "?lesson="+l.Name+"&step=2").await(`state.status === "paused" && state.step === 0 && $("ae-lesson h3")?.textContent === %q`, l.Steps[1].Title)
+}
+
+func TestPresentFollowsAClicker(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.do(chromedp.EmulateViewport(1280, 720))
+	p.click("Present")
+	const figures = `shown("ae-figure").map((f) => f.dataset.shows)`
+	p.await(figures + ` == "triples,loss" && parseFloat(getComputedStyle($("[data-shows=loss]")).fontSize) >= 18 && document.documentElement.scrollHeight <= 720`)
+	p.do(chromedp.KeyEvent("."))
+	p.await(`state.status === "paused"`)
+	step := p.run(`state.step`)
+	p.do(chromedp.KeyEvent(kb.F5), chromedp.KeyEvent(kb.PageDown))
+	p.await(`state.step === %s + 1 && `+figures+` == "filters,filters"`, step)
+	p.do(chromedp.KeyEvent(kb.PageUp), chromedp.KeyEvent(kb.PageUp))
+	p.await(figures + ` == "clean,noisy,code,answer"`)
+	p.do(chromedp.KeyEvent(kb.Escape))
+	p.await(`shown("ae-settings").length && !$(".lit")`)
+}
+
+func TestAxeFindsNothingSerious(t *testing.T) {
+	s := newSite(t)
+	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("THE ACCESSIBILITY TEST WAS SKIPPED: run npm ci to install axe-core")
+	}
+	p := s.open(t, linkTo(quick))
+	p.click("Pause")
+	p.do(chromedp.Evaluate[chromedp.Void](string(axe)))
+	p.run(`shown("details").forEach((details) => (details.open = true))`)
+	check := func(screen string) {
+		p.settle()
+		const serious = `axe.run().then(({ violations }) => violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => v.id + " at " + v.nodes[0].html))`
+		if found := p.run(serious); found != "" {
+			t.Errorf("%s: %s", screen, found)
+		}
+	}
+	for _, name := range []string{
+		"code 4", "The encoder's formulas", "Switch between light and dark", "Share", "Close", "Lessons", "Close",
+		"Draw your own", "Code map", "Sliders", "Switch between light and dark", "Walk", "Build up", "One unit", "Slow motion", "Present",
+	} {
+		if p.click(name); name != "Close" {
+			check(name)
+		}
+	}
+	p.click("Exit")
+	p.run(`app.send({ type: "lesson", name: %q })`, s.sessions.Library[0].Name)
+	p.click("Run")
+	check("a lesson")
+}
