@@ -23,6 +23,8 @@ import (
 	"autoencoder-playground/web"
 )
 
+const patience = 40 * time.Second
+
 const noBrowser = `
 **************************************************************************
 *  THE BROWSER TESTS WERE SKIPPED: no Chromium or Chrome is installed.   *
@@ -119,7 +121,7 @@ func linkTo(experiment string) string { return "#experiment=" + url.QueryEscape(
 
 func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	if err := chromedp.Do(ctx, steps...); err != nil {
 		p.t.Fatal(err)
@@ -145,7 +147,7 @@ func (p *tab) run(expression string, values ...any) string {
 
 func (p *tab) await(condition string, values ...any) {
 	p.t.Helper()
-	for deadline := time.Now().Add(time.Minute); p.run("Boolean("+condition+")", values...) != "true"; time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); p.run("Boolean("+condition+")", values...) != "true"; time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("still not %s; the notices say %q", fmt.Sprintf(condition, values...), p.run(`$("ae-notices").innerText`))
 		}

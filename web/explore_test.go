@@ -13,11 +13,11 @@ import (
 func (p *tab) changes(figure string, do func()) {
 	p.t.Helper()
 	picture := fmt.Sprintf(`shown("[data-shows=%s] canvas").at(-1)?.toDataURL()`, figure)
-	p.await(picture)
+	p.await("%s", picture)
 	p.settle()
-	before := p.run(picture)
+	before := p.run("%s", picture)
 	do()
-	p.await(picture+` !== %q`, before)
+	p.await("%s !== %q", picture, before)
 }
 
 // placeIn returns the screen position of a place in an element, given from 0 to 1.
@@ -81,10 +81,11 @@ func TestAFingerDrawsOnAPhone(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.click("Pause")
 	p.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
-	p.click("Draw your own")
+	p.await(`innerWidth === 390`)
+	p.do(chromedp.TapXY(p.placeIn("[data-opens=draw]", 0.5, 0.5)))
 	p.changes("drawing", func() { p.do(chromedp.TapXY(p.placeIn(".pad", 0.5, 0.5))) })
 	for _, tool := range []string{"Code map", "Sliders", "Walk", "Build up", "One unit", "Slow motion"} {
-		p.click(tool)
+		p.run(`named("button", %q).click()`, tool)
 		p.settle()
 		p.await(`document.documentElement.scrollWidth <= 390`)
 	}

@@ -68,6 +68,9 @@ func (t *trainer) printTable(snapshot *experiment.Snapshot, baselines []experime
 		row(r.Name, r.TestError, r.PSNR, r.CleanError, r.TrainError, r.MeanActivation, r.LabelError)
 	}
 	for _, r := range baselines {
+		if r.Clipped {
+			r.Baseline += ", clipped"
+		}
 		row(r.Baseline, r.TestError, r.PSNR, r.CleanError)
 	}
 	return table.Flush()

@@ -7,25 +7,40 @@ import (
 	"strings"
 )
 
-// names calls each run by its own name, or else by the settings that set it apart.
-func (e Experiment) names(runs []Settings) []string {
-	var apart []string
+// apart lists a few settings in which the runs differ: enough to tell them all apart, and up to three.
+func (e Experiment) apart(runs []Settings) []string {
+	var telling, others []string
+	keys, kinds := make([]string, len(runs)), 1
 	for _, setting := range Declared {
 		name := setting.Name
 		differs := slices.ContainsFunc(runs, func(s Settings) bool { return !reflect.DeepEqual(s.get(name), runs[0].get(name)) })
 		given := slices.ContainsFunc(e.Runs, func(overrides Values) bool { return overrides[name] != nil })
-		if differs && name != "name" && (given || name != "code") {
-			apart = append(apart, name)
+		if !differs || name == "name" || name == "code" && !given {
+			continue
+		}
+		for i := range runs {
+			keys[i] += fmt.Sprintln(runs[i].get(name))
+		}
+		if now := len(slices.Compact(slices.Sorted(slices.Values(keys)))); now > kinds {
+			telling, kinds = append(telling, name), now
+		} else {
+			others = append(others, name)
 		}
 	}
-	if len(apart) == 0 {
-		apart = []string{"layers"}
+	if len(telling) == 0 {
+		return []string{"layers"}
 	}
+	return append(telling, others[:max(0, min(len(others), 3-len(telling)))]...)
+}
+
+// names calls each run by its own name, or else by the settings that set it apart.
+func (e Experiment) names(runs []Settings) []string {
+	apart := e.apart(runs)
 	names, seen := make([]string, len(runs)), map[string]int{}
 	for i, s := range runs {
 		if names[i] = s.Name; s.Name == "" {
 			var parts []string
-			for _, name := range apart[:min(3, len(apart))] {
+			for _, name := range apart {
 				parts = append(parts, phrase(name, s.get(name)))
 			}
 			names[i] = strings.Join(parts, ", ")

@@ -125,11 +125,12 @@ func TestFilesReadAlikeHoweverTheyWereSaved(t *testing.T) {
 func TestRunsAreNamedByWhatSetsThemApart(t *testing.T) {
 	for text, want := range map[string]string{
 		`{}`: "code 128",
-		`{"runs": [{"layers": [2]}, {"layers": [64, 2]}]}`:       "code 2|64-2",
-		`{"runs": [{"noise": "none"}, {}]}`:                      "no noise|Gaussian noise",
-		`{"runs": [{"hidden": "tanh"}, {"tied": false}]}`:        "tanh, tied|ReLU, untied",
-		`{"runs": [{}, {}, {"name": "mine"}]}`:                   "code 128|code 128 (2)|mine",
-		`{"runs": [{"rate": 0.00001}, {"rate": 1, "rho": 0.1}]}`: "ρ 0.05, rate 0.00001|ρ 0.1, rate 1",
+		`{"runs": [{"layers": [2]}, {"layers": [64, 2]}]}`:                             "code 2|64-2",
+		`{"runs": [{"noise": "none"}, {}]}`:                                            "no noise|Gaussian noise",
+		`{"runs": [{"hidden": "tanh"}, {"tied": false}]}`:                              "tanh, tied|ReLU, untied",
+		`{"runs": [{"noise": "none", "layers": [2], "tied": false}, {"rate": 1}, {}]}`: "no noise, rate 0.002, code 2|Gaussian noise, rate 1, code 128|Gaussian noise, rate 0.002, code 128",
+		`{"runs": [{}, {}, {"name": "mine"}]}`:                                         "code 128|code 128 (2)|mine",
+		`{"runs": [{"rate": 0.00001}, {"rate": 1, "rho": 0.1}]}`:                       "ρ 0.05, rate 0.00001|ρ 0.1, rate 1",
 	} {
 		e := parse(t, text)
 		if got := strings.Join(e.names(e.SettingsAt(0)), "|"); got != want {

@@ -39,6 +39,7 @@ func (s *Snapshot) Reports(runs []Run, seconds float64) (reports []Report) {
 // BaselineReport is how a classical method does on the whole test set.
 type BaselineReport struct {
 	Baseline   string  `json:"baseline"`
+	Clipped    bool    `json:"clipped"` // to [0, 1]
 	TestError  Reading `json:"test_error,omitzero"`
 	CleanError Reading `json:"clean_error,omitzero"`
 	PSNR       Reading `json:"psnr,omitzero"`
@@ -48,7 +49,7 @@ type BaselineReport struct {
 func (s *Snapshot) BaselineReports() (reports []BaselineReport) {
 	for _, method := range s.Baselines(s.Runs) {
 		noisy, clean := s.Error(method, s.Data.TestSet, s.TestNoise()), s.Error(method, s.Data.TestSet, Clean)
-		reports = append(reports, BaselineReport{method.Name, Reading(noisy), Reading(clean), Reading(s.PSNR(noisy))})
+		reports = append(reports, BaselineReport{method.Name, method.key.clipped, Reading(noisy), Reading(clean), Reading(s.PSNR(noisy))})
 	}
 	return reports
 }

@@ -97,5 +97,8 @@ func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
 	if s.set, err = parseSet(query.Set); err != nil {
 		return render.Figure{}, err
 	}
+	if query.Height == 0 && !query.Bare { // a file to keep, and not a part of the page
+		return kind.draw(s).Padded(float64(query.Type)), nil
+	}
 	return kind.draw(s), nil
 }

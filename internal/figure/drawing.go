@@ -40,7 +40,11 @@ func drawing(s scene) render.Figure {
 				row.Right.Color = s.theme.Alert
 			}
 		}
-		sheet.Rows, alt = append(sheet.Rows, row), alt+fmt.Sprintf(" %s: %s.", run.Name, row.Right.Text)
+		words := run.Name + ": " + row.Right.Text
+		if s.Width < 45*s.Type { // on a phone the words go above, and leave the pictures the width
+			sheet.Widest, row = "", render.Row{Heading: render.Words{Text: words, Color: s.color(run), Bold: true}, Tiles: row.Tiles}
+		}
+		sheet.Rows, alt = append(sheet.Rows, row), alt+" "+words+"."
 	}
 	for i, caption := range []string{"input", "code", "output", "error"} {
 		if tiles := sheet.Rows[len(sheet.Rows)-1].Tiles; i < len(tiles) && tiles[i].Values != nil {

@@ -14,7 +14,7 @@ func filters(s scene) render.Figure {
 	if s.Source().Points {
 		return folds(s)
 	}
-	sheet, alt := render.Sheet{Wrap: true, Wanted: 20}, "The units' weights as images."
+	sheet, alt := render.Sheet{Wrap: true, Wanted: 240 / s.Type}, "The units' weights as images."
 	for _, run := range s.shown {
 		layer := min(s.Layer, len(run.Layers))
 		weights := run.Whole.Filters(layer-1, s.Decoder)

@@ -17,7 +17,10 @@ func triples(s scene) render.Figure {
 	}
 	picks, noise := s.Data.Showcase, s.TestNoise()
 	clean, noisy := s.Examiner.Images(s.Data.TestSet.Only(picks...), noise)
-	sheet := render.Sheet{Wanted: min(10, s.Width/(7*s.Type)+2), Widest: "0.000 · 00.0 dB"}
+	sheet := render.Sheet{Wanted: 10, Widest: "0.000 · 00.0 dB"}
+	if s.Height > 0 {
+		sheet.Wanted = min(10, s.Width/(9*s.Type)+1)
+	}
 	for _, pick := range picks {
 		sheet.Columns = append(sheet.Columns, render.Pick{Kind: "image", Index: pick})
 	}

@@ -47,6 +47,15 @@ type Figure struct {
 	draw    func(draw.Canvas)
 }
 
+// Padded returns the figure with a margin all round, of a whole number of device pixels.
+func (f Figure) Padded(margin float64) Figure {
+	margin = math.Round(margin*f.density) / f.density
+	inside, length := f.draw, vg.Length(margin)*px
+	f.Width, f.Height, f.Regions = f.Width+2*margin, f.Height+2*margin, nil
+	f.draw = func(canvas draw.Canvas) { inside(draw.Crop(canvas, length, -length, length, -length)) }
+	return f
+}
+
 // SameLayoutAs reports whether two figures differ in their pictures at most.
 func (f Figure) SameLayoutAs(other Figure) bool {
 	return f.Width == other.Width && f.Alt == other.Alt && slices.Equal(f.Labels, other.Labels) && slices.Equal(f.Regions, other.Regions) &&

@@ -176,7 +176,7 @@ func (l *layout) fitsHeight() bool {
 		return height <= float64(l.view.Height)
 	}
 	dots := height * l.css(l.width) * l.view.Density * l.view.Density
-	return (height <= 0.75*float64(l.view.Width) || l.css(l.tile.X) <= modestTile) && dots <= mostDots
+	return (height <= 0.75*float64(l.view.Width) || l.css(l.tile.X) <= modestTile && height <= 2*float64(l.view.Width)) && dots <= mostDots
 }
 
 // linesFor gives each wrapping row an equal share of the height.

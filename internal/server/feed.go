@@ -86,7 +86,7 @@ func (f *feed) show(frame session.Frame, name string, step int) {
 	switch f.last = frame; {
 	case frame.Err != nil && last.Err == nil:
 		f.deliver(errorMessage(frame.Err, nil, f.id))
-	case frame.Err == nil && !(bytes.Equal(frame.File, last.File) && frame.SameLayoutAs(last.Figure)):
+	case frame.Err == nil && (!bytes.Equal(frame.File, last.File) || !frame.SameLayoutAs(last.Figure)):
 		f.deliver(jsonMessage(struct {
 			Type string `json:"type"`
 			ID   string `json:"id"`

@@ -81,9 +81,9 @@ func (b browser) send(request *http.Request) answer {
 	return a
 }
 
-func (b browser) create(text string) (path string) {
+func (b browser) create() (path string) {
 	b.t.Helper()
-	a := b.ask("/api/sessions", text)
+	a := b.ask("/api/sessions", quick)
 	if a.status != http.StatusCreated || a.json["status"] != "paused" {
 		b.t.Fatalf("creating a session gives %d %s", a.status, a.body)
 	}
@@ -95,13 +95,13 @@ func TestOnlyTheOwnerChangesASessionAndAnyoneWatches(t *testing.T) {
 	if cookie := teacher.ask("/").header.Get("Set-Cookie"); !strings.Contains(cookie, "HttpOnly") {
 		t.Errorf("the cookie is %q", cookie)
 	}
-	first, second := teacher.create(quick), teacher.create(quick)
+	first, second := teacher.create(), teacher.create()
 	student := teacher.stranger()
 	for range 2 { // without a cookie, then with one of their own
 		if a := student.ask(first+"/commands", `{"type": "step"}`); a.status != http.StatusForbidden {
 			t.Errorf("a student's command gives %d", a.status)
 		}
-		student.create(quick)
+		student.create()
 	}
 	if a := teacher.ask(first+"/commands", `{"type": "step"}`); a.json["images"] != 64.0 {
 		t.Errorf("the teacher's step gives %s", a.body)
@@ -116,7 +116,7 @@ func TestOnlyTheOwnerChangesASessionAndAnyoneWatches(t *testing.T) {
 
 func TestOtherSitesCannotSendCommands(t *testing.T) {
 	b := start(t)
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, b.url+b.create(quick)+"/commands", strings.NewReader(`{"type": "play"}`))
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, b.url+b.create()+"/commands", strings.NewReader(`{"type": "play"}`))
 	request.Header.Set("Origin", "https://elsewhere.example")
 	if a := b.send(request); a.status != http.StatusForbidden {
 		t.Errorf("got %d %s", a.status, a.body)
@@ -125,7 +125,7 @@ func TestOtherSitesCannotSendCommands(t *testing.T) {
 
 func TestErrorsAreJSONThatNamesTheCause(t *testing.T) {
 	b := start(t)
-	path := b.create(quick)
+	path := b.create()
 	for _, c := range []struct {
 		got    answer
 		status int
@@ -156,7 +156,7 @@ func TestErrorsAreJSONThatNamesTheCause(t *testing.T) {
 
 func TestFiguresDownloadInEveryFormat(t *testing.T) {
 	b := start(t)
-	path := b.create(quick)
+	path := b.create()
 	for _, name := range []string{"filters", "triples", "loss", "bottleneck"} {
 		for extension, want := range map[string][2]string{"png": {"image/png", "\x89PNG"}, "svg": {"image/svg+xml", "<?xml"}, "pdf": {"application/pdf", "%PDF"}} {
 			address := path + "/figures/" + name + "." + extension

@@ -57,14 +57,15 @@ func (v viewer) next() (message map[string]any) {
 
 func (v viewer) until(name string, value any) (message map[string]any) {
 	v.t.Helper()
-	for message = v.next(); message[name] != value; message = v.next() {
+	for message == nil || message[name] != value {
+		message = v.next()
 	}
 	return message
 }
 
 func TestStepsAndFramesStreamToTheEnd(t *testing.T) {
 	b := start(t)
-	v, _ := b.dial(b.create(quick)+"/stream", nil)
+	v, _ := b.dial(b.create()+"/stream", nil)
 	v.say(`{"type": "pace", "pace": "full"}`)
 	v.say(`{"type": "play"}`)
 	for waiting := map[any]bool{"filters": true, "triples": true, "loss": true, "finished": true}; len(waiting) > 0; {
@@ -76,7 +77,7 @@ func TestStepsAndFramesStreamToTheEnd(t *testing.T) {
 
 func TestAViewerChoosesFiguresButCannotCommand(t *testing.T) {
 	b := start(t)
-	path := b.create(quick)
+	path := b.create()
 	v, _ := b.stranger().dial(path+"/stream?figures=none", nil)
 	v.say(`{"type": "play", "ref": 7}`)
 	if message := v.until("ref", 7.0); message["status"] != 403.0 {
@@ -112,7 +113,7 @@ func TestAViewerChoosesFiguresButCannotCommand(t *testing.T) {
 
 func TestAStalledViewerGetsTheNewestFrameAndNoBacklog(t *testing.T) {
 	b := start(t)
-	path := b.create(quick)
+	path := b.create()
 	v, _ := b.dial(path+"/stream", nil)
 	for range 40 {
 		b.ask(path+"/commands", `{"type": "step"}`)
@@ -128,7 +129,7 @@ func TestAStalledViewerGetsTheNewestFrameAndNoBacklog(t *testing.T) {
 
 func TestADroppedSocketRejoins(t *testing.T) {
 	b := start(t)
-	path := b.create(quick)
+	path := b.create()
 	first, _ := b.dial(path+"/stream", nil)
 	first.say(`{"type": "step", "ref": "a"}`)
 	first.until("ref", "a")
@@ -141,7 +142,7 @@ func TestADroppedSocketRejoins(t *testing.T) {
 
 func TestOtherSitesCannotOpenTheSocket(t *testing.T) {
 	b := start(t)
-	if _, status := b.dial(b.create(quick)+"/stream", http.Header{"Origin": {"https://elsewhere.example"}}); status != http.StatusForbidden {
+	if _, status := b.dial(b.create()+"/stream", http.Header{"Origin": {"https://elsewhere.example"}}); status != http.StatusForbidden {
 		t.Errorf("got %d", status)
 	}
 }

@@ -16,7 +16,7 @@ export class Actions extends Part {
       this.#own,
       button("Lessons", showLibrary),
       button("Share", showLinks),
-      button("Present", () => present(true)),
+      button("Present", () => present(true), { className: "wide-only" }),
       theme,
     );
   }

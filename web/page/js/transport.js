@@ -40,7 +40,11 @@ export class Transport extends Part {
     this.#undo.disabled = undos === 0;
     this.#redo.hidden = redos === 0;
     if (this.#pace.dataset.shown !== pace) this.#pace.value = this.#pace.dataset.shown = pace;
-    const words = { running: "training", paused: "paused", finished: allDiverged ? "diverged" : "finished, Play for more" }[status];
+    const words = {
+      running: "training",
+      paused: "paused",
+      finished: allDiverged ? "diverged" : `finished${owner ? ", Play for more" : ""}`,
+    }[status];
     const past = timeline.findLast(({ step }) => step <= app.view.step);
     setText(this.#epoch, `Epoch ${(past?.epoch ?? epoch).toFixed(2)}`);
     const detail = past ? `step ${grouped(past.step)} · looking back` : `${grouped(images)} images · ${words}`;

@@ -33,6 +33,7 @@ class Pad {
 
   constructor() {
     const pad = this.element;
+    this.#image.hidden = true;
     pad.onpointerdown = (event) => {
       pad.setPointerCapture(event.pointerId);
       this.#lower(placeIn(event, pad));
@@ -103,7 +104,7 @@ export function draw() {
     query,
     update() {
       modes.forEach((mode, erases) => (mode.ariaPressed = String(pad.erasing === Boolean(erases))));
-      images.style.visibility = pad.erasing ? "" : "hidden";
+      images.hidden = !pad.erasing;
     },
   };
 }
