@@ -1,6 +1,7 @@
 // Package kernel holds the float32 matrix and vector routines that training spends its time in.
 //
-// Each routine has a portable version and, on amd64, AVX2 and AVX-512 versions written by ./gen.
+// Each routine has a portable version and, on amd64, AVX2 and AVX-512 versions written by ./gen;
+// on arm64 the products have NEON versions.
 // An output's rounding never depends on which other rows are computed in the same call, so callers
 // may split work by rows in any way and get the same bits.
 package kernel

@@ -25,7 +25,7 @@ type routines struct {
 // active is the fastest implementation that this processor runs.
 var active = available()[0]
 
-// Name says which instructions are in use: "AVX-512", "AVX2" or "portable".
+// Name says which instructions are in use: "AVX-512", "AVX2", "NEON" or "portable".
 func Name() string { return active.name }
 
 // Add sets y += x.

@@ -11,6 +11,9 @@ import (
 const (
 	combineRows = 6
 	dotColumns  = 4
+
+	combineSignature = "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)"
+	dotsSignature    = "func(c, a, b *float32, cStride, stride, vectors int)"
 )
 
 // cursor walks along up to six rows at once, with one register for every three.
@@ -67,7 +70,7 @@ func (t sums) each(do func(i, j int, sum reg.VecVirtual)) {
 // combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
 func (s isa) combineTile(rows, vectors int) string {
 	name := fmt.Sprintf("combine%dx%d%s", rows, vectors, s.suffix)
-	TEXT(name, NOSPLIT, "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)")
+	TEXT(name, NOSPLIT, combineSignature)
 	c := newCursor(loadInt("c"), loadStride("cStride"), rows)
 	aRowStep, aColStep, bStride := loadStride("aRowStep"), loadStride("aColStep"), loadStride("bStride")
 	bStrip, strips := loadInt("b"), loadInt("strips")
@@ -113,7 +116,7 @@ func (s isa) combineTile(rows, vectors int) string {
 // dotsTile writes C[i,j] = A[i] · B[j], adding the lanes in one order whatever the tile's size.
 func (s isa) dotsTile(rows, columns int) string {
 	name := fmt.Sprintf("dots%dx%d%s", rows, columns, s.suffix)
-	TEXT(name, NOSPLIT, "func(c, a, b *float32, cStride, stride, vectors int)")
+	TEXT(name, NOSPLIT, dotsSignature)
 	stride, vectors := loadStride("stride"), loadInt("vectors")
 	a, b := newCursor(loadInt("a"), stride, rows), newCursor(loadInt("b"), stride, columns)
 	tile := s.newSums(rows, columns)
