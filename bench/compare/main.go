@@ -8,11 +8,15 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"autoencoder-playground/internal/kernel"
 )
@@ -20,6 +24,8 @@ import (
 var (
 	python  = flag.String("python", "python3", "a Python that has torch, jax and optax")
 	rounds  = flag.Int("rounds", 3, "how many times to measure each; the median is reported")
+	shapes  = flag.Int("shapes", 0, "also measure this many random shapes")
+	seed    = flag.Uint64("seed", 1, "of the random shapes")
 	seconds = flag.Float64("seconds", 3, "how long to measure each time")
 )
 
@@ -42,13 +48,46 @@ func main() {
 	fmt.Println("| Workload | PyTorch, 1 core | PyTorch, 2 | JAX, 1 core | JAX, 2 | Playground, 1 core | Playground, 2 | Ratio to the best peer |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for _, path := range flag.Args() {
-		speeds := measure(binary, path)
-		fmt.Printf("| `%s` |", strings.TrimSuffix(filepath.Base(path), ".json"))
-		for _, speed := range speeds {
-			fmt.Printf(" %.0f |", speed)
-		}
-		fmt.Printf(" %.2f |\n", speeds[5]/slices.Max(speeds[:4]))
+		row(binary, path, "`"+strings.TrimSuffix(filepath.Base(path), ".json")+"`")
 	}
+	var ratios []float64
+	random, path := rand.New(rand.NewPCG(*seed, 0)), filepath.Join(folder, "shape.json")
+	for range *shapes {
+		text, name := randomShape(random)
+		if err := os.WriteFile(path, text, 0o600); err != nil {
+			log.Panic(err)
+		}
+		ratios = append(ratios, row(binary, path, name))
+	}
+	if len(ratios) > 0 {
+		fmt.Printf("\nOn the random shapes the geometric mean is %.2f, and the least %.2f.\n", stat.GeometricMean(ratios, nil), slices.Min(ratios))
+	}
+}
+
+// row prints a workload's speeds, and returns the ratio of ours on two cores to the best peer's.
+func row(binary, path, name string) (ratio float64) {
+	speeds := measure(binary, path)
+	fmt.Printf("| %s |", name)
+	for _, speed := range speeds {
+		fmt.Printf(" %.0f |", speed)
+	}
+	ratio = speeds[5] / slices.Max(speeds[:4])
+	fmt.Printf(" %.2f |\n", ratio)
+	return ratio
+}
+
+// randomShape draws one to three odd widths up to 999 and a batch of 8 to 512, evenly in their logarithms.
+func randomShape(random *rand.Rand) (experiment []byte, name string) {
+	between := func(low, high float64) int { return int(low * math.Pow(high/low, random.Float64())) }
+	layers := make([]int, 1+random.IntN(3))
+	for l := range layers {
+		layers[l] = between(2, 1000) | 1
+	}
+	slices.SortFunc(layers, func(a, b int) int { return b - a })
+	batch, tied := between(8, 513), random.IntN(2) == 0
+	hidden, noise := []string{"relu", "sigmoid"}[random.IntN(2)], []string{"none", "gaussian", "masking"}[random.IntN(3)]
+	experiment, _ = json.Marshal(map[string]any{"layers": layers, "batch": batch, "tied": tied, "hidden": hidden, "noise": noise}) // plain values
+	return experiment, fmt.Sprintf("%v, batch %d, %s, %s, tied %v", layers, batch, hidden, noise, tied)
 }
 
 // measure returns each contender's median speed.

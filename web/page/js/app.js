@@ -116,7 +116,7 @@ class App extends EventTarget {
     const lit = [...kinds.map(({ card }) => card), ...(formulas || names.includes("network") ? ["network"] : [])];
     const tool =
       names.find((name) => name !== "network" && !CARDS.includes(name) && this.catalogue.figures.some(({ card }) => card === name)) ?? "";
-    const tabs = { ...this.view.tabs, ...Object.fromEntries(kinds.map(({ card, name }) => [card, name])) };
+    const tabs = Object.fromEntries(kinds.map(({ card, name }) => [card, name]));
     this.look({ ...view, lit, tool, formulas, tabs, step: -1 });
     document.querySelector(tool ? "ae-explore" : ".lit")?.scrollIntoView({ block: "nearest" });
   }
