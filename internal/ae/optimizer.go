@@ -9,6 +9,7 @@ import (
 // Optimizer turns a gradient g into a change of the weights w.
 type Optimizer struct {
 	Name, Label string
+	UsualRate   float64
 	moments     bool // it keeps running means of g and g², m and v
 	// tune completes the update for step t, counted from 1.
 	tune  func(u kernel.Update, t float64) kernel.Update
@@ -20,7 +21,7 @@ var Optimizers = []*Optimizer{Adam, SGD}
 
 // SGD is w −= rate × g.
 var SGD = &Optimizer{
-	Name: "sgd", Label: "SGD",
+	Name: "sgd", Label: "SGD", UsualRate: 0.1,
 	tune:  func(u kernel.Update, _ float64) kernel.Update { return u },
 	apply: func(w, g, _, _ []float32, u kernel.Update) { kernel.Descend(w, g, u) },
 }
@@ -28,7 +29,7 @@ var SGD = &Optimizer{
 // Adam is w −= rate × m̂ / (√v̂ + ε), from Kingma and Ba (2015), where m̂ = m / (1 − β₁ᵗ) and
 // v̂ = v / (1 − β₂ᵗ). The two corrections are folded into the rate and ε.
 var Adam = &Optimizer{
-	Name: "adam", Label: "Adam", moments: true,
+	Name: "adam", Label: "Adam", UsualRate: 0.002, moments: true,
 	tune: func(u kernel.Update, t float64) kernel.Update {
 		const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 		root := math.Sqrt(1 - math.Pow(beta2, t))

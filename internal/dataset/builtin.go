@@ -36,7 +36,7 @@ var Sources = []Source{
 		Name: "fashion", Label: "Clothes", Count: 12_000, Pen: clothesPen, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion") }),
 		Classes: []string{"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"},
 	},
-	{Name: "photos", Label: "Photos", Count: trainingPatches, Pen: patchPen, Shape: square, Load: cutPatches},
+	{Name: "photos", Label: "Photos", Count: trainingPatches, Pen: patchPen, Shape: square, Load: loadPatches},
 	{Name: "spiral", Label: "Spiral", Count: spiralPoints, Shape: fixed(2, 1), Load: once(spiral), Points: true},
 }
 

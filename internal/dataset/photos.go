@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"sync"
+
+	"autoencoder-playground/internal/memo"
 )
 
 const (
@@ -31,6 +33,10 @@ var patchPhotos = sync.OnceValue(func() (photos []*image.Gray) {
 func readPhoto(name string) *image.Gray {
 	return must(png.Decode(must(files.Open("data/photos/" + name + ".png")))).(*image.Gray)
 }
+
+var cutSizes = memo.New[int, Set](4)
+
+func loadPatches(side int) Set { return cutSizes.Get(side, func() Set { return cutPatches(side) }) }
 
 // cutPatches prepares patches as Stanford's sparse autoencoder exercise does: less their own mean,
 // clipped at three standard deviations and mapped to [0.1, 0.9]. Test patches come from a strip of

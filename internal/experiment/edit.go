@@ -25,7 +25,7 @@ type Outcome struct {
 // Edit applies an edit to an experiment that has been trained for some steps. If only live settings end up
 // different they are recorded as changes, so that the experiment can be run again exactly.
 func (e Experiment) Edit(step int, edit Edit) (Outcome, error) {
-	now := e.Folded(step)
+	now := e.folded(step)
 	next, notice := now.with(edit.Run, edit.Set), ""
 	if edit.Runs != nil {
 		next.Runs = edit.Runs
@@ -33,7 +33,7 @@ func (e Experiment) Edit(step int, edit Edit) (Outcome, error) {
 	if edit.Suit {
 		next, notice = suit(now, next, edit)
 	}
-	if step > 0 && len(next.Runs) == len(now.Runs) {
+	if step > 0 && edit.Runs == nil && len(next.Runs) == len(now.Runs) {
 		before := e.SettingsAt(step)
 		after := next.keeping(before, edit.Set).initial()
 		if changes, live := liveChanges(step, before, after); live && checkRuns(after) == nil {
@@ -43,11 +43,24 @@ func (e Experiment) Edit(step int, edit Edit) (Outcome, error) {
 	if err := next.check(); err != nil {
 		return Outcome{}, err
 	}
+	// Recorded changes that are yet to come still come, if they fit what the experiment has become.
+	kept := next
+	kept.Changes = e.Changes[e.changesBy(step):]
+	if edit.Runs == nil && notice == "" && kept.check() == nil {
+		next = kept
+	}
 	return Outcome{next, true, notice}, nil
 }
 
-// Folded returns an experiment without changes, which starts with the settings that e has at a step.
-func (e Experiment) Folded(step int) Experiment {
+// From returns an experiment that starts with the settings that e has at a step, and keeps its later changes.
+func (e Experiment) From(step int) Experiment {
+	from := e.folded(step)
+	from.Changes = e.Changes[e.changesBy(step):]
+	return from
+}
+
+// folded returns an experiment without changes, which starts with the settings that e has at a step.
+func (e Experiment) folded(step int) Experiment {
 	folded := Experiment{Top: e.Top, Runs: e.Runs, Changes: []Change{}}
 	for _, change := range e.Changes[:e.changesBy(step)] {
 		folded = folded.with(change.Run, change.Set)

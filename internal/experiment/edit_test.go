@@ -46,9 +46,39 @@ func TestLiveEditsAreRecordedAndOthersRestart(t *testing.T) {
 	}
 }
 
+func TestOtherRunsNeverInheritOldWeights(t *testing.T) {
+	e := parse(t, `{"runs": [{"noise": "none"}, {}]}`)
+	if outcome, _ := edit(t, e, 9, `{"set": {"runs": [{"rate": 0.1}, {"rate": 0.01}]}}`, true); !outcome.Restart {
+		t.Error("replacing the runs applies live")
+	}
+}
+
+func TestARestartKeepsTheChangesThatAreYetToCome(t *testing.T) {
+	e := parse(t, `{"changes": [{"step": 2, "set": {"rate": 0.1}}, {"step": 9, "set": {"level": 0.1}}]}`)
+	outcome, _ := edit(t, e, 5, `{"set": {"tied": false}}`, true)
+	if got := outcome.Experiment; asJSON(got.Changes) != `[{"step":9,"set":{"level":0.1}}]` || got.Top["rate"] != 0.1 {
+		t.Errorf("got %s", asJSON(got))
+	}
+}
+
+func TestAChoiceBringsWhatItWouldBePointlessWithout(t *testing.T) {
+	e := parse(t, `{"noise": "none", "seed": 7, "holdout": 100}`)
+	for text, holds := range map[string]func(first, last Settings) bool{
+		`{"set": {"runs": [{"rho": 0.1}, {"rho": 0.3}]}}`:                  func(_, s Settings) bool { return s.Beta > 0 && s.Rho == 0.3 && s.Seed == 7 && s.Holdout == 100 },
+		`{"set": {"runs": [{"level": 0.1}, {"level": 1}]}}`:                func(s, _ Settings) bool { return s.Noise == "gaussian" && s.TestNoise == "gaussian" },
+		`{"set": {"runs": [{"optimizer": "adam"}, {"optimizer": "sgd"}]}}`: func(a, s Settings) bool { return a.Rate == 0.002 && s.Rate == 0.1 },
+		`{"set": {"optimizer": "sgd"}}`:                                    func(s, _ Settings) bool { return s.Rate == 0.1 },
+	} {
+		outcome, err := edit(t, e, 3, text, true)
+		if runs := outcome.Experiment.SettingsAt(0); err != nil || outcome.Notice == "" || !holds(runs[0], runs[len(runs)-1]) {
+			t.Errorf("%s gives %s, %v", text, asJSON(outcome), err)
+		}
+	}
+}
+
 func TestTurningSparsityOffLiveKeepsADeepSigmoidCode(t *testing.T) {
 	outcome, err := edit(t, parse(t, `{"layers": [9, 3], "hidden": "sigmoid", "beta": 1}`), 5, `{"set": {"beta": 0}}`, false)
-	if err != nil || outcome.Restart || outcome.Experiment.Folded(5).SettingsAt(0)[0].Code != "sigmoid" {
+	if err != nil || outcome.Restart || outcome.Experiment.From(5).SettingsAt(0)[0].Code != "sigmoid" {
 		t.Errorf("got %s, %v", asJSON(outcome), err)
 	}
 }
@@ -118,7 +148,7 @@ func TestNoControlLeadsToAnErrorAndEveryLinkReopens(t *testing.T) {
 			if again := parse(t, asJSON(e)); !reflect.DeepEqual(again.SettingsAt(step), e.SettingsAt(step)) {
 				t.Fatalf("%s reopens differently", asJSON(e))
 			}
-			if folded := e.Folded(step); !reflect.DeepEqual(folded.SettingsAt(0), e.SettingsAt(step)) {
+			if folded := e.From(step); !reflect.DeepEqual(folded.SettingsAt(0), e.SettingsAt(step)) {
 				t.Fatalf("%s at step %d folds to %s", asJSON(e), step, asJSON(folded))
 			}
 			run, _ := command["run"].(int)

@@ -4,9 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -43,68 +41,4 @@ func presetFor(dataset, kind string) (found Preset) {
 		}
 	}
 	return found
-}
-
-func kindOf(runs []Settings) string {
-	switch {
-	case slices.ContainsFunc(runs, func(s Settings) bool { return s.Pretrain > 0 || s.Labels > 0 }):
-		return "stacked"
-	case slices.ContainsFunc(runs, func(s Settings) bool { return s.Beta > 0 }):
-		return "sparse"
-	}
-	return "denoising"
-}
-
-// suit makes an edited experiment work, and says what else it changed for that.
-func suit(before, e Experiment, edit Edit) (suited Experiment, notice string) {
-	chosen := maps.Clone(edit.Set)
-	for _, overrides := range edit.Runs {
-		maps.Copy(chosen, overrides)
-	}
-	was, is := before.initial(), e.initial()
-	_, sparsityChosen := chosen["beta"]
-	switch preset := presetFor(is[0].Dataset, kindOf(is)); {
-	case was[0].Dataset != is[0].Dataset && was[0].Shape() == is[0].Shape():
-		e = e.with(nil, Values{"epochs": preset.Experiment.Top["epochs"]})
-	case was[0].Dataset != is[0].Dataset:
-		e, notice = preset.Experiment.with(nil, edit.Set), "These settings suit the new data. "+preset.Note
-	case sparsityChosen && preset.Kind == "sparse" && edit.Run == nil && slices.ContainsFunc(is, Settings.lacksSigmoid):
-		if e = preset.Experiment.with(nil, edit.Set); edit.Runs != nil {
-			e.Runs = edit.Runs
-		}
-		notice = "Sparsity needs sigmoid units, so other settings changed too. " + preset.Note
-	}
-	e, remedied := resolveConflicts(e, chosen)
-	if len(remedied) > 0 {
-		notice = strings.TrimSpace(notice + " To make that work: " + Describe(remedied) + ".")
-	}
-	return e, notice
-}
-
-func (s Settings) lacksSigmoid() bool { return s.Beta > 0 && s.Code != "sigmoid" }
-
-// resolveConflicts prefers a remedy that leaves the chosen settings alone, and gives it to every run so
-// that the comparison stays fair, unless the run has its own value for it.
-func resolveConflicts(e Experiment, chosen Values) (resolved Experiment, remedied Values) {
-	remedied = Values{}
-	touchesNoChoice := func(remedy Values) bool {
-		_, touches := chosen[sortedNames(remedy)[0]]
-		return !touches
-	}
-	for run := range e.Runs {
-		for range Declared { // more turns than there are conflicts
-			found := e.initial()[run].conflict()
-			if found == nil {
-				break
-			}
-			remedy := found.remedies[max(0, slices.IndexFunc(found.remedies, touchesNoChoice))]
-			if _, own := e.Runs[run][sortedNames(remedy)[0]]; own {
-				e = e.with(&run, remedy)
-			} else {
-				e = e.with(nil, remedy)
-			}
-			maps.Copy(remedied, remedy)
-		}
-	}
-	return e, remedied
 }

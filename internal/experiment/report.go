@@ -1,5 +1,7 @@
 package experiment
 
+import "math"
+
 // Report is how a run stands at the end of an epoch, on the whole test set.
 type Report struct {
 	Run            int     `json:"run"`
@@ -27,7 +29,7 @@ func (s *Snapshot) Reports(runs []Run, seconds float64) (reports []Report) {
 	}
 	for i, run := range runs {
 		reports = append(reports, Report{
-			Run: run.Index, Name: run.Name, Epoch: int(run.Epoch(run.Step)), Phase: run.Phase.Name, Images: s.Images, Seconds: seconds,
+			Run: run.Index, Name: run.Name, Epoch: int(math.Ceil(run.Epoch(run.Step))), Phase: run.Phase.Name, Images: s.Images, Seconds: seconds,
 			TrainLoss: Reading(run.EpochCost), TrainError: Reading(train[i].Error), TestError: Reading(test[i].Error),
 			CleanError: Reading(clean[i].Error), PSNR: Reading(s.PSNR(test[i].Error)), MeanActivation: Reading(clean[i].MeanActivation),
 			LabelError: Reading(clean[i].LabelError), DeadUnits: clean[i].Dead,

@@ -136,7 +136,7 @@ func (r *run) learn() {
 	if r.abandonIfDiverged(cost) {
 		return
 	}
-	if r.atMilestone() && cost.Loss < goodBelow*r.firstLoss {
+	if r.atMilestone() && trouble(cost) < goodBelow*r.firstLoss {
 		r.good.CopyFrom(r.model)
 		r.goodStep = r.step
 	}
@@ -152,8 +152,12 @@ func (r *run) learn() {
 	}
 }
 
+// trouble is the loss, or a sign that the weights explode behind a sigmoid that bounds it. The penalties
+// cannot count in full, since a live edit may rightly raise them a hundredfold.
+func trouble(cost ae.Cost) float64 { return max(cost.Loss, cost.Decay/100) }
+
 func (r *run) abandonIfDiverged(cost ae.Cost) bool {
-	if cost.Loss < divergedAbove*r.firstLoss && cost.Total() < math.MaxFloat32 {
+	if trouble(cost) < divergedAbove*r.firstLoss && cost.Total() < math.MaxFloat32 {
 		return false
 	}
 	r.model.CopyFrom(r.good)

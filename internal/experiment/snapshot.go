@@ -114,7 +114,7 @@ func (s *Snapshot) PSNR(squaredError float64) float64 {
 // Trouble says what has gone wrong with a run and what to try, or nothing.
 func (s *Snapshot) Trouble(run Run) string {
 	if run.DivergedAt > 0 {
-		return fmt.Sprintf("Diverged at step %d: each step overshot further, until the loss blew up. These are its last good weights, from step %d. Try a lower learning rate.", run.DivergedAt, run.Step)
+		return fmt.Sprintf("Diverged at step %d: each step overshot further, until the loss blew up. These are its last good weights, from step %d. Start again with a lower learning rate.", run.DivergedAt, run.Step)
 	}
 	sincePhaseBegan := run.Step - run.Phase.Start*run.stepsPerEpoch()
 	if sincePhaseBegan < 300 && !run.Stopped {

@@ -40,6 +40,11 @@ func (t *Training) Steps() (taken, all int) {
 // Done reports whether every run has finished or diverged.
 func (t *Training) Done() bool { return !slices.ContainsFunc(t.runs, (*run).active) }
 
+// Diverged reports whether a run has or, for nil, whether any has.
+func (t *Training) Diverged(index *int) bool {
+	return slices.ContainsFunc(t.runs, func(r *run) bool { return r.divergedAt > 0 && (index == nil || r == t.runs[*index]) })
+}
+
 // AtEpochEnd reports whether the last step completed an epoch.
 func (t *Training) AtEpochEnd() bool { return t.step%t.runs[0].settings.stepsPerEpoch() == 0 }
 

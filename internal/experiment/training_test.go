@@ -176,7 +176,8 @@ func TestADivergedRunKeepsItsLastGoodWeightsAndTheOthersGoOn(t *testing.T) {
 func TestTroublesAreNamed(t *testing.T) {
 	for settings, want := range map[string]string{
 		`"rate": 0.002`: "",
-		`"rate": 0.3`:   "died",
+		`"optimizer": "sgd", "rate": 0.21, "decay": 10`: "Diverged",
+		`"rate": 0.3`: "died",
 		`"decay": 10, "rate": 0.01, "hidden": "tanh"`: "mean image",
 	} {
 		s := train(parse(t, `{"train_size": 5000, "holdout": 500, "epochs": 2, "layers": [8], `+settings+`}`))

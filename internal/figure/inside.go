@@ -112,7 +112,7 @@ func buildUp(s scene) render.Figure {
 		for rank, unit := range order {
 			if known[unit] = code[unit]; rank >= first {
 				copy(partial.Row(rank-first), known)
-				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("× %.2f", code[unit])))
+				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("%.2g", math.Round(100*float64(code[unit]))/100)))
 			}
 		}
 		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all %d", len(code)))

@@ -12,7 +12,10 @@ import (
 // chosenUnit returns the query's layer, from 0, and unit, as far as the first shown run has them.
 func (s scene) chosenUnit() (run experiment.Run, layer, unit int) {
 	run = s.shown[0]
-	layer = min(s.Layer, len(run.Model.Encoder)) - 1
+	layer = min(s.Layer, len(run.Layers)) - 1
+	if layer >= len(run.Model.Encoder) { // pre-training has yet to reach it
+		run.Model = run.Whole
+	}
 	return run, layer, min(s.Unit, run.Layers[layer]-1)
 }
 

@@ -83,7 +83,7 @@ func (s *Session) stepOnce() error {
 func (s *Session) reset() error {
 	e := s.training.Experiment()
 	if s.edited {
-		e = e.Folded(s.steps())
+		e = e.From(s.steps())
 	}
 	if err := s.restart(e); err != nil {
 		return err
@@ -123,8 +123,12 @@ func (s *Session) set(c Command) (string, error) {
 	if outcome.Restart {
 		return outcome.Notice, s.restart(outcome.Experiment)
 	}
+	if edit.Set["rate"] != nil && s.training.Diverged(edit.Run) { // which no new rate can revive
+		return "A run had diverged, so training starts again at the new rate.", s.restart(outcome.Experiment.From(s.steps()))
+	}
 	s.training.Follow(outcome.Experiment)
-	s.edited = true
+	_, renames := edit.Set["name"]
+	s.edited = s.edited || !renames || len(edit.Set) > 1
 	return outcome.Notice, nil
 }
 

@@ -67,7 +67,7 @@ func (s *Session) openLesson(c Command) (notice string, err error) {
 	if err := s.enter(next, c); err != nil {
 		return "", err
 	}
-	s.serial++
+	s.serial, s.playing = s.serial+1, false
 	s.answers[next.Name] = slices.Concat(answers, make([]Answer, max(0, len(next.Steps)-len(answers))))
 	return "", nil
 }
@@ -85,6 +85,7 @@ func (s *Session) enter(l *lesson.Lesson, c Command) error {
 			return err
 		}
 		s.playing, s.ghosts = false, nil
+		s.timeline = timeline{s.snapshot()}
 	}
 	s.lesson, s.lessonStep = l, step
 	return nil

@@ -8,7 +8,7 @@ import (
 )
 
 // At most this many earlier attempts are kept, and beyond the last one at most this much of them.
-const maxUndos, maxUndoBytes = 4, 256 << 20
+const maxUndos, maxUndoBytes = 4, 64 << 20
 
 // attempt is one start of an experiment.
 type attempt struct {
@@ -23,6 +23,12 @@ func (a attempt) steps() int {
 	return taken
 }
 
+func (a attempt) snapshot() *experiment.Snapshot {
+	snapshot := a.training.Snapshot()
+	snapshot.Ghosts = a.ghosts
+	return snapshot
+}
+
 // history is the present attempt, and those that undo and redo lead to.
 type history struct {
 	attempt
@@ -33,7 +39,8 @@ func bytesFor(e experiment.Experiment) int { return e.Bytes() + marksFor(e)*e.We
 
 func bytesOf(attempts []attempt) (bytes int) {
 	for _, a := range attempts {
-		bytes += bytesFor(a.training.Experiment())
+		e := a.training.Experiment()
+		bytes += e.Bytes() + len(a.timeline)*e.WeightBytes()
 	}
 	return bytes
 }
@@ -45,7 +52,8 @@ func (s *Session) restart(e experiment.Experiment) error {
 	if s.training != nil && s.steps() > 0 {
 		past, ghosts = append(past, s.attempt), s.training.Curves()
 	}
-	for len(past) > 1+maxUndos || len(past) > 1 && bytesOf(past[:len(past)-1]) > maxUndoBytes {
+	// Earlier attempts give way before anything is refused, but never the last.
+	for len(past) > 1 && (len(past) > 1+maxUndos || bytesOf(past[:len(past)-1]) > maxUndoBytes || s.reserve(bytesFor(e)+bytesOf(past)) != nil) {
 		leastTrained := slices.MinFunc(past[:len(past)-1], func(a, b attempt) int { return cmp.Compare(a.steps(), b.steps()) })
 		past = slices.DeleteFunc(past, func(a attempt) bool { return a.training == leastTrained.training })
 	}
@@ -57,7 +65,8 @@ func (s *Session) restart(e experiment.Experiment) error {
 		ghosts = nil
 	}
 	training.Settle()
-	s.history = history{attempt: attempt{training: training, ghosts: ghosts, timeline: timeline{training.Snapshot()}}, past: past}
+	s.history = history{attempt: attempt{training: training, ghosts: ghosts}, past: past}
+	s.timeline = timeline{s.snapshot()}
 	return nil
 }
 

@@ -21,7 +21,8 @@ type Limits struct {
 	AbandonedAfter time.Duration
 }
 
-// DefaultLimits holds about 150 sessions of the page's opening experiment.
+// DefaultLimits holds about 150 sessions of the page's opening experiment, and half as many once
+// each has a restart to undo.
 var DefaultLimits = Limits{Bytes: 4 << 30, AbandonedAfter: time.Hour}
 
 // Manager holds a server's sessions.

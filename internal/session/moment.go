@@ -102,8 +102,7 @@ func (m *Moment) Frame(query figure.Query, format string) Frame {
 
 func (s *Session) newMoment() *Moment {
 	const framesKept = 32
-	snapshot := s.training.Snapshot()
-	snapshot.Ghosts = s.ghosts
+	snapshot := s.snapshot()
 	state := State{
 		ID: s.ID, Status: Paused, Pace: s.pace.Name, Revision: s.commands, Step: snapshot.Step, Steps: snapshot.Steps,
 		Images: snapshot.Images, Epoch: snapshot.Epoch(), Inputs: len(snapshot.Data.Mean),

@@ -168,7 +168,7 @@ func (s *Session) step() {
 		s.training.ScoreStopped()
 	}
 	if s.training.AtMilestone() {
-		s.timeline = s.timeline.with(s.training.Snapshot())
+		s.timeline = s.timeline.with(s.snapshot())
 	}
 }
 

@@ -163,6 +163,17 @@ func TestRestartsCanBeUndone(t *testing.T) {
 	}
 }
 
+func TestALowerRateStartsADivergedRunAgain(t *testing.T) {
+	s := create(t, newManager(t, DefaultLimits), strings.Replace(quick, "{", `{"output": "linear", "optimizer": "sgd", "rate": 900, `, 1))
+	if !finish(t, s).State.Runs[0].Diverged {
+		t.Fatal("it does not diverge")
+	}
+	do(t, s, `{"type": "set", "set": {"rate": 0.01}}`)
+	if run := finish(t, s).State.Runs[0]; run.Diverged || run.Epoch != 5 {
+		t.Errorf("it ends as %+v", run)
+	}
+}
+
 func TestARefusedCommandChangesNothing(t *testing.T) {
 	s := create(t, newManager(t, DefaultLimits), quick)
 	do(t, s, "step")

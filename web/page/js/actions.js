@@ -10,7 +10,10 @@ export class Actions extends Part {
   #own = button("Run it myself", () => app.start(JSON.stringify(app.state.experiment)).catch((error) => app.complain(error)));
 
   build() {
-    const theme = iconButton("theme", "Switch between light and dark", () => app.look({ dark: !app.view.dark }));
+    const theme = iconButton("theme", "Switch between light and dark", () => {
+      app.look({ dark: !app.view.dark });
+      sessionStorage.setItem("dark", String(app.view.dark));
+    });
     this.append(
       this.#watching,
       this.#own,

@@ -31,7 +31,7 @@ class App extends EventTarget {
     /** @type {import("./notation.js").Notation} */
     notation: "playground",
     presenting: false,
-    dark: darkScheme.matches,
+    dark: (sessionStorage.getItem("dark") ?? String(darkScheme.matches)) === "true",
     // The open tool, and what has been chosen in the tools.
     tool: "",
     unit: 0,
@@ -47,10 +47,7 @@ class App extends EventTarget {
       this.online = online;
       this.#announce();
     },
-    gone: async () => {
-      await this.start(JSON.stringify(this.state.experiment));
-      this.notify("The server no longer had that session, so the same experiment has started again.");
-    },
+    gone: () => this.#startAgain(),
   });
 
   /** @type {Command[]} the first has been sent */
@@ -65,6 +62,17 @@ class App extends EventTarget {
   async start(experiment, playing = !matchMedia("(prefers-reduced-motion: reduce)").matches) {
     this.join(await request("sessions", experiment));
     if (playing) void this.send({ type: "play" });
+  }
+
+  /** Rebuilds what it can of a session that the server no longer has: the experiment, the lesson and its answers. */
+  async #startAgain() {
+    const { experiment, status, lesson } = this.state;
+    await this.start(JSON.stringify(experiment), status !== "paused" && !lesson);
+    if (lesson && this.catalogue.lessons.some(({ name }) => name === lesson.name)) {
+      await this.send({ type: "lesson", name: lesson.name, step: lesson.step });
+      for (const [step, answer] of lesson.answers.entries()) await this.send({ type: "answer", step, answer: { ...answer, stage: 0 } });
+    }
+    this.notify("The server no longer had that session, so the same experiment has started again.");
   }
 
   /** Trains another experiment in this session. @param {unknown} experiment @param {string} note */

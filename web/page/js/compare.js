@@ -62,13 +62,13 @@ export class Compare extends Part {
     app.look({ run });
   }
 
-  /** Starts from the chosen run, and varies one setting. @param {string} name */
+  /** Varies one setting, with the chosen run's layers. What the runs differed in before goes back to the top level's. @param {string} name */
   #compareBy(name) {
     const { contrast, choices = [] } = app.setting(name);
     const values = contrast ?? choices.map(({ value }) => value);
     [this.#subject, this.#open] = [name, -1];
-    const base = Object.entries(overrides()[app.view.run]).filter(([other]) => other !== name);
-    void app.set({ ...Object.fromEntries(base), name: null, runs: values.map((value) => ({ [name]: value })) });
+    const layers = name === "layers" ? {} : { layers: app.value("layers") };
+    void app.set({ ...layers, name: null, runs: values.map((value) => ({ [name]: value })) });
   }
 
   #add() {

@@ -59,6 +59,8 @@ try {
     Lesson,
   };
   for (const [name, part] of Object.entries(parts)) customElements.define(`ae-${name.toLowerCase()}`, part);
+  // A button that the mouse has pressed lets go of the focus, so that Space plays instead of pressing it again.
+  addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur());
   addEventListener("keydown", onKey);
   addEventListener("hashchange", () => location.reload());
 } catch (error) {

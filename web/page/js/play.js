@@ -16,3 +16,8 @@ export async function playOrPause() {
   }
   return app.send({ type: "play" });
 }
+
+export function stepOnce() {
+  app.look({ step: -1 });
+  return app.send({ type: "step" });
+}

@@ -3,7 +3,7 @@
 import { app, CARDS } from "./app.js";
 import { find } from "./dom.js";
 import { Lesson } from "./lesson.js";
-import { playOrPause } from "./play.js";
+import { playOrPause, stepOnce } from "./play.js";
 
 let slide = 0;
 
@@ -32,7 +32,7 @@ export function present(presenting) {
 }
 
 const play = () => app.state.owner && playOrPause();
-const step = () => app.state.owner && app.send({ type: "step" });
+const step = () => app.state.owner && stepOnce();
 
 /** A clicker's four buttons send Page Down, Page Up, a full stop or B, and F5. @type {Record<string, () => unknown>} */
 const KEYS = {

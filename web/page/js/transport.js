@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { moreEpochs, playOrPause } from "./play.js";
+import { moreEpochs, playOrPause, stepOnce } from "./play.js";
 import { button, grouped, make, setText } from "./dom.js";
 import { present, turn } from "./present.js";
 import { Timeline } from "./timeline.js";
@@ -7,7 +7,7 @@ import { Timeline } from "./timeline.js";
 /** Play, step, reset and pace, and how far training has come. */
 export class Transport extends Part {
   #play = button("", () => playOrPause(), { className: "play" });
-  #step = button("Step", () => app.send({ type: "step" }), { title: "Train on one batch" });
+  #step = button("Step", stepOnce, { title: "Train on one batch" });
   #undo = button("Undo", () => app.send({ type: "undo" }), { title: "Go back to what was trained before the last restart" });
   #redo = button("Redo", () => app.send({ type: "redo" }), { title: "Return to the restart that was undone" });
   #pace = make("select", { ariaLabel: "Pace", onchange: () => app.send({ type: "pace", pace: this.#pace.value }) });
