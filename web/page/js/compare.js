@@ -67,8 +67,7 @@ export class Compare extends Part {
     const { contrast, choices = [] } = app.setting(name);
     const values = contrast ?? choices.map(({ value }) => value);
     [this.#subject, this.#open] = [name, -1];
-    const layers = name === "layers" ? {} : { layers: app.value("layers") };
-    void app.set({ ...layers, name: null, runs: values.map((value) => ({ [name]: value })) });
+    void app.set({ layers: app.value("layers"), name: null, runs: values.map((value) => ({ [name]: value })) });
   }
 
   #add() {
