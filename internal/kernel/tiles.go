@@ -26,14 +26,16 @@ const (
 
 func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 	vectors, widest := ceilDiv(c.Cols, t.lanes), len(t.combines[0])
-	for k, depth := range shares(b.Rows, blockDepth) {
+	rows, depths := split(c.Rows, len(t.combines)), split(b.Rows, blockDepth)
+	for k := 0; k < b.Rows; k += depths.at(k) {
+		depth := depths.at(k)
 		perBlock := max(1, blockFloats/(depth*widest*t.lanes))
 		for v := 0; v < vectors; {
 			width := min(widest, vectors-v)
 			strips := min(perBlock, (vectors-v)/width)
 			j := v * t.lanes
-			for i, rows := range shares(c.Rows, len(t.combines)) {
-				t.combines[rows-1][width-1](
+			for i := 0; i < c.Rows; i += rows.at(i) {
+				t.combines[rows.at(i)-1][width-1](
 					&c.data[i*c.stride+j], &a.data[i*a.rowStep+k*a.colStep], &b.data[k*b.stride+j],
 					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, add || k > 0)
 			}
@@ -44,11 +46,14 @@ func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 
 func (t *tiles) dots(c, a, b Matrix) {
 	vectors, tallest, widest := ceilDiv(a.Cols, t.lanes), len(t.dotTiles), len(t.dotTiles[0])
-	for first, panel := range shares(a.Rows, max(2*tallest, panelFloats/a.stride)) {
+	panels := split(a.Rows, max(2*tallest, panelFloats/a.stride))
+	for first := 0; first < a.Rows; first += panels.at(first) {
+		panel := panels.at(first)
+		rows := split(panel, tallest)
 		for j := 0; j < b.Rows; j += widest {
 			width := min(widest, b.Rows-j)
-			for i, rows := range shares(panel, tallest) {
-				t.dotTiles[rows-1][width-1](
+			for i := 0; i < panel; i += rows.at(i) {
+				t.dotTiles[rows.at(i)-1][width-1](
 					&c.data[(first+i)*c.stride+j], &a.data[(first+i)*a.stride], &b.data[j*b.stride],
 					c.stride, a.stride, vectors)
 			}
@@ -56,17 +61,20 @@ func (t *tiles) dots(c, a, b Matrix) {
 	}
 }
 
-// shares yields the start and size of the fewest parts of n that hold at most limit each. The sizes
-// differ by one at most, since a thin last tile would leave the multipliers idle.
-func shares(n, limit int) func(yield func(start, size int) bool) {
-	return func(yield func(start, size int) bool) {
-		parts := ceilDiv(n, limit)
-		size := n / max(1, parts)
-		larger := n - size*parts
-		for part := range parts {
-			if !yield(part*size+min(part, larger), size+min(1, max(0, larger-part))) {
-				return
-			}
-		}
+// parts is a length cut into pieces whose sizes differ by one at most, since a thin last tile would leave
+// the multipliers idle. The larger ones come first.
+type parts struct{ size, largerUntil int }
+
+// split cuts n into the fewest parts that hold at most limit each.
+func split(n, limit int) parts {
+	count := max(1, ceilDiv(n, limit))
+	return parts{n / count, n % count * (n/count + 1)}
+}
+
+// at returns the size of the part that starts at an index.
+func (p parts) at(start int) int {
+	if start < p.largerUntil {
+		return p.size + 1
 	}
+	return p.size
 }
