@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"net"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -42,6 +43,7 @@ func serve(ctx context.Context, args []string, c console) error {
 	} else if err != nil {
 		return err
 	}
+	debug.SetGCPercent(40) // the heap is mostly numbers, which cost the collector nothing
 	sessions := session.NewManager(session.DefaultLimits, library)
 	defer sessions.Close() // which also closes their WebSockets
 	web := server.New(sessions)

@@ -41,7 +41,9 @@ func (e Experiment) names(runs []Settings) []string {
 		if names[i] = s.Name; s.Name == "" {
 			var parts []string
 			for _, name := range apart {
-				parts = append(parts, phrase(name, s.get(name)))
+				if name != "level" || s.Noise != "none" || len(apart) == 1 {
+					parts = append(parts, phrase(name, s.get(name)))
+				}
 			}
 			names[i] = strings.Join(parts, ", ")
 		}

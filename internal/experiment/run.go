@@ -81,10 +81,10 @@ func (r *run) inPhase() (taken, all int) {
 }
 
 // atMilestone is true at every one of a phase's first steps, where the most changes, and then ever more
-// rarely, for about 80 times in all.
+// rarely, for about 70 times in all.
 func (r *run) atMilestone() bool {
 	taken, all := r.inPhase()
-	gap := uint(max(1, min(taken/6, all/36)))
+	gap := uint(max(1, min(taken/4, all/36)))
 	return taken == all || taken%(1<<(bits.Len(gap)-1)) == 0
 }
 

@@ -24,7 +24,8 @@ func labelCurves(s scene) render.Figure {
 			points[i].X -= float64(run.TotalEpochs() - run.Epochs)
 		}
 		if run.Model.Classifies {
-			label := run.Name + " " + percent(run.Latest.LabelError)
+			points[len(points)-1].Y = run.Latest.LabelError // from the whole test set, once it has stopped
+			label := percent(run.Latest.LabelError) + " " + run.Name
 			chart.Series = append(chart.Series, render.Series{Label: label, Color: s.color(run), Points: points})
 			chart.Y.Min = min(chart.Y.Min, 0.05/math.Exp2(math.Ceil(math.Log2(0.06/max(0.002, run.Latest.LabelError)))))
 			alt += " " + label + "."

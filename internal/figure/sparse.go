@@ -54,15 +54,19 @@ func activations(s scene) render.Figure {
 			bars.Points = append(bars.Points, render.XY{X: (float64(bin) + 0.06) / bins, Y: share}, render.XY{X: (float64(bin) + 0.94) / bins, Y: share}, render.Gap)
 			high += share * float64(bin/(bins/2))
 		}
-		title := s.title(run)
-		title.Text += fmt.Sprintf(": %.0f%% below 0.1, %s above 0.5", 100*(shares[0]+shares[1]), percent(high))
-		alt += " " + title.Text + "."
+		low := fmt.Sprintf("%.0f%% below 0.1", 100*(shares[0]+shares[1]))
+		alt += fmt.Sprintf(" %s: %s, and %s above 0.5.", run.Name, low, percent(high))
 		charts = append(charts, render.Chart{
-			Title: title, X: render.Axis{Label: "activation", Max: 1}, Y: render.Axis{Label: "share", Max: 1, Percent: true},
+			Title: s.title(run), X: render.Axis{Label: "activation", Max: 1}, Y: render.Axis{Label: "share", Max: 1, Percent: true},
 			Series: []render.Series{bars}, Marks: []render.Mark{{X: run.Rho}},
+			Tags: []render.Cell{s.note(0.55, 0.88, low), s.note(0.55, 0.72, percent(high)+" above 0.5")},
 		})
 	}
 	return render.Charts(s.View, alt, charts...)
+}
+
+func (s scene) note(x, y float64, text string) render.Cell {
+	return render.Cell{At: render.XY{X: x, Y: y}, Fill: s.theme.Paper, Words: render.Words{Text: text, Color: s.theme.Ink}}
 }
 
 func klCurve(s scene) render.Figure {

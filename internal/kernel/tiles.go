@@ -17,11 +17,9 @@ type tiles struct {
 }
 
 const (
-	// A block of B this large stays in the first-level cache while every row of A passes over it.
-	blockFloats = 4096
-	blockDepth  = 128
-	// This much of A stays in the second-level cache while every row of B passes over it.
-	panelFloats = 48 << 10
+	// This much of one matrix stays in the second-level cache while every row of the other passes over it.
+	blockFloats = 48 << 10
+	blockDepth  = 128 // rows of B in a block, so that a tile's part of A stays in the first-level cache
 )
 
 func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
@@ -46,7 +44,7 @@ func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 
 func (t *tiles) dots(c, a, b Matrix) {
 	vectors, tallest, widest := ceilDiv(a.Cols, t.lanes), len(t.dotTiles), len(t.dotTiles[0])
-	panels := split(a.Rows, max(2*tallest, panelFloats/a.stride))
+	panels := split(a.Rows, max(2*tallest, blockFloats/a.stride))
 	for first := 0; first < a.Rows; first += panels.at(first) {
 		panel := panels.at(first)
 		rows := split(panel, tallest)

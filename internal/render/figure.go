@@ -5,11 +5,9 @@ package render
 import (
 	"bytes"
 	"image"
-	"image/png"
 	"math"
 	"reflect"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -100,28 +98,11 @@ var Formats = map[string]Format{
 	"pdf": {"application/pdf", Figure.PDF},
 }
 
-var encoder = png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &encoderPool{}}
-
-type encoderPool struct{ pool sync.Pool }
-
-func (p *encoderPool) Put(buffer *png.EncoderBuffer) { p.pool.Put(buffer) }
-func (p *encoderPool) Get() *png.EncoderBuffer {
-	buffer, _ := p.pool.Get().(*png.EncoderBuffer)
-	return buffer
-}
-
 // Image draws the figure in device pixels.
 func (f Figure) Image() *image.RGBA {
 	canvas := newRaster(int(math.Round(f.Width*f.density)), int(math.Round(f.Height*f.density)), f.density, f.theme.Paper)
 	f.draw(draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px))
 	return canvas.pixels
-}
-
-// PNG encodes the figure.
-func (f Figure) PNG() ([]byte, error) {
-	var file bytes.Buffer
-	err := encoder.Encode(&file, f.Image())
-	return file.Bytes(), err
 }
 
 // SVG encodes the figure.

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"image/color"
+	"image/png"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -39,6 +40,24 @@ func TestPixelsStaySquareAndSharpAtAnyDensity(t *testing.T) {
 		view.Bare = true
 		if bare := sheet.Figure(view, ""); bare.Image().Rect.Dx() != 5 || math.Abs(bare.Width*density-float64(5*zoom)) > 1e-6 {
 			t.Errorf("at density %v a bare sheet has %d pixels, shown %v wide", density, bare.Image().Rect.Dx(), bare.Width)
+		}
+	}
+}
+
+func TestAPNGHoldsExactlyThePicture(t *testing.T) {
+	ramp := make([]float32, 300)
+	for p := range ramp {
+		ramp[p] = float32(p) / 299
+	}
+	view := View{Width: 300, Height: 40, Density: 1, Type: 12, Dark: true}
+	for _, tiles := range [][]Tile{{{Picture: Grey(ramp, 20)}}, {{Picture: Grey(ramp, 20)}, {Picture: view.Signed(ramp, 20)}}} {
+		figure := Sheet{Rows: []Row{{Tiles: tiles}}, Wanted: 2}.Figure(view, "")
+		file, _ := figure.PNG()
+		got, err := png.Decode(bytes.NewReader(file))
+		for want, p := figure.Image(), 0; p < len(want.Pix)/4; p++ {
+			if x, y := p%want.Rect.Dx(), p/want.Rect.Dx(); err != nil || color.RGBAModel.Convert(got.At(x, y)) != want.At(x, y) {
+				t.Fatalf("with %d ramps, dot (%d, %d) differs (%v)", len(tiles), x, y, err)
+			}
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	watchedGap   = 50 * time.Millisecond // between the moments that are published during training
+	watchedGap   = 56 * time.Millisecond // between the moments that are published during training
 	unwatchedGap = 250 * time.Millisecond
 	scoreAfter   = 250 * time.Millisecond // of quiet, so that dragging a slider does not wait for whole test sets
 )
