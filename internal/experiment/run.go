@@ -85,6 +85,9 @@ func (r *run) inPhase() (taken, all int) {
 func (r *run) atMilestone() bool {
 	taken, all := r.inPhase()
 	gap := uint(max(1, min(taken/4, all/36)))
+	if r.phases[r.phase].Layer > 0 { // one of several phases, with a narrow part of the chart
+		gap = uint(max(1, min(taken, all/8)))
+	}
 	return taken == all || taken%(1<<(bits.Len(gap)-1)) == 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"log/slog"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -152,6 +153,7 @@ func (s *Session) work() {
 	for end := time.Now().Add(watchedGap); s.running() && len(s.requests) == 0 && time.Now().Before(end) && s.pace.spend(); {
 		s.step()
 		stepped = true
+		runtime.Gosched() // a figure that someone is waiting for goes before the next step
 	}
 	if !s.running() {
 		s.training.ScoreStopped()
