@@ -50,10 +50,20 @@ func (c crisp) DrawImage(area vg.Rectangle, picture image.Image) {
 	c.Canvas.DrawImage(area, large)
 }
 
-// outlined draws as shapes the text that gonum's PDF canvas gets wrong: anything bold or beyond ASCII.
-type outlined struct{ vg.Canvas }
+// mendedPDF does what gonum's PDF canvas gets wrong.
+type mendedPDF struct{ vg.Canvas }
 
-func (c outlined) FillString(face font.Face, at vg.Point, text string) {
+// DrawImage turns over a picture that would come out upside down.
+func (c mendedPDF) DrawImage(area vg.Rectangle, picture image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: area.Min.Y + area.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(area, picture)
+}
+
+// FillString draws as shapes any text that is bold or beyond ASCII.
+func (c mendedPDF) FillString(face font.Face, at vg.Point, text string) {
 	if face.Font.Weight == xfont.WeightNormal && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
 		c.Canvas.FillString(face, at, text)
 		return

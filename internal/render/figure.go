@@ -117,7 +117,7 @@ func (f Figure) SVG() ([]byte, error) {
 // PDF encodes the figure.
 func (f Figure) PDF() ([]byte, error) {
 	canvas := vgpdf.New(vg.Length(f.Width)*px, vg.Length(f.Height)*px)
-	return f.vector(canvas, outlined{crisp{canvas}})
+	return f.vector(canvas, mendedPDF{crisp{canvas}})
 }
 
 func (f Figure) vector(file vg.CanvasWriterTo, canvas vg.Canvas) ([]byte, error) {

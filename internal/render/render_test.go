@@ -9,6 +9,8 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 )
@@ -59,6 +61,36 @@ func TestAPNGHoldsExactlyThePicture(t *testing.T) {
 				t.Fatalf("with %d ramps, dot (%d, %d) differs (%v)", len(tiles), x, y, err)
 			}
 		}
+	}
+}
+
+func TestAPDFLooksLikeThePNG(t *testing.T) {
+	if _, err := exec.LookPath("pdftoppm"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("pdftoppm is not installed")
+	}
+	corner := Tile{Picture: Grey([]float32{0, 1, 1, 1}, 2)}
+	rows := []Row{{Heading: Words{Text: "σ → ρ", Bold: true}, Tiles: []Tile{corner}}, {Left: Words{Text: "plain"}, Tiles: []Tile{corner, corner}}}
+	figure := Sheet{Rows: rows, Wanted: 2}.Figure(View{Width: 300, Height: 300, Density: 1, Type: 24}, "").Padded(12)
+	pdf, _ := figure.PDF()
+	command := exec.CommandContext(t.Context(), "pdftoppm", "-r", "96", "-png", "-singlefile", "-")
+	command.Stdin = bytes.NewReader(pdf)
+	file, _ := command.Output()
+	got, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, dark, differing := figure.Image(), 0, 0
+	for p := range len(want.Pix) / 4 {
+		red, _, _, _ := got.At(p%want.Rect.Dx(), p/want.Rect.Dx()).RGBA()
+		if want.Pix[4*p] < 128 {
+			dark++
+		}
+		if (red>>8 < 128) != (want.Pix[4*p] < 128) {
+			differing++
+		}
+	}
+	if 4*differing > dark {
+		t.Errorf("%d dots differ, and %d are dark", differing, dark)
 	}
 }
 

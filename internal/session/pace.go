@@ -29,7 +29,8 @@ type pacer struct {
 // stepsPerSecond grows with the steps taken, as the changes that they make shrink, and levels off at a
 // share of the whole. So any experiment takes about as long, if the computer keeps up.
 func (p *pacer) stepsPerSecond(taken, all int) float64 {
-	const first, growth, topShare = 16, 0.5, 0.11
+	const first, topShare, usualSteps = 16, 0.11, 5000
+	growth := 0.5 * max(1, math.Sqrt(float64(all)/usualSteps)) // a long experiment has no time to linger
 	return p.speed * max(first, min(first+growth*float64(taken), topShare*float64(all)))
 }
 
