@@ -166,9 +166,21 @@ func (p *tab) click(name string) {
 	p.t.Helper()
 	const target = `named("button:enabled, summary b, label", %q)`
 	p.await(target, name)
-	var x, y float64
-	_, _ = fmt.Sscan(p.run(`((e) => (e.scrollIntoView({ block: "center" }), ((r) => [r.x + r.width / 2, r.y + r.height / 2].join(" "))(e.getBoundingClientRect())))(`+target+`)`, name), &x, &y)
-	p.do(chromedp.MouseClickXY(x, y))
+	p.do(chromedp.MouseClickXY(p.locate(fmt.Sprintf(target, name), 0.5, 0.5)))
+}
+
+// locate scrolls to an element, and returns where a place in it, from 0 to 1, is on the screen once it holds
+// still. A click goes by the last frame that was drawn, so it must not follow a scroll at once.
+func (p *tab) locate(element string, x, y float64) (left, top float64) {
+	_, _ = fmt.Sscan(p.run(`(async (find) => {
+		for (let last, now; ; last = now) {
+			find().scrollIntoView({ block: "center" });
+			for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+			const box = find().getBoundingClientRect();
+			if ((now = [box.x + %v * box.width, box.y + %v * box.height].join(" ")) === last) return now;
+		}
+	})(() => %s)`, x, y, element), &left, &top)
+	return left, top
 }
 
 // enter gives a value to the input or select of a name.

@@ -20,10 +20,8 @@ func (p *tab) changes(figure string, do func()) {
 	p.await("%s !== %q", picture, before)
 }
 
-// placeIn returns the screen position of a place in an element, given from 0 to 1.
 func (p *tab) placeIn(selector string, x, y float64) (left, top float64) {
-	_, _ = fmt.Sscan(p.run(`((e) => (e.scrollIntoView({ block: "center" }), ((r) => [r.x + %v * r.width, r.y + %v * r.height].join(" "))(e.getBoundingClientRect())))(shown(%q).at(-1))`, x, y, selector), &left, &top)
-	return left, top
+	return p.locate(fmt.Sprintf(`shown(%q).at(-1)`, selector), x, y)
 }
 
 func (p *tab) press(selector string, keys ...string) {

@@ -23,6 +23,7 @@ func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
 			if len(l.Steps) < 3 || len(l.Steps) > 6 || step.Question == "" || step.Why == "" || len(step.View.Show) == 0 {
 				t.Errorf("step %d of %s lacks a part, or the lesson is not of 3 to 6 steps", i+1, l.Name)
 			}
+			t.Logf("%s, step %d", l.Name, i+1)
 			p.await(`state.lesson?.name === %q`, l.Name)
 			p.run(`app.send({ type: "pause" }).then(() => app.send({ type: "goto", step: %d }))`, i)
 			p.await(`$("ae-lesson h3")?.textContent === %q && !$(".lit")`, step.Title)

@@ -20,8 +20,7 @@ var (
 	patchPen   = Pen{Radius: 0.1, Blank: 0.5, Patches: true}
 )
 
-// EraserRadius is a fraction of a side.
-const EraserRadius = 0.08
+const eraserRadius = 0.08 // of a side
 
 // Draw returns a square image of some strokes.
 func (p Pen) Draw(strokes [][]Point, side int) []float32 {
@@ -43,7 +42,7 @@ func (p Pen) Draw(strokes [][]Point, side int) []float32 {
 
 // Erase returns a square image with some strokes rubbed out.
 func (p Pen) Erase(image []float32, strokes [][]Point, side int) []float32 {
-	erased := ink(strokes, asDrawn, EraserRadius, side)
+	erased := ink(strokes, asDrawn, eraserRadius, side)
 	for i, cover := range erased {
 		erased[i] = image[i] + cover*(p.Blank-image[i])
 	}

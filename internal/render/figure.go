@@ -32,13 +32,12 @@ type View struct {
 
 // Figure is a finished layout, ready to be drawn in any format.
 type Figure struct {
-	Width     float64  `json:"width"`
-	Height    float64  `json:"height"`
-	Pixelated bool     `json:"pixelated,omitempty"` // enlarge it without smoothing
-	Labels    []Label  `json:"labels,omitempty"`    // text that is not in the picture
-	Regions   []Region `json:"regions,omitempty"`
-	Alt       string   `json:"alt"`            // a text alternative
-	Data      any      `json:"data,omitempty"` // numbers that the page builds controls from
+	Width   float64  `json:"width"`
+	Height  float64  `json:"height"`
+	Labels  []Label  `json:"labels,omitempty"` // text that is not in the picture
+	Regions []Region `json:"regions,omitempty"`
+	Alt     string   `json:"alt"`            // a text alternative
+	Data    any      `json:"data,omitempty"` // numbers that the page builds controls from
 
 	density float64
 	theme   *Theme

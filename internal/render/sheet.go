@@ -83,7 +83,7 @@ func (s Sheet) Figure(view View, alt string) Figure {
 		density: view.Density, theme: view.Theme(),
 	}
 	if view.Bare {
-		figure.Pixelated, figure.Labels, figure.density, best.labels = true, best.labels, 1/best.cell, nil
+		figure.Labels, figure.density, best.labels = best.labels, 1/best.cell, nil
 	}
 	figure.draw = func(canvas draw.Canvas) { best.Plot(canvas, nil) }
 	return figure
