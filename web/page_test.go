@@ -144,7 +144,7 @@ func TestWhatGoesWrongIsExplained(t *testing.T) {
 func TestAFigureEnlargesAndDownloads(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.click("All the filters of code 16")
-	p.await(`$("dialog canvas")?.ariaLabel?.includes("16 encoder filters")`)
+	p.await(`$("dialog[open] canvas")?.ariaLabel?.includes("16 encoder filters")`)
 	types := p.run(`Promise.all(shown("dialog a").map(async (a) => (await fetch(a.href)).headers.get("Content-Type")))`)
 	if types != "image/png,image/svg+xml,application/pdf" {
 		t.Errorf("the downloads are %s", types)
@@ -164,7 +164,7 @@ func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 			else e.click();
 			if (!e.matches("button, [type=checkbox]")) for (const type of ["input", "change"]) e.dispatchEvent(new Event(type));
 			return e.ariaLabel ?? e.textContent;
-		})(shown($("dialog") ? "dialog button" : ":is(button, select, [type=range], [type=checkbox]):enabled"), %v, %v)`, random.Float64(), random.Float64())
+		})(shown($("dialog[open]") ? "dialog button" : ":is(button, select, [type=range], [type=checkbox]):enabled"), %v, %v)`, random.Float64(), random.Float64())
 		p.settle()
 		if message := p.run(`$(".notice.error")?.textContent ?? ""`); message != "" {
 			t.Fatalf("after %q: %s", used, message)

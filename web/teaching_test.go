@@ -51,7 +51,7 @@ func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
 	p.click("By noise level")
 	p.settle()
 	p.click("Lessons")
-	step := p.run(`$("dialog textarea").value`)
+	step := p.run(`$("dialog[open] textarea").value`)
 	p.click("Close")
 	p.click("Error")
 

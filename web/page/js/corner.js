@@ -36,7 +36,7 @@ export function figureTools(query, which = ["help", "download", "enlarge"]) {
 
 /** Opens the tool that looks at one unit. @param {number} run @param {number} unit */
 export function lookAtUnit(run, unit) {
-  document.querySelector("dialog")?.close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   app.look({ tool: "unit", run: Math.max(0, run), unit });
 }
 

@@ -47,7 +47,7 @@ const KEYS = {
 export function onKey(event) {
   const { key, target, defaultPrevented, ctrlKey, metaKey, altKey } = event;
   const typing = target instanceof Element && target.matches(key === " " ? ":not(body)" : "textarea, select, input:not([type=checkbox])");
-  const taken = defaultPrevented || ctrlKey || metaKey || altKey || document.querySelector("dialog, :popover-open");
+  const taken = defaultPrevented || ctrlKey || metaKey || altKey || document.querySelector("dialog[open], :popover-open");
   if (taken || (typing && !key.startsWith("Page")) || !KEYS[key] || (!app.view.presenting && key !== " ")) return;
   event.preventDefault();
   KEYS[key]();
