@@ -14,12 +14,13 @@ func (m Model) Filters(l int, decoder bool) Matrix {
 		if decoder {
 			return m.Mirror(l).W
 		}
-		return m.Encoder[l].W
+		return m.Encoder[l].ByUnit()
 	}
 	filters := weights(l)
 	for l--; l >= 0; l-- {
-		below := kernel.NewMatrix(filters.Rows, weights(l).Cols)
-		kernel.Mul(below, filters, weights(l))
+		w := weights(l)
+		below := kernel.NewMatrix(filters.Rows, w.Cols)
+		kernel.Mul(below, filters, w)
 		filters = below
 	}
 	return filters

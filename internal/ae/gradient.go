@@ -1,14 +1,16 @@
 package ae
 
 import (
+	"slices"
+
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/parallel"
 )
 
 // product is Σᵢ leftᵢ rightᵢᵀ over the images of a batch, which is the form of every gradient:
 //
-//	∂J/∂W = 1/B Σᵢ δᵢ xᵢᵀ   in the encoder, where x is the layer's input
-//	∂J/∂W = 1/B Σᵢ xᵢ δᵢᵀ   in the decoder, and the sum of the two for tied weights
+//	∂J/∂W = 1/B Σᵢ δᵢ xᵢᵀ   where x is the layer's input
+//	∂J/∂W = 1/B Σᵢ xᵢ δᵢᵀ   if it is held by input, and the sum of the two for tied weights
 //	∂J/∂b = 1/B Σᵢ 1 δᵢᵀ
 type product struct{ left, right *Matrix }
 
@@ -17,10 +19,19 @@ type parameter struct {
 	values   Matrix
 	gradient []product
 	decays   bool
+	m, v     Matrix // the optimizer's memory of each value; without columns if it has none
 }
 
-// parameters lists what learns, with each tied matrix once.
-func (t *Trainer) parameters(batch int) (all []parameter) {
+func (t *Trainer) newParameter(values Matrix, decays bool, gradient ...product) parameter {
+	cols := 0
+	if t.optimizer.moments {
+		cols = values.Cols
+	}
+	return parameter{values, gradient, decays, kernel.NewMatrix(values.Rows, cols), kernel.NewMatrix(values.Rows, cols)}
+}
+
+// listParameters lists what learns, with each tied matrix once.
+func (t *Trainer) listParameters(batch int) (all []parameter) {
 	ones := kernel.NewMatrix(batch, 1)
 	for i := range batch {
 		ones.Row(i)[0] = 1
@@ -31,18 +42,18 @@ func (t *Trainer) parameters(batch int) (all []parameter) {
 		if l > 0 {
 			x = &t.pass.y[l-1]
 		}
-		if layers[l].Decodes {
+		if layers[l].ByInput {
 			return product{x, &t.delta[l]}
 		}
 		return product{&t.delta[l], x}
 	}
 	for l, layer := range layers {
-		all = append(all, parameter{layer.B, []product{{&ones, &t.delta[l]}}, false})
+		all = append(all, t.newParameter(layer.B, false, product{&ones, &t.delta[l]}))
 		switch {
 		case !t.task.tied:
-			all = append(all, parameter{layer.W, []product{ofWeights(l)}, true})
-		case !layer.Decodes:
-			all = append(all, parameter{layer.W, []product{ofWeights(l), ofWeights(len(layers) - 1 - l)}, true})
+			all = append(all, t.newParameter(layer.W, true, ofWeights(l)))
+		case !layer.ByInput:
+			all = append(all, t.newParameter(layer.W, true, ofWeights(l), ofWeights(len(layers)-1-l)))
 		}
 	}
 	return all
@@ -51,30 +62,31 @@ func (t *Trainer) parameters(batch int) (all []parameter) {
 // block is a few rows of a parameter, whose gradient is computed and used while it is in the cache.
 type block struct {
 	parameter
-	first   int       // its first row in the whole
-	scratch []Matrix  // for each worker, room for the gradient
-	m, v    []float32 // the optimizer's memory
-	squares float32   // Σ w², if it decays
+	first   int      // its first row in the whole
+	scratch []Matrix // for each worker, room for the gradient
+	squares float32  // Σ w², if it decays
 }
 
-func (t *Trainer) cutIntoBlocks(batch int) (blocks []block) {
-	for _, p := range t.parameters(batch) {
-		// Multiples of six fill the multiply's tiles, and a few blocks for each worker even out the work.
-		rows := min(p.values.Rows, 6*max(1, min(4, p.values.Rows/(24*parallel.Workers))))
+// cutIntoBlocks deals each parameter out evenly among the workers, and lists one worker's blocks after another's.
+func (t *Trainer) cutIntoBlocks() []block {
+	const band, mostBands = 8, 8 // rows
+	hands := make([][]block, parallel.Workers)
+	for n, p := range t.parameters {
+		bands := (p.values.Rows + band - 1) / band
+		count := min(bands, parallel.Workers*(1+(bands-1)/(mostBands*parallel.Workers)))
 		scratch := make([]Matrix, parallel.Workers)
 		for worker := range scratch {
-			scratch[worker] = kernel.NewMatrix(rows, p.values.Cols)
+			scratch[worker] = kernel.NewMatrix(min(p.values.Rows, band*mostBands), p.values.Cols)
 		}
-		for first := 0; first < p.values.Rows; first += rows {
-			b := block{parameter: p, first: first, scratch: scratch}
-			b.values = p.values.Slice(first, min(p.values.Rows, first+rows))
-			if t.optimizer.moments {
-				b.m, b.v = kernel.NewMatrix(rows, p.values.Cols).Padded(), kernel.NewMatrix(rows, p.values.Cols).Padded()
-			}
-			blocks = append(blocks, b)
+		for b := range count {
+			from, to := parallel.Share(bands, count, b)
+			from, to = band*from, min(p.values.Rows, band*to)
+			part := parameter{p.values.Slice(from, to), p.gradient, p.decays, p.m.Slice(from, to), p.v.Slice(from, to)}
+			hand := &hands[(b*len(hands)/count+n*len(hands)/len(t.parameters))%len(hands)]
+			*hand = append(*hand, block{parameter: part, first: from, scratch: scratch})
 		}
 	}
-	return blocks
+	return slices.Concat(hands...)
 }
 
 func (b *block) sumSquares() {
@@ -97,5 +109,5 @@ func (t *Trainer) updateBlock(worker, index int) {
 	if !b.decays {
 		update.Decay = 0
 	}
-	t.optimizer.apply(b.values.Padded(), gradient.Padded(), b.m, b.v, update)
+	t.optimizer.apply(b.values.Padded(), gradient.Padded(), b.m.Padded(), b.v.Padded(), update)
 }

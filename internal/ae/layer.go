@@ -2,35 +2,50 @@ package ae
 
 import "autoencoder-playground/internal/kernel"
 
-// Layer computes y = f(W x + b), or f(Wᵀ x + b) if it is a decoder's.
+// Layer computes y = f(W x + b).
 //
-// So an encoder layer and its mirror hold their weights alike, with one row for each unit on the code's
-// side. In the outermost layers a row is a filter that can be drawn, and tying is sharing one matrix.
+// It holds W with a row for each unit or, if ByInput, Wᵀ. A decoder's layers are ByInput, so a layer and its
+// mirror can be tied by sharing one matrix. So is the first layer of a wide untied model, because a product
+// can then skip the rows of the black pixels.
 type Layer struct {
 	W       Matrix
 	B       Matrix // one row
 	F       *Activation
-	Decodes bool
+	ByInput bool
 }
 
 // Units is the number of the layer's outputs.
 func (l Layer) Units() int { return l.B.Cols }
 
-func (l Layer) forward(y, a, x Matrix) {
-	if l.Decodes {
-		kernel.Mul(a, x, l.W)
+// ByUnit returns the weights with a row for each unit. They must not be changed.
+func (l Layer) ByUnit() Matrix { return l.byUnit(l.W) }
+
+// byUnit does the same for any matrix that is held as the weights are.
+func (l Layer) byUnit(m Matrix) Matrix {
+	if l.ByInput {
+		return m.Transposed()
+	}
+	return m
+}
+
+// weigh sets each row of sums to W x.
+func (l Layer) weigh(sums, x Matrix) {
+	if l.ByInput {
+		kernel.Mul(sums, x, l.W)
 	} else {
-		kernel.MulTransposed(a, x, l.W)
+		kernel.MulTransposed(sums, x, l.W)
 	}
-	for i := range a.Rows {
-		kernel.Add(a.Row(i), l.B.Row(0))
-		l.F.apply(y.Row(i), a.Row(i))
-	}
+}
+
+// activate adds the bias to one image's a, and sets y = f(a).
+func (l Layer) activate(y, a []float32) {
+	kernel.Add(a, l.B.Row(0))
+	l.F.apply(y, a)
 }
 
 // backward carries δ back through the weights, to the derivative with respect to the layer's input.
 func (l Layer) backward(dx, delta Matrix) {
-	if l.Decodes {
+	if l.ByInput {
 		kernel.MulTransposed(dx, delta, l.W)
 	} else {
 		kernel.Mul(dx, delta, l.W)
@@ -73,8 +88,11 @@ func (p *Pass) Forward(x Matrix) Matrix {
 func (p *Pass) ForwardRows(x Matrix, from, to int) Matrix {
 	x = x.Slice(from, to)
 	for l, layer := range p.network {
-		y := p.y[l].Slice(from, to)
-		layer.forward(y, p.a[l].Slice(from, to), x)
+		a, y := p.a[l].Slice(from, to), p.y[l].Slice(from, to)
+		layer.weigh(a, x)
+		for i := range a.Rows {
+			layer.activate(y.Row(i), a.Row(i))
+		}
 		x = y
 	}
 	return x

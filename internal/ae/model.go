@@ -24,6 +24,9 @@ type Model struct {
 	Tied    bool
 }
 
+// A layer of this many units fills the vectors of a product that runs along them.
+const wideLayer = 48
+
 // NewModel draws random weights. The output bias makes the model start by answering with the mean
 // image, so that no unit is spent on learning it.
 func NewModel(shape Architecture, mean []float32, key Key) Model {
@@ -40,9 +43,12 @@ func NewModel(shape Architecture, mean []float32, key Key) Model {
 		if l == len(shape.Layers)-1 {
 			encoder.F = shape.Code
 		}
-		decoder := Layer{W: encoder.W, B: kernel.NewMatrix(1, inputs), F: inputActivation, Decodes: true}
+		decoder := Layer{W: encoder.W, B: kernel.NewMatrix(1, inputs), F: inputActivation, ByInput: true}
 		if !shape.Tied {
 			decoder.W = glorot(units, inputs, scale, key.With(2*l+1))
+			if l == 0 && units >= wideLayer {
+				encoder.W, encoder.ByInput = encoder.W.Transposed(), true
+			}
 		}
 		m.Encoder, m.Decoder = append(m.Encoder, encoder), slices.Insert(m.Decoder, 0, decoder)
 		inputs, inputActivation = units, shape.Hidden
@@ -110,7 +116,7 @@ func (m Model) CopyFrom(other Model) {
 	for n, network := range [...]Network{m.Encoder, m.Decoder, m.Softmax} {
 		for l, layer := range network {
 			copy(layer.B.Padded(), from[n][l].B.Padded())
-			if !m.Tied || !layer.Decodes {
+			if !m.Tied || !layer.ByInput {
 				copy(layer.W.Padded(), from[n][l].W.Padded())
 			}
 		}
@@ -121,7 +127,7 @@ func (m Model) CopyFrom(other Model) {
 func (m Model) matrices() (all []*Matrix) {
 	for _, network := range []Network{m.Encoder, m.Decoder, m.Softmax} {
 		for l := range network {
-			if all = append(all, &network[l].B); !m.Tied || !network[l].Decodes {
+			if all = append(all, &network[l].B); !m.Tied || !network[l].ByInput {
 				all = append(all, &network[l].W)
 			}
 		}

@@ -8,6 +8,7 @@ type Task struct {
 	Learning Network
 	Loss     *Loss
 	tied     bool
+	encoding int // how many of the learning layers belong to the encoder
 	code     int // the learning layer that a sparsity penalty applies to, or none
 }
 
@@ -15,13 +16,13 @@ const none = -1
 
 // Reconstruct trains the whole autoencoder.
 func (m Model) Reconstruct(loss *Loss) Task {
-	return Task{Learning: slices.Concat(m.Encoder, m.Decoder), Loss: loss, tied: m.Tied, code: len(m.Encoder) - 1}
+	return Task{Learning: slices.Concat(m.Encoder, m.Decoder), Loss: loss, tied: m.Tied, encoding: len(m.Encoder), code: len(m.Encoder) - 1}
 }
 
 // Pretrain trains encoder layer l and its mirror as a small autoencoder of their own, on the codes of the
 // layers below, as in Bengio and others, "Greedy layer-wise training of deep networks" (2007).
 func (m Model) Pretrain(l int, loss *Loss) Task {
-	task := Task{Frozen: m.Encoder[:l], Learning: Network{m.Encoder[l], m.pretrainedMirror(l)}, Loss: loss, tied: m.Tied}
+	task := Task{Frozen: m.Encoder[:l], Learning: Network{m.Encoder[l], m.pretrainedMirror(l)}, Loss: loss, tied: m.Tied, encoding: 1}
 	if task.Learning[1].F != Sigmoid {
 		task.Loss = Squared
 	}
@@ -51,5 +52,5 @@ func (m Model) Stack(depth int) Model {
 
 // Classify trains the encoder and the softmax on labels.
 func (m Model) Classify() Task {
-	return Task{Learning: slices.Concat(m.Encoder, m.Softmax), Loss: labelLoss, code: none}
+	return Task{Learning: slices.Concat(m.Encoder, m.Softmax), Loss: labelLoss, encoding: len(m.Encoder), code: none}
 }

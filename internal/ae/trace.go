@@ -1,32 +1,39 @@
 package ae
 
-import (
-	"slices"
+import "autoencoder-playground/internal/kernel"
 
-	"autoencoder-playground/internal/kernel"
-)
-
-// tracedUnits is how many units a trace follows, of the first layer that learns. They lie in one block.
+// tracedUnits is how many units a trace follows, of the first layer that learns.
 const tracedUnits = 4
 
 // Memory is what the optimizer remembers of the traced units. It is small enough to keep with every
 // snapshot, and is all that their next update depends on besides the weights and the batch.
 type Memory struct {
-	steps int
-	m, v  []float32
+	Steps int
+	M, V  []float32
 }
 
-// traced returns the block with the first layer's first weights, which follows that layer's bias.
-func (t *Trainer) traced() (b *block, weights Matrix) {
-	b = &t.blocks[1]
-	return b, b.values.Slice(0, min(tracedUnits, b.values.Rows))
+// traced returns the first layer's weights, which follow its bias.
+func (t *Trainer) traced() parameter { return t.parameters[1] }
+
+// eachTraced visits the traced units' part of a matrix that is held as their weights are.
+func (t *Trainer) eachTraced(m Matrix, visit func(value *float32)) {
+	rows, cols := min(tracedUnits, m.Rows), m.Cols
+	if t.task.Learning[0].ByInput {
+		rows, cols = m.Rows, min(tracedUnits, m.Cols)
+	}
+	for i := range rows {
+		for j := range cols {
+			visit(&m.Row(i)[j])
+		}
+	}
 }
 
 // Memory returns a copy of the optimizer's memory of the traced units.
 func (t *Trainer) Memory() Memory {
-	b, weights := t.traced()
-	n := min(len(b.m), len(weights.Padded()))
-	return Memory{t.steps, slices.Clone(b.m[:n]), slices.Clone(b.v[:n])}
+	memory := Memory{Steps: t.steps}
+	t.eachTraced(t.traced().m, func(m *float32) { memory.M = append(memory.M, *m) })
+	t.eachTraced(t.traced().v, func(v *float32) { memory.V = append(memory.V, *v) })
+	return memory
 }
 
 // Trace is one step of training, laid open.
@@ -36,25 +43,27 @@ type Trace struct {
 	Losses                      []float32
 	Cost                        Cost
 	Rate                        float64
-	Before, Gradient, After     Matrix // the traced units' weights
+	Before, Gradient, After     Matrix // the traced units' weights, one unit in each row
 }
 
 // Trace takes one step from a memory, and returns its numbers. Only the traced units come out right, so
 // the trainer must be on a copy of the model.
 func (t *Trainer) Trace(memory Memory, x, target Matrix, penalties Penalties, rate float64) Trace {
-	b, weights := t.traced()
-	t.steps = memory.steps
-	copy(b.m, memory.m)
-	copy(b.v, memory.v)
-	trace := Trace{Input: x, Target: target, Rate: rate, Before: weights.Clone(), After: weights, Cost: t.Cost(x, target, penalties)}
-	encoder := slices.IndexFunc(t.task.Learning, func(l Layer) bool { return l.Decodes || l.F == softmax })
-	trace.Code, trace.Output, trace.Losses = t.pass.y[encoder-1], t.pass.y[len(t.delta)-1], t.losses[:x.Rows]
-	trace.Bias, trace.Activation = t.task.Learning[0].B.Row(0)[0], t.pass.y[0].Row(0)[0]
+	layer, weights := t.task.Learning[0], t.traced()
+	if t.steps = memory.Steps; t.steps > 0 {
+		t.eachTraced(weights.m, func(m *float32) { *m, memory.M = memory.M[0], memory.M[1:] })
+		t.eachTraced(weights.v, func(v *float32) { *v, memory.V = memory.V[0], memory.V[1:] })
+	}
+	units := func(m Matrix) Matrix { return layer.byUnit(m).Slice(0, min(tracedUnits, layer.Units())).Clone() }
+	trace := Trace{Input: x, Target: target, Rate: rate, Before: units(layer.W), Cost: t.Cost(x, target, penalties)}
+	trace.Code, trace.Output, trace.Losses = t.pass.y[t.task.encoding-1], t.task.Learning.Apply(x), t.losses[:x.Rows]
+	trace.Bias, trace.Activation = layer.B.Row(0)[0], t.pass.y[0].Row(0)[0]
 	trace.Sum = t.pass.a[0].Row(0)[0] - trace.Bias
 
 	t.Descend(rate)
-	trace.Gradient = kernel.NewMatrix(weights.Rows, weights.Cols)
-	t.sumGradient(trace.Gradient, b)
+	sums := kernel.NewMatrix(layer.W.Rows, layer.W.Cols)
+	t.sumGradient(sums, &block{parameter: weights})
+	trace.Gradient, trace.After = units(sums), units(layer.W)
 	for i, sum := range trace.Gradient.Padded() {
 		trace.Gradient.Padded()[i] = t.update.Scale*sum + t.update.Decay*trace.Before.Padded()[i]
 	}

@@ -30,13 +30,15 @@ type Trainer struct {
 
 	x, target Matrix
 	penalties Penalties
-	pass      *Pass
+	pass      *Pass  // of all layers but the last
+	a, y      Matrix // of the last layer, for one image in each part of the batch
 	delta     []Matrix
 	losses    []float32 // of each image
 	pull      []float32 // of the sparsity penalty on each code unit
 
-	blocks []block
-	update kernel.Update
+	parameters []parameter
+	blocks     []block
+	update     kernel.Update
 
 	// The stages as functions, since making one anew would allocate.
 	forwardStage, backwardStage, updateStage func(worker, part int)
@@ -44,14 +46,17 @@ type Trainer struct {
 
 // NewTrainer prepares to train on batches of up to the given size.
 func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
+	last := len(task.Learning) - 1
 	t := &Trainer{
 		task: task, optimizer: optimizer,
-		pass: task.Learning.NewPass(batch), delta: task.Learning.newBuffers(batch), losses: make([]float32, batch),
+		pass: task.Learning[:last].NewPass(batch), delta: task.Learning.newBuffers(batch), losses: make([]float32, batch),
+		a: kernel.NewMatrix(parallel.Workers, task.Learning[last].Units()), y: kernel.NewMatrix(parallel.Workers, task.Learning[last].Units()),
 	}
 	if task.code != none {
 		t.pull = make([]float32, task.Learning[task.code].Units())
 	}
-	t.blocks = t.cutIntoBlocks(batch)
+	t.parameters = t.listParameters(batch)
+	t.blocks = t.cutIntoBlocks()
 	t.forwardStage, t.backwardStage, t.updateStage = t.forward, t.backward, t.updateBlock
 	return t
 }
@@ -81,6 +86,15 @@ func (t *Trainer) Descend(rate float64) {
 	parallel.For(len(t.blocks), t.updateStage)
 }
 
+// Work is in proportion to the time that a step takes for each image.
+func (t *Trainer) Work() (work int) {
+	const perUnit = 40 // an activation and its slope take about as long as this many weights
+	for _, layer := range t.task.Learning {
+		work += layer.W.Rows*layer.W.Cols + perUnit*layer.Units()
+	}
+	return work
+}
+
 // Parts is how many ways a batch is split. A part of under four images is not worth handing over.
 func Parts(images int) int { return max(1, min(parallel.Workers, images/4)) }
 
@@ -88,11 +102,14 @@ func (t *Trainer) sparse(l int) bool { return t.penalties.Beta > 0 && l == t.tas
 
 func (t *Trainer) forward(_, part int) {
 	from, to := parallel.Share(t.x.Rows, Parts(t.x.Rows), part)
-	t.pass.ForwardRows(t.x, from, to)
-	last := len(t.delta) - 1
-	a, y, f := t.pass.a[last], t.pass.y[last], t.task.Learning[last].F
+	last, delta := t.task.Learning[len(t.delta)-1], t.delta[len(t.delta)-1]
+	// The outputs are large and needed only for the loss, so they are made one at a time, from sums that δ replaces.
+	last.weigh(delta.Slice(from, to), t.pass.ForwardRows(t.x, from, to))
+	a, y := t.a.Row(part), t.y.Row(part)
 	for i := from; i < to; i++ {
-		t.losses[i] = t.task.Loss.measure(t.delta[last].Row(i), a.Row(i), y.Row(i), t.target.Row(i), f)
+		copy(a, delta.Row(i))
+		last.activate(y, a)
+		t.losses[i] = t.task.Loss.measure(delta.Row(i), a, y, t.target.Row(i), last.F)
 	}
 	if t.penalties.Decay > 0 {
 		from, to = parallel.Share(len(t.blocks), Parts(t.x.Rows), part)

@@ -51,7 +51,7 @@ func textbookCost(task Task, x, target Matrix, penalties Penalties, moved *float
 				a := read(&layer.B.Row(0)[j])
 				for k := range y {
 					row, column := j, k
-					if layer.Decodes {
+					if layer.ByInput {
 						row, column = k, j
 					}
 					w := &layer.W.Row(row)[column]
@@ -151,6 +151,14 @@ func TestGradientsAgreeWithCentralDifferences(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestGradientsOfAFirstLayerThatIsHeldByInput(t *testing.T) {
+	shape := Architecture{Inputs: 5, Layers: []int{wideLayer, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Classes: 3}
+	if !NewModel(shape, nil, 0).Encoder[0].ByInput {
+		t.Fatal("the layer is held by unit")
+	}
+	checkEveryTask(t, shape, CrossEntropy)
 }
 
 func checkEveryTask(t *testing.T, shape Architecture, loss *Loss) {

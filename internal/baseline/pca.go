@@ -68,7 +68,7 @@ func (p PCA) Projection(k int) ae.Network {
 	for j, value := range offset.Row(0) {
 		offset.Row(0)[j] = -value
 	}
-	return ae.Network{{W: w, B: offset, F: ae.Linear}, {W: w, B: p.mean, F: ae.Linear, Decodes: true}}
+	return ae.Network{{W: w, B: offset, F: ae.Linear}, {W: w, B: p.mean, F: ae.Linear, ByInput: true}}
 }
 
 // Wiener returns the Wiener filter: each principal component of the noisy image is scaled and shifted by

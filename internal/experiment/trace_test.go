@@ -7,7 +7,7 @@ import (
 )
 
 func TestSlowMotionHasTheVeryNumbersOfTheNextStep(t *testing.T) {
-	training := Start(parse(t, small+`"schedule": "cosine", "runs": [{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01, "optimizer": "sgd"},
+	training := Start(parse(t, small+`"schedule": "cosine", "runs": [{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01, "optimizer": "sgd"}, {"layers": [50], "tied": false},
 		{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`))
 	for !training.Done() {
 		before := training.Snapshot()
@@ -17,7 +17,7 @@ func TestSlowMotionHasTheVeryNumbersOfTheNextStep(t *testing.T) {
 			if before.Runs[i].Stopped {
 				continue
 			}
-			weights := run.Whole.Encoder[max(0, next.Phase.Layer-1)].W.Slice(0, next.After.Rows)
+			weights := run.Whole.Encoder[max(0, next.Phase.Layer-1)].ByUnit().Slice(0, next.After.Rows)
 			if !slices.Equal(next.After.Padded(), weights.Padded()) || slices.Equal(next.After.Padded(), next.Before.Padded()) {
 				t.Fatalf("run %d, step %d: slow motion ends with other weights than training", i, run.Step)
 			}

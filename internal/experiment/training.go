@@ -1,6 +1,11 @@
 package experiment
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"autoencoder-playground/internal/parallel"
+)
 
 // Training is an experiment under way. One goroutine at a time may use it; others use its snapshots.
 type Training struct {
@@ -11,12 +16,16 @@ type Training struct {
 	images     int
 	applied    int        // how many of the changes
 	curveNoise Corruption // the test noise of the curves' last points
+
+	learning   []*run                // in this step
+	learnStage func(worker, run int) // kept, since making it anew would allocate
 }
 
 // Start prepares an experiment's runs at step 0.
 func Start(e Experiment) *Training {
 	settings := e.SettingsAt(0)
 	t := &Training{experiment: e, data: LoadData(settings[0]), applied: e.changesBy(0), curveNoise: settings[0].TestCorruption()}
+	t.learnStage = func(_, run int) { t.learning[run].learn() }
 	for _, s := range settings {
 		t.runs = append(t.runs, newRun(s, t.data))
 	}
@@ -56,21 +65,40 @@ func (t *Training) AtMilestone() bool {
 // Step trains every run that is still going on one batch. It allocates only when a phase begins or a
 // setting changes.
 func (t *Training) Step() {
-	var learning [MaxRuns]*run
-	count := 0
+	t.learning = t.learning[:0]
 	for _, r := range t.runs {
 		if r.active() {
 			r.plan()
-			r.batch = t.batchFor(r, learning[:count])
-			learning[count], count = r, count+1
+			r.batch = t.batchFor(r, t.learning)
+			t.learning, t.images = append(t.learning, r), max(t.images, r.settings.images(r.step+1))
 		}
 	}
-	for _, r := range learning[:count] {
-		t.images = max(t.images, r.settings.images(r.step+1))
-		r.learn()
-	}
+	t.learn()
 	t.step++
 	t.applyChanges()
+}
+
+// learn gives each core whole runs where those share out evenly, since their numbers then stay in its cache.
+// A run that outweighs a core's share is split among all of them instead.
+func (t *Training) learn() {
+	slices.SortStableFunc(t.learning, func(a, b *run) int { return cmp.Compare(a.trainer.Work(), b.trainer.Work()) })
+	for len(t.learning) > 0 && !sharesEvenly(t.learning) {
+		last := len(t.learning) - 1
+		t.learning[last].learn()
+		t.learning = t.learning[:last]
+	}
+	slices.Reverse(t.learning)
+	parallel.For(len(t.learning), t.learnStage)
+}
+
+// sharesEvenly deals out runs, the largest first, each to the core that has the least.
+func sharesEvenly(smallestFirst []*run) bool {
+	var room [parallel.MaxWorkers]int
+	loads := room[:parallel.Workers]
+	for _, r := range slices.Backward(smallestFirst) {
+		loads[slices.Index(loads, slices.Min(loads))] += r.trainer.Work()
+	}
+	return 4*slices.Min(loads) >= 3*slices.Max(loads)
 }
 
 func (t *Training) batchFor(r *run, earlier []*run) batch {

@@ -33,17 +33,10 @@ func Safetensors(model ae.Model) ([]byte, error) {
 	return safetensors.Serialize(tensors, nil)
 }
 
-func outputsByInputs(layer ae.Layer) []float32 {
-	w := layer.W
-	values := make([]float32, w.Rows*w.Cols)
-	for i := range w.Rows {
-		for j, value := range w.Row(i) {
-			if layer.Decodes {
-				values[j*w.Rows+i] = value
-			} else {
-				values[i*w.Cols+j] = value
-			}
-		}
+func outputsByInputs(layer ae.Layer) (values []float32) {
+	w := layer.ByUnit()
+	for unit := range w.Rows {
+		values = append(values, w.Row(unit)...)
 	}
 	return values
 }

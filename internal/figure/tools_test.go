@@ -48,7 +48,7 @@ func TestADrawingUnlikeTheDataHasAHighError(t *testing.T) {
 	}
 }
 
-func TestAPointOfATwoNumberMapDecodesToItsImagesReconstruction(t *testing.T) {
+func TestAPointOfATwoNumberMapByInputToItsImagesReconstruction(t *testing.T) {
 	snapshot := trained(t, digits, 999)
 	s, run := scene{Snapshot: snapshot}, snapshot.Runs[0]
 	plane := s.codePlane(run)

@@ -19,11 +19,18 @@ func eachImplementation(t *testing.T, test func(t *testing.T, random *rand.Rand)
 	}
 }
 
+// randomMatrix is dense half of the time, and otherwise has some share of zeros.
 func randomMatrix(random *rand.Rand, rows, cols int) Matrix {
+	return sparseMatrix(random, rows, cols, max(0, 2*random.Float32()-1))
+}
+
+func sparseMatrix(random *rand.Rand, rows, cols int, zeros float32) Matrix {
 	m := NewMatrix(rows, cols)
 	for i := range rows {
 		for j := range cols {
-			m.Row(i)[j] = 2*random.Float32() - 1
+			if random.Float32() >= zeros {
+				m.Row(i)[j] = 2*random.Float32() - 1
+			}
 		}
 	}
 	return m
@@ -206,13 +213,15 @@ func TestGaussianIsNormalAndIndependent(t *testing.T) {
 func BenchmarkProducts(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, s := range [][3]int{{32, 128, 784}, {32, 8, 784}, {10, 500, 784}, {64, 500, 1000}} {
-		images, codes, weights := randomMatrix(random, s[0], s[2]), randomMatrix(random, s[0], s[1]), randomMatrix(random, s[1], s[2])
+		images, codes, weights := sparseMatrix(random, s[0], s[2], 0), sparseMatrix(random, s[0], s[1], 0), sparseMatrix(random, s[1], s[2], 0)
+		halfZeros := sparseMatrix(random, s[0], s[1], 0.5)
 		outImages, outCodes, outWeights := images.Clone(), codes.Clone(), weights.Clone()
 		for _, product := range []struct {
 			name string
 			run  func()
 		}{
 			{"Mul", func() { Mul(outImages, codes, weights) }},
+			{"MulHalfZeros", func() { Mul(outImages, halfZeros, weights) }},
 			{"MulTransposed", func() { MulTransposed(outCodes, images, weights) }},
 			{"TransposedMul", func() { TransposedMul(outWeights, codes, images, 0, false) }},
 		} {

@@ -27,7 +27,7 @@ func NewMatrix(rows, cols int) Matrix {
 
 // strideFor gives an odd number of cache lines, which spreads a column over all of the cache's sets.
 func strideFor(cols int) int {
-	return (ceilDiv(cols, line) | 1) * line
+	return (ceilDiv(cols, line) | min(cols, 1)) * line
 }
 
 func aligned(n int) []float32 {
@@ -56,6 +56,17 @@ func (m Matrix) Clone() Matrix {
 	clone := NewMatrix(m.Rows, m.Cols)
 	copy(clone.data, m.data)
 	return clone
+}
+
+// Transposed returns a copy with the rows as its columns.
+func (m Matrix) Transposed() Matrix {
+	t := NewMatrix(m.Cols, m.Rows)
+	for i := range m.Rows {
+		for j, value := range m.Row(i) {
+			t.data[j*t.stride+i] = value
+		}
+	}
+	return t
 }
 
 func ceilDiv(a, b int) int {

@@ -19,6 +19,8 @@ var tilesAVX2 = &tiles{
 		{dots2x1AVX2, dots2x2AVX2, dots2x3AVX2, dots2x4AVX2},
 		{dots3x1AVX2, dots3x2AVX2, dots3x3AVX2, dots3x4AVX2},
 	},
+	sparse:   []sparseTile{sparse1AVX2, sparse2AVX2, sparse3AVX2, sparse4AVX2, sparse5AVX2, sparse6AVX2, sparse7AVX2, sparse8AVX2, sparse9AVX2, sparse10AVX2},
+	nonzeros: nonzerosAVX2,
 }
 
 var routinesAVX2 = routines{
@@ -58,6 +60,8 @@ var tilesAVX512 = &tiles{
 		{dots5x1AVX512, dots5x2AVX512, dots5x3AVX512, dots5x4AVX512},
 		{dots6x1AVX512, dots6x2AVX512, dots6x3AVX512, dots6x4AVX512},
 	},
+	sparse:   []sparseTile{sparse1AVX512, sparse2AVX512, sparse3AVX512, sparse4AVX512, sparse5AVX512, sparse6AVX512, sparse7AVX512, sparse8AVX512},
+	nonzeros: nonzerosAVX512,
 }
 
 var routinesAVX512 = routines{

@@ -52,6 +52,28 @@ func dots3x3AVX2(c *float32, a *float32, b *float32, cStride int, stride int, ve
 
 func dots3x4AVX2(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
+func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func nonzerosAVX2(x []float32) uint64
+
 func addAVX2(y []float32, x []float32)
 
 func reluAVX2(y []float32, a []float32)
@@ -173,6 +195,24 @@ func dots6x2AVX512(c *float32, a *float32, b *float32, cStride int, stride int, 
 func dots6x3AVX512(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
 func dots6x4AVX512(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
+
+func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+
+func nonzerosAVX512(x []float32) uint64
 
 func addAVX512(y []float32, x []float32)
 

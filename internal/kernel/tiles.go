@@ -14,6 +14,8 @@ type tiles struct {
 	lanes    int
 	combines [][]combineTile // by rows, then vectors, each less one
 	dotTiles [][]dotsTile    // by rows of A, then rows of B, each less one
+	sparse   []sparseTile    // by vectors less one; nil if there are none
+	nonzeros func(x []float32) uint64
 }
 
 const (
@@ -23,6 +25,10 @@ const (
 )
 
 func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
+	if t.skipsZeros(c, a, b.Rows) {
+		t.combineSparse(c, a, b, add)
+		return
+	}
 	vectors, widest := ceilDiv(c.Cols, t.lanes), len(t.combines[0])
 	rows, depths := split(c.Rows, len(t.combines)), split(b.Rows, blockDepth)
 	for k := 0; k < b.Rows; k += depths.at(k) {

@@ -1543,6 +1543,802 @@ term:
 	VZEROUPPER
 	RET
 
+// func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse1AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y1
+	VFMADD231PS  (R12), Y1, Y0
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse2AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y2
+	VFMADD231PS  (R12), Y2, Y0
+	VFMADD231PS  32(R12), Y2, Y1
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse3AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y3
+	VFMADD231PS  (R12), Y3, Y0
+	VFMADD231PS  32(R12), Y3, Y1
+	VFMADD231PS  64(R12), Y3, Y2
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse4AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y4
+	VFMADD231PS  (R12), Y4, Y0
+	VFMADD231PS  32(R12), Y4, Y1
+	VFMADD231PS  64(R12), Y4, Y2
+	VFMADD231PS  96(R12), Y4, Y3
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse5AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y5
+	VFMADD231PS  (R12), Y5, Y0
+	VFMADD231PS  32(R12), Y5, Y1
+	VFMADD231PS  64(R12), Y5, Y2
+	VFMADD231PS  96(R12), Y5, Y3
+	VFMADD231PS  128(R12), Y5, Y4
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse6AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y6
+	VFMADD231PS  (R12), Y6, Y0
+	VFMADD231PS  32(R12), Y6, Y1
+	VFMADD231PS  64(R12), Y6, Y2
+	VFMADD231PS  96(R12), Y6, Y3
+	VFMADD231PS  128(R12), Y6, Y4
+	VFMADD231PS  160(R12), Y6, Y5
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse7AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y7
+	VFMADD231PS  (R12), Y7, Y0
+	VFMADD231PS  32(R12), Y7, Y1
+	VFMADD231PS  64(R12), Y7, Y2
+	VFMADD231PS  96(R12), Y7, Y3
+	VFMADD231PS  128(R12), Y7, Y4
+	VFMADD231PS  160(R12), Y7, Y5
+	VFMADD231PS  192(R12), Y7, Y6
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse8AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y8
+	VFMADD231PS  (R12), Y8, Y0
+	VFMADD231PS  32(R12), Y8, Y1
+	VFMADD231PS  64(R12), Y8, Y2
+	VFMADD231PS  96(R12), Y8, Y3
+	VFMADD231PS  128(R12), Y8, Y4
+	VFMADD231PS  160(R12), Y8, Y5
+	VFMADD231PS  192(R12), Y8, Y6
+	VFMADD231PS  224(R12), Y8, Y7
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse9AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	VMOVUPS 256(AX), Y8
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y9
+	VFMADD231PS  (R12), Y9, Y0
+	VFMADD231PS  32(R12), Y9, Y1
+	VFMADD231PS  64(R12), Y9, Y2
+	VFMADD231PS  96(R12), Y9, Y3
+	VFMADD231PS  128(R12), Y9, Y4
+	VFMADD231PS  160(R12), Y9, Y5
+	VFMADD231PS  192(R12), Y9, Y6
+	VFMADD231PS  224(R12), Y9, Y7
+	VFMADD231PS  256(R12), Y9, Y8
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y8, 256(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse10AVX2(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	VMOVUPS 256(AX), Y8
+	VMOVUPS 288(AX), Y9
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Y10
+	VFMADD231PS  (R12), Y10, Y0
+	VFMADD231PS  32(R12), Y10, Y1
+	VFMADD231PS  64(R12), Y10, Y2
+	VFMADD231PS  96(R12), Y10, Y3
+	VFMADD231PS  128(R12), Y10, Y4
+	VFMADD231PS  160(R12), Y10, Y5
+	VFMADD231PS  192(R12), Y10, Y6
+	VFMADD231PS  224(R12), Y10, Y7
+	VFMADD231PS  256(R12), Y10, Y8
+	VFMADD231PS  288(R12), Y10, Y9
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y8, 256(AX)
+	VMOVUPS Y9, 288(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func nonzerosAVX2(x []float32) uint64
+// Requires: AVX, AVX2, BMI2
+TEXT ·nonzerosAVX2(SB), NOSPLIT, $0-32
+	MOVQ x_base+0(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ AX, AX
+	XORQ BX, BX
+
+several:
+	CMPQ         DX, $0x18
+	JL           one
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VMOVUPS      32(CX)(AX*4), Y2
+	VMOVUPS      64(CX)(AX*4), Y3
+	VBROADCASTSS x7fffffff<>+0(SB), Y4
+	VANDPS       Y4, Y1, Y1
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VPSUBD       Y1, Y0, Y1
+	VPSUBD       Y2, Y0, Y2
+	VPSUBD       Y3, Y0, Y0
+	VMOVMSKPS    Y1, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	VMOVMSKPS    Y2, SI
+	SHLQ         $0x08, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	VMOVMSKPS    Y0, SI
+	SHLQ         $0x10, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x18, AX
+	SUBQ         $0x18, DX
+	JMP          several
+
+one:
+	CMPQ         DX, $0x08
+	JL           part
+	VBROADCASTSS x00000000<>+0(SB), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VBROADCASTSS x7fffffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y1
+	VPSUBD       Y1, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, DX
+	JMP          one
+
+part:
+	CMPQ         DX, $0x01
+	JL           done
+	VMOVUPS      laneNumbers<>+0(SB), Y0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPSUBD       Y1, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VBROADCASTSS x00000000<>+0(SB), Y1
+	VMASKMOVPS   (CX)(AX*4), Y0, Y0
+	VBROADCASTSS x7fffffff<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VPSUBD       Y0, Y1, Y0
+	VMOVMSKPS    Y0, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, DX
+	JMP          part
+
+done:
+	VZEROUPPER
+	MOVQ BX, ret+24(FP)
+	RET
+
+DATA x00000000<>+0(SB)/4, $0x00000000
+GLOBL x00000000<>(SB), RODATA|NOPTR, $4
+
+DATA x7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL x7fffffff<>(SB), RODATA|NOPTR, $4
+
 // func addAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2
 TEXT ·addAVX2(SB), NOSPLIT, $0-48
@@ -1656,9 +2452,6 @@ part:
 done:
 	VZEROUPPER
 	RET
-
-DATA x00000000<>+0(SB)/4, $0x00000000
-GLOBL x00000000<>(SB), RODATA|NOPTR, $4
 
 // func reluSlopeAVX2(d []float32, y []float32)
 // Requires: AVX, AVX2
@@ -7869,6 +8662,628 @@ term:
 	VADDPS        X0, X2, X2
 	VMOVUPS       X2, (DX)(CX*2)
 	VZEROUPPER
+	RET
+
+// func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse1AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z1
+	VFMADD231PS  (R12), Z1, Z0
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse2AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z2
+	VFMADD231PS  (R12), Z2, Z0
+	VFMADD231PS  64(R12), Z2, Z1
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse3AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z3
+	VFMADD231PS  (R12), Z3, Z0
+	VFMADD231PS  64(R12), Z3, Z1
+	VFMADD231PS  128(R12), Z3, Z2
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse4AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z4
+	VFMADD231PS  (R12), Z4, Z0
+	VFMADD231PS  64(R12), Z4, Z1
+	VFMADD231PS  128(R12), Z4, Z2
+	VFMADD231PS  192(R12), Z4, Z3
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse5AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z5
+	VFMADD231PS  (R12), Z5, Z0
+	VFMADD231PS  64(R12), Z5, Z1
+	VFMADD231PS  128(R12), Z5, Z2
+	VFMADD231PS  192(R12), Z5, Z3
+	VFMADD231PS  256(R12), Z5, Z4
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse6AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z6
+	VFMADD231PS  (R12), Z6, Z0
+	VFMADD231PS  64(R12), Z6, Z1
+	VFMADD231PS  128(R12), Z6, Z2
+	VFMADD231PS  192(R12), Z6, Z3
+	VFMADD231PS  256(R12), Z6, Z4
+	VFMADD231PS  320(R12), Z6, Z5
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse7AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z7
+	VFMADD231PS  (R12), Z7, Z0
+	VFMADD231PS  64(R12), Z7, Z1
+	VFMADD231PS  128(R12), Z7, Z2
+	VFMADD231PS  192(R12), Z7, Z3
+	VFMADD231PS  256(R12), Z7, Z4
+	VFMADD231PS  320(R12), Z7, Z5
+	VFMADD231PS  384(R12), Z7, Z6
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparse8AVX512(SB), NOSPLIT, $0-584
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ rows+56(FP), SI
+	LEAQ masks_0+72(FP), BX
+	MOVQ cStride+24(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aRowStep+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aColStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ bStride+48(FP), R10
+	SHLQ $0x02, R10
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVQ    (BX), R11
+	CMPB    add+64(FP), $0x00
+	JE      start
+	TESTQ   R11, R11
+	JZ      next
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+
+start:
+	TESTQ R11, R11
+	JZ    store
+
+term:
+	TZCNTQ       R11, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	IMULQ        R10, R12
+	ADDQ         DX, R12
+	VBROADCASTSS (CX)(R13*1), Z8
+	VFMADD231PS  (R12), Z8, Z0
+	VFMADD231PS  64(R12), Z8, Z1
+	VFMADD231PS  128(R12), Z8, Z2
+	VFMADD231PS  192(R12), Z8, Z3
+	VFMADD231PS  256(R12), Z8, Z4
+	VFMADD231PS  320(R12), Z8, Z5
+	VFMADD231PS  384(R12), Z8, Z6
+	VFMADD231PS  448(R12), Z8, Z7
+	BLSRQ        R11, R11
+	JNZ          term
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+
+next:
+	ADDQ DI, AX
+	ADDQ R8, CX
+	ADDQ $0x08, BX
+	DECQ SI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func nonzerosAVX512(x []float32) uint64
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·nonzerosAVX512(SB), NOSPLIT, $0-32
+	MOVQ x_base+0(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ AX, AX
+	XORQ BX, BX
+
+several:
+	CMPQ         DX, $0x30
+	JL           one
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VMOVUPS      64(CX)(AX*4), Z2
+	VMOVUPS      128(CX)(AX*4), Z3
+	VBROADCASTSS x7fffffff<>+0(SB), Z4
+	VANDPS       Z4, Z1, Z1
+	VANDPS       Z4, Z2, Z2
+	VANDPS       Z4, Z3, Z3
+	VPSUBD       Z1, Z0, Z1
+	VPSUBD       Z2, Z0, Z2
+	VPSUBD       Z3, Z0, Z0
+	VPMOVD2M     Z1, K1
+	KMOVW        K1, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	VPMOVD2M     Z2, K1
+	KMOVW        K1, SI
+	SHLQ         $0x10, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, SI
+	SHLQ         $0x20, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x30, AX
+	SUBQ         $0x30, DX
+	JMP          several
+
+one:
+	CMPQ         DX, $0x10
+	JL           part
+	VBROADCASTSS x00000000<>+0(SB), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VBROADCASTSS x7fffffff<>+0(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VPSUBD       Z1, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x10, AX
+	SUBQ         $0x10, DX
+	JMP          one
+
+part:
+	CMPQ         DX, $0x01
+	JL           done
+	VMOVUPS      laneNumbers<>+0(SB), Z0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Z1
+	VPSUBD       Z1, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VBROADCASTSS x00000000<>+0(SB), Z1
+	VPMOVD2M     Z0, K1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VBROADCASTSS x7fffffff<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VPSUBD       Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, SI
+	SHLQ         $0x00, SI
+	SHLXQ        AX, SI, SI
+	ORQ          SI, BX
+	ADDQ         $0x10, AX
+	SUBQ         $0x10, DX
+	JMP          part
+
+done:
+	VZEROUPPER
+	MOVQ BX, ret+24(FP)
 	RET
 
 // func addAVX512(y []float32, x []float32)

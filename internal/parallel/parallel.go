@@ -12,14 +12,16 @@ import (
 	"time"
 )
 
+// MaxWorkers bounds Workers, since a batch has too few images to feed more.
+const MaxWorkers = 8
+
 const (
-	maxWorkers    = 8 // a batch has too few images to feed more
 	spinsPerYield = 20_000
 	spinFor       = 300 * time.Microsecond
 )
 
 // Workers is how many goroutines can work on one job, the caller among them.
-var Workers = min(runtime.GOMAXPROCS(0), maxWorkers)
+var Workers = min(runtime.GOMAXPROCS(0), MaxWorkers)
 
 const (
 	idle int32 = iota

@@ -13,11 +13,12 @@ type isa struct {
 	lanes          int
 	combineVectors int // the width of the largest tiles whose sums fit the registers
 	dotRows        int
+	sparseVectors  int // the widest strip of B whose 64 rows stay in the first-level cache
 }
 
 var (
-	avx2   = isa{name: "AVX2", suffix: "AVX2", lanes: 8, combineVectors: 2, dotRows: 3}
-	avx512 = isa{name: "AVX-512", suffix: "AVX512", lanes: 16, combineVectors: 4, dotRows: 6}
+	avx2   = isa{name: "AVX2", suffix: "AVX2", lanes: 8, combineVectors: 2, dotRows: 3, sparseVectors: 10}
+	avx512 = isa{name: "AVX-512", suffix: "AVX512", lanes: 16, combineVectors: 4, dotRows: 6, sparseVectors: 8}
 )
 
 func (s isa) bytes() int { return 4 * s.lanes }
@@ -64,6 +65,17 @@ func (s isa) maskedStore(from, mask reg.VecVirtual, to Mem) {
 	} else {
 		VMASKMOVPS(from, mask, to)
 	}
+}
+
+// signBits returns the sign of each lane as one bit.
+func (s isa) signBits(v reg.VecVirtual) reg.GPVirtual {
+	bits := GP64()
+	if s == avx512 {
+		KMOVW(opmask(v), bits.As32())
+	} else {
+		VMOVMSKPS(v, bits.As32())
+	}
+	return bits
 }
 
 func opmask(mask reg.VecVirtual) reg.Register {

@@ -16,6 +16,7 @@ type formula struct {
 	slices  string // the names of its float32 slices
 	rest    string // its other parameters
 	sums    bool   // it returns the total of what it gives to loop.sum
+	marks   bool   // it returns the signs of what it gives to loop.mark, as bits
 	flushes bool   // it treats denormals as zero
 	body    func(l *loop)
 }
@@ -34,6 +35,7 @@ type loop struct {
 	bases  map[string]reg.Register
 	mask   reg.VecVirtual // in the last turns, the lanes that are inside the slices
 	total  reg.VecVirtual
+	marks  reg.GPVirtual
 }
 
 var (
@@ -53,6 +55,8 @@ func (s isa) elementwise(f formula) string {
 	signature := fmt.Sprintf("func(%s []float32, %s)", f.slices, f.rest)
 	if f.sums {
 		signature += " float32"
+	} else if f.marks {
+		signature += " uint64"
 	}
 	TEXT(name, NOSPLIT, signature)
 	defer RET()
@@ -69,6 +73,10 @@ func (s isa) elementwise(f formula) string {
 	XORQ(l.at, l.at)
 	if f.sums {
 		l.total = s.zero()
+	} else if f.marks {
+		l.marks = GP64()
+		XORQ(l.marks, l.marks)
+		defer Store(l.marks, ReturnIndex(0))
 	}
 	turn := func(label, next string, copies, needs int) {
 		Label(label)
@@ -200,4 +208,13 @@ func (l *loop) sum(v value) {
 		VADDPS(other, v[0], v[0])
 	}
 	VADDPS(v[0], l.total, l.total)
+}
+
+func (l *loop) mark(v value) {
+	for i := range v {
+		bits := l.signBits(v[i])
+		SHLQ(U8(i*l.lanes), bits)
+		SHLXQ(l.at, bits, bits)
+		ORQ(bits, l.marks)
+	}
 }

@@ -22,7 +22,7 @@ func main() {
 	declareLaneTables()
 	table := goHeader
 	for _, set := range []isa{avx2, avx512} {
-		table += tileTable(set.suffix, set.lanes, grid(combineRows, set.combineVectors, set.combineTile), grid(set.dotRows, dotColumns, set.dotsTile))
+		table += tileTable(set.suffix, set.lanes, grid(combineRows, set.combineVectors, set.combineTile), grid(set.dotRows, dotColumns, set.dotsTile), set.sparseTiles())
 		table += fmt.Sprintf("\nvar routines%[1]s = routines{\nname: %[2]q,\ncombine: tiles%[1]s.combine,\ndots: tiles%[1]s.dots,\n", set.suffix, set.name)
 		for _, f := range formulas {
 			table += fmt.Sprintf("%s: %s,\n", f.name, set.elementwise(f))
@@ -33,14 +33,14 @@ func main() {
 	write("routines_amd64.go", table)
 
 	var arm neon
-	table = tileTable("NEON", neonLanes, grid(neonRows, neonVectors, arm.combineTile), grid(neonRows, dotColumns, arm.dotsTile))
+	table = tileTable("NEON", neonLanes, grid(neonRows, neonVectors, arm.combineTile), grid(neonRows, dotColumns, arm.dotsTile), "")
 	write("routines_arm64.go", goHeader+table+arm.stubs.String())
 	write("products_arm64.s", header+"#include \"textflag.h\"\n"+arm.assembly.String())
 }
 
-func tileTable(suffix string, lanes int, combines, dots string) string {
-	const source = "\nvar tiles%s = &tiles{\nlanes: %d,\ncombines: [][]combineTile{\n%s},\ndotTiles: [][]dotsTile{\n%s},\n}\n"
-	return fmt.Sprintf(source, suffix, lanes, combines, dots)
+func tileTable(suffix string, lanes int, combines, dots, sparse string) string {
+	const source = "\nvar tiles%s = &tiles{\nlanes: %d,\ncombines: [][]combineTile{\n%s},\ndotTiles: [][]dotsTile{\n%s},\n%s}\n"
+	return fmt.Sprintf(source, suffix, lanes, combines, dots, sparse)
 }
 
 func write(name, text string) {

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// sparseTiles generates the tiles that skip zeros, and returns their part of the table as Go source.
+func (s isa) sparseTiles() string {
+	return fmt.Sprintf("sparse: []sparseTile%snonzeros: %s,\n", grid(1, s.sparseVectors, s.sparseTile), s.elementwise(nonzeros))
+}
+
+// nonzeros has a bit for each of up to 64 values, which is set unless the value is zero.
+var nonzeros = formula{name: "nonzeros", slices: "x", marks: true, body: func(l *loop) {
+	l.mark(l.subInt(l.bits(0), l.and(l.load("x"), l.bits(1<<31-1))))
+}}
+
+// sparseTile writes one strip of C[i] = Σₖ A[i,k] B[k] a row at a time, over the k whose bits are set in
+// the row's mask. It adds them in the same order as combineTile, and so gets the same sums.
+func (s isa) sparseTile(_, vectors int) string {
+	name := fmt.Sprintf("sparse%d%s", vectors, s.suffix)
+	TEXT(name, NOSPLIT, "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows int, add bool, masks [64]uint64)")
+	c, a, b, masks, rows := loadInt("c"), loadInt("a"), loadInt("b"), GP64(), loadInt("rows")
+	LEAQ(address(Param("masks").Index(0)), masks)
+	cStride, aRowStep, aColStep, bStride := loadStride("cStride"), loadStride("aRowStep"), loadStride("aColStep"), loadStride("bStride")
+
+	Label("row")
+	tile, mask := s.newSums(1, vectors), GP64()
+	MOVQ(Mem{Base: masks}, mask)
+	CMPB(address(Param("add")), U8(0))
+	JE(LabelRef("start"))
+	TESTQ(mask, mask)
+	JZ(LabelRef("next"))
+	tile.each(func(_, j int, sum reg.VecVirtual) { VMOVUPS(Mem{Base: c, Disp: j * s.bytes()}, sum) })
+	Label("start")
+	TESTQ(mask, mask)
+	JZ(LabelRef("store"))
+
+	Label("term")
+	bRow, factor := GP64(), s.vector()
+	TZCNTQ(mask, bRow)
+	aOffset := copyOf(bRow)
+	IMULQ(aColStep, aOffset)
+	IMULQ(bStride, bRow)
+	ADDQ(b, bRow)
+	VBROADCASTSS(Mem{Base: a, Index: aOffset, Scale: 1}, factor)
+	tile.each(func(_, j int, sum reg.VecVirtual) { VFMADD231PS(Mem{Base: bRow, Disp: j * s.bytes()}, factor, sum) })
+	BLSRQ(mask, mask)
+	JNZ(LabelRef("term"))
+
+	Label("store")
+	tile.each(func(_, j int, sum reg.VecVirtual) { VMOVUPS(sum, Mem{Base: c, Disp: j * s.bytes()}) })
+	Label("next")
+	ADDQ(cStride, c)
+	ADDQ(aRowStep, a)
+	ADDQ(U8(8), masks)
+	DECQ(rows)
+	JNZ(LabelRef("row"))
+	VZEROUPPER()
+	RET()
+	return name
+}
