@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,16 +21,11 @@ import (
 
 var (
 	python  = flag.String("python", "python3", "a Python that has torch, jax and optax")
-	rounds  = flag.Int("rounds", 3, "how many times to measure each; the median is reported")
+	rounds  = flag.Int("rounds", 7, "how many times to measure each; the median is reported")
 	shapes  = flag.Int("shapes", 0, "also measure this many random shapes")
 	seed    = flag.Uint64("seed", 1, "of the random shapes")
-	seconds = flag.Float64("seconds", 3, "how long to measure each time")
+	seconds = flag.Float64("seconds", 1, "how long to measure each time")
 )
-
-// contender is a program on some of the cores.
-type contender struct{ program, cores string }
-
-var contenders = []contender{{"torch", "0"}, {"torch", "0,1"}, {"jax", "0"}, {"jax", "0,1"}, {"playground", "0"}, {"playground", "0,1"}}
 
 func main() {
 	flag.Parse()
@@ -90,17 +83,23 @@ func randomShape(random *rand.Rand) (experiment []byte, name string) {
 	return experiment, fmt.Sprintf("%v, batch %d, %s, %s, tied %v", layers, batch, hidden, noise, tied)
 }
 
-// measure returns each contender's median speed.
+// measure returns each contender's median speed, in the order of the table. The machine's own speed drifts,
+// so they take many short turns.
 func measure(binary, path string) (medians []float64) {
+	var contenders []func() line
+	for _, program := range []string{"torch", "jax"} {
+		for _, cores := range []string{"0", "0,1"} {
+			turn, stop := peer(program, cores, path)
+			defer stop()
+			contenders = append(contenders, turn)
+		}
+	}
+	contenders = append(contenders, ours(binary, "0", path), ours(binary, "0,1", path))
 	speeds := make([][]float64, len(contenders))
 	for range *rounds {
-		for i, c := range contenders {
-			if c.program == "playground" {
-				speeds[i] = append(speeds[i], ours(binary, c.cores, path))
-			} else {
-				peer := output(nil, "taskset", "-c", c.cores, *python, "bench/throughput.py", c.program, path, "--seconds", fmt.Sprint(*seconds))
-				speeds[i] = append(speeds[i], lastLine(peer).Speed)
-			}
+		for i, turn := range contenders {
+			done := turn()
+			speeds[i] = append(speeds[i], done.Images/done.Seconds)
 		}
 	}
 	for _, measured := range speeds {
@@ -108,47 +107,4 @@ func measure(binary, path string) (medians []float64) {
 		medians = append(medians, measured[len(measured)/2])
 	}
 	return medians
-}
-
-// ours trains for whole epochs: one, and then enough to fill the time if one does not.
-func ours(binary, cores, path string) float64 {
-	text, err := os.ReadFile(path)
-	var experiment map[string]any
-	if err != nil || json.Unmarshal(text, &experiment) != nil {
-		log.Fatalf("cannot read %s", path)
-	}
-	train := func(epochs int) line {
-		experiment["epochs"] = epochs
-		text, _ := json.Marshal(experiment) // it came from JSON
-		return lastLine(output(text, "taskset", "-c", cores, binary, "train", "-", "--json"))
-	}
-	last := train(1)
-	if last.Seconds < *seconds {
-		last = train(int(*seconds/last.Seconds) + 1)
-	}
-	return last.Images / last.Seconds
-}
-
-type line struct {
-	Speed           float64 `json:"images_per_second"`
-	Images, Seconds float64
-}
-
-func lastLine(text []byte) (last line) {
-	lines := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
-	if err := json.Unmarshal(lines[len(lines)-1], &last); err != nil {
-		log.Fatal(err)
-	}
-	return last
-}
-
-func output(input []byte, program string, args ...string) []byte {
-	var messages bytes.Buffer
-	command := exec.Command(program, args...)
-	command.Stdin, command.Stderr = bytes.NewReader(input), &messages
-	out, err := command.Output()
-	if err != nil {
-		log.Fatalf("%s: %v\n%s", command, err, &messages)
-	}
-	return out
 }

@@ -29,13 +29,7 @@ func (l Layer) byUnit(m Matrix) Matrix {
 }
 
 // weigh sets each row of sums to W x.
-func (l Layer) weigh(sums, x Matrix) {
-	if l.ByInput {
-		kernel.Mul(sums, x, l.W)
-	} else {
-		kernel.MulTransposed(sums, x, l.W)
-	}
-}
+func (l Layer) weigh(m *multiplier, sums, x Matrix) { m.multiply(sums, x, l.W, !l.ByInput) }
 
 // activate adds the bias to one image's a, and sets y = f(a).
 func (l Layer) activate(y, a []float32) {
@@ -44,13 +38,7 @@ func (l Layer) activate(y, a []float32) {
 }
 
 // backward carries δ back through the weights, to the derivative with respect to the layer's input.
-func (l Layer) backward(dx, delta Matrix) {
-	if l.ByInput {
-		kernel.MulTransposed(dx, delta, l.W)
-	} else {
-		kernel.Mul(dx, delta, l.W)
-	}
-}
+func (l Layer) backward(m *multiplier, dx, delta Matrix) { m.multiply(dx, delta, l.W, l.ByInput) }
 
 // Network is layers that each feed the next.
 type Network []Layer
@@ -62,8 +50,9 @@ func (n Network) Apply(x Matrix) Matrix {
 
 // Pass holds what each layer of a network computes for a batch.
 type Pass struct {
-	network Network
-	a, y    []Matrix
+	network    Network
+	a, y       []Matrix
+	multiplier *multiplier
 }
 
 // NewPass makes room for batches of up to the given size.
@@ -89,7 +78,7 @@ func (p *Pass) ForwardRows(x Matrix, from, to int) Matrix {
 	x = x.Slice(from, to)
 	for l, layer := range p.network {
 		a, y := p.a[l].Slice(from, to), p.y[l].Slice(from, to)
-		layer.weigh(a, x)
+		layer.weigh(p.multiplier, a, x)
 		for i := range a.Rows {
 			layer.activate(y.Row(i), a.Row(i))
 		}

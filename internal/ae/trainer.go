@@ -21,8 +21,8 @@ func (c Cost) Total() float64 { return c.Loss + c.Sparsity + c.Decay }
 
 // Trainer takes steps of gradient descent on a task, without allocating.
 //
-// The passes are split among the cores by image and the update by unit, so no sum is ever split, and the
-// weights come out the same on any number of cores.
+// The passes are split among the cores by image, or for a small batch by unit, and the update by unit. So no
+// sum is ever split, and the weights come out the same on any number of cores.
 type Trainer struct {
 	task      Task
 	optimizer *Optimizer
@@ -41,8 +41,11 @@ type Trainer struct {
 	update     kernel.Update
 
 	// The stages as functions, since making one anew would allocate.
-	forwardStage, backwardStage, updateStage func(worker, part int)
+	forwardStage, scoreStage, backwardStage, updateStage func(worker, part int)
 }
+
+// With so few images for each core, and so much work for each image, the passes are faster split by unit.
+const smallBatch, largeWork = 32, 60_000
 
 // NewTrainer prepares to train on batches of up to the given size.
 func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
@@ -57,14 +60,18 @@ func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
 	}
 	t.parameters = t.listParameters(batch)
 	t.blocks = t.cutIntoBlocks()
-	t.forwardStage, t.backwardStage, t.updateStage = t.forward, t.backward, t.updateBlock
+	if batch <= smallBatch*parallel.Workers && t.Work() >= largeWork {
+		t.pass.multiplier = newMultiplier()
+	}
+	t.forwardStage, t.scoreStage, t.backwardStage, t.updateStage = t.forward, t.score, t.backward, t.updateBlock
 	return t
 }
 
 // Cost runs a batch through the learning layers, and returns the cost of the weights as they are.
 func (t *Trainer) Cost(x, target Matrix, penalties Penalties) (cost Cost) {
 	t.x, t.target, t.penalties = x, target, penalties
-	parallel.For(Parts(t.x.Rows), t.forwardStage)
+	parallel.For(t.passParts(), t.forwardStage)
+	parallel.For(Parts(x.Rows), t.scoreStage)
 	for _, loss := range t.losses[:x.Rows] {
 		cost.Loss += float64(loss) / float64(x.Rows)
 	}
@@ -79,7 +86,7 @@ func (t *Trainer) Cost(x, target Matrix, penalties Penalties) (cost Cost) {
 
 // Descend moves the weights down the gradient of the cost that Cost has just returned.
 func (t *Trainer) Descend(rate float64) {
-	parallel.For(Parts(t.x.Rows), t.backwardStage)
+	parallel.For(t.passParts(), t.backwardStage)
 	t.steps++
 	mean := kernel.Update{Scale: 1 / float32(t.x.Rows), Decay: float32(t.penalties.Decay), Rate: float32(rate)}
 	t.update = t.optimizer.tune(mean, float64(t.steps))
@@ -98,13 +105,26 @@ func (t *Trainer) Work() (work int) {
 // Parts is how many ways a batch is split. A part of under four images is not worth handing over.
 func Parts(images int) int { return max(1, min(parallel.Workers, images/4)) }
 
+func (t *Trainer) passParts() int {
+	if t.pass.multiplier != nil {
+		return 1
+	}
+	return Parts(t.x.Rows)
+}
+
 func (t *Trainer) sparse(l int) bool { return t.penalties.Beta > 0 && l == t.task.code && l != none }
 
+// forward stops at the last layer's sums, which it leaves where that layer's δ will go.
 func (t *Trainer) forward(_, part int) {
+	from, to := parallel.Share(t.x.Rows, t.passParts(), part)
+	last := len(t.delta) - 1
+	t.task.Learning[last].weigh(t.pass.multiplier, t.delta[last].Slice(from, to), t.pass.ForwardRows(t.x, from, to))
+}
+
+// score makes the outputs one at a time, since they are large and only the loss needs them.
+func (t *Trainer) score(_, part int) {
 	from, to := parallel.Share(t.x.Rows, Parts(t.x.Rows), part)
 	last, delta := t.task.Learning[len(t.delta)-1], t.delta[len(t.delta)-1]
-	// The outputs are large and needed only for the loss, so they are made one at a time, from sums that δ replaces.
-	last.weigh(delta.Slice(from, to), t.pass.ForwardRows(t.x, from, to))
 	a, y := t.a.Row(part), t.y.Row(part)
 	for i := from; i < to; i++ {
 		copy(a, delta.Row(i))
@@ -121,9 +141,9 @@ func (t *Trainer) forward(_, part int) {
 
 // backward is the chain rule, from the output down: δ = (Wᵀ δ above + the penalty's pull) f′(a).
 func (t *Trainer) backward(_, part int) {
-	from, to := parallel.Share(t.x.Rows, Parts(t.x.Rows), part)
+	from, to := parallel.Share(t.x.Rows, t.passParts(), part)
 	for l := len(t.delta) - 2; l >= 0; l-- {
-		t.task.Learning[l+1].backward(t.delta[l].Slice(from, to), t.delta[l+1].Slice(from, to))
+		t.task.Learning[l+1].backward(t.pass.multiplier, t.delta[l].Slice(from, to), t.delta[l+1].Slice(from, to))
 		for i := from; i < to; i++ {
 			if t.sparse(l) {
 				kernel.Add(t.delta[l].Row(i), t.pull)

@@ -46,6 +46,17 @@ func (m Matrix) Slice(from, to int) Matrix {
 	return Matrix{Rows: to - from, Cols: m.Cols, stride: m.stride, data: m.data[from*m.stride : to*m.stride]}
 }
 
+// Share returns the bounds of one of several near-equal parts of the columns. They start on cache lines.
+func (m Matrix) Share(parts, part int) (from, to int) {
+	lines := ceilDiv(m.Cols, line)
+	return part * lines / parts * line, min(m.Cols, (part+1)*lines/parts*line)
+}
+
+// Columns returns one of the parts that Share gives, sharing the matrix's memory. It is for products only.
+func (m Matrix) Columns(from, to int) Matrix {
+	return Matrix{Rows: m.Rows, Cols: to - from, stride: m.stride, data: m.data[from:]}
+}
+
 // Padded returns all rows with their padding, for routines that map zero to zero.
 func (m Matrix) Padded() []float32 {
 	return m.data
