@@ -105,7 +105,7 @@ func (t *Trainer) sumGradient(sum Matrix, b *block) {
 func (t *Trainer) updateBlock(worker, index int) {
 	b, update := &t.blocks[index], t.update
 	gradient := b.scratch[worker].Slice(0, b.values.Rows)
-	t.sumGradient(gradient, b)
+	t.sumGradient(gradient.Before(b.values), b)
 	if !b.decays {
 		update.Decay = 0
 	}

@@ -17,6 +17,7 @@ type Matrix struct {
 	Rows, Cols int
 	stride     int
 	data       []float32
+	ahead      int // in bytes; see Before
 }
 
 // NewMatrix returns a matrix of zeros.
@@ -55,6 +56,13 @@ func (m Matrix) Share(parts, part int) (from, to int) {
 // Columns returns one of the parts that Share gives, sharing the matrix's memory. It is for products only.
 func (m Matrix) Columns(from, to int) Matrix {
 	return Matrix{Rows: m.Rows, Cols: to - from, stride: m.stride, data: m.data[from:]}
+}
+
+// Before returns m for use as the result of a product, after which a matrix of the same shape will be written.
+// The product takes that one out of the other cores' caches as it goes, which hides a long wait.
+func (m Matrix) Before(next Matrix) Matrix {
+	m.ahead = int(uintptr(unsafe.Pointer(&next.data[0])) - uintptr(unsafe.Pointer(&m.data[0])))
+	return m
 }
 
 // Padded returns all rows with their padding, for routines that map zero to zero.

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·combine1x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine1x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -18,7 +18,7 @@ TEXT ·combine1x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	MOVD R0, R19
@@ -44,7 +44,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine1x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine1x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -58,7 +58,7 @@ TEXT ·combine1x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	MOVD R0, R19
@@ -85,7 +85,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine1x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine1x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -99,7 +99,7 @@ TEXT ·combine1x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	MOVD R0, R19
@@ -127,7 +127,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine1x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine1x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -141,7 +141,7 @@ TEXT ·combine1x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	MOVD R0, R19
@@ -170,7 +170,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine2x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine2x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -184,7 +184,7 @@ TEXT ·combine2x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -220,7 +220,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine2x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine2x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -234,7 +234,7 @@ TEXT ·combine2x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -272,7 +272,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine2x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine2x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -286,7 +286,7 @@ TEXT ·combine2x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -326,7 +326,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine2x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine2x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -340,7 +340,7 @@ TEXT ·combine2x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -382,7 +382,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine3x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine3x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -396,7 +396,7 @@ TEXT ·combine3x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -442,7 +442,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine3x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine3x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -456,7 +456,7 @@ TEXT ·combine3x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -505,7 +505,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine3x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine3x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -519,7 +519,7 @@ TEXT ·combine3x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -571,7 +571,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine3x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine3x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -585,7 +585,7 @@ TEXT ·combine3x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -640,7 +640,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine4x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine4x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -654,7 +654,7 @@ TEXT ·combine4x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -710,7 +710,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine4x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine4x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -724,7 +724,7 @@ TEXT ·combine4x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -784,7 +784,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine4x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine4x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -798,7 +798,7 @@ TEXT ·combine4x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -862,7 +862,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine4x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine4x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -876,7 +876,7 @@ TEXT ·combine4x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -944,7 +944,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine5x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine5x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -958,7 +958,7 @@ TEXT ·combine5x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1024,7 +1024,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine5x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine5x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1038,7 +1038,7 @@ TEXT ·combine5x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1109,7 +1109,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine5x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine5x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1123,7 +1123,7 @@ TEXT ·combine5x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1199,7 +1199,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine5x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine5x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1213,7 +1213,7 @@ TEXT ·combine5x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1294,7 +1294,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine6x1NEON(SB), NOSPLIT, $0-73
+TEXT ·combine6x1NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1308,7 +1308,7 @@ TEXT ·combine6x1NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1384,7 +1384,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine6x2NEON(SB), NOSPLIT, $0-73
+TEXT ·combine6x2NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1398,7 +1398,7 @@ TEXT ·combine6x2NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1480,7 +1480,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine6x3NEON(SB), NOSPLIT, $0-73
+TEXT ·combine6x3NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1494,7 +1494,7 @@ TEXT ·combine6x3NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11
@@ -1582,7 +1582,7 @@ term:
 	CBNZ R8, strip
 	RET
 
-TEXT ·combine6x4NEON(SB), NOSPLIT, $0-73
+TEXT ·combine6x4NEON(SB), NOSPLIT, $0-81
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -1596,7 +1596,7 @@ TEXT ·combine6x4NEON(SB), NOSPLIT, $0-73
 	LSL $2, R6
 	MOVD depth+56(FP), R7
 	MOVD strips+64(FP), R8
-	MOVBU add+72(FP), R9
+	MOVBU add+80(FP), R9
 strip:
 	MOVD R1, R10
 	ADD R4, R10, R11

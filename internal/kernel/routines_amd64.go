@@ -19,7 +19,7 @@ var tilesAVX2 = &tiles{
 		{dots2x1AVX2, dots2x2AVX2, dots2x3AVX2, dots2x4AVX2},
 		{dots3x1AVX2, dots3x2AVX2, dots3x3AVX2, dots3x4AVX2},
 	},
-	sparse:   []sparseTile{sparse1AVX2, sparse2AVX2, sparse3AVX2, sparse4AVX2, sparse5AVX2, sparse6AVX2, sparse7AVX2, sparse8AVX2, sparse9AVX2, sparse10AVX2},
+	sparse:   []sparseTile{sparse1AVX2, sparse2AVX2, sparse3AVX2, sparse4AVX2, sparse5AVX2, sparse6AVX2, sparse7AVX2, sparse8AVX2, sparse9AVX2, sparse10AVX2, sparse11AVX2, sparse12AVX2, sparse13AVX2},
 	nonzeros: nonzerosAVX2,
 }
 

@@ -24,53 +24,53 @@ var tilesNEON = &tiles{
 	},
 }
 
-func combine1x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine1x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine1x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine1x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine1x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine1x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine1x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine1x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine2x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine2x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine2x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine2x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine2x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine2x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine2x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine2x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine3x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine3x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine3x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine3x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine3x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine3x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine3x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine3x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine4x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine4x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine4x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine4x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine4x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine4x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine4x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine4x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine5x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine5x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine5x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine5x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine5x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine5x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine5x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine5x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine6x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine6x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine6x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine6x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine6x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine6x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
-func combine6x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+func combine6x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
 func dots1x1NEON(c, a, b *float32, cStride, stride, vectors int)
 

@@ -4,29 +4,29 @@
 
 package kernel
 
-func combine1x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine1x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
 func dots1x1AVX2(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
@@ -52,25 +52,31 @@ func dots3x3AVX2(c *float32, a *float32, b *float32, cStride int, stride int, ve
 
 func dots3x4AVX2(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
-func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+
+func sparse11AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+
+func sparse12AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+
+func sparse13AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
 func nonzerosAVX2(x []float32) uint64
 
@@ -100,53 +106,53 @@ func speckleAVX2(y []float32, x []float32, key0 uint32, key1 uint32, hit float32
 
 func fromBytesAVX2(y []float32, x []byte)
 
-func combine1x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine1x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine1x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine1x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine1x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine2x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine2x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine3x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine3x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine4x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine4x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine5x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine5x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
-func combine6x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+func combine6x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 
 func dots1x1AVX512(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
@@ -196,21 +202,21 @@ func dots6x3AVX512(c *float32, a *float32, b *float32, cStride int, stride int, 
 
 func dots6x4AVX512(c *float32, a *float32, b *float32, cStride int, stride int, vectors int)
 
-func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
-func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 
 func nonzerosAVX512(x []float32) uint64
 

@@ -4,7 +4,7 @@ package kernel
 
 // combineTile computes a few rows of C = A B, for as many strips of a few vectors as it is told.
 // Steps and strides are in floats.
-type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)
+type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
 // dotsTile computes a few rows of C = A Bᵀ against a few rows of B.
 type dotsTile func(c, a, b *float32, cStride, stride, vectors int)
@@ -41,7 +41,7 @@ func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 			for i := 0; i < c.Rows; i += rows.at(i) {
 				t.combines[rows.at(i)-1][width-1](
 					&c.data[i*c.stride+j], &a.data[i*a.rowStep+k*a.colStep], &b.data[k*b.stride+j],
-					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, add || k > 0)
+					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, c.ahead, add || k > 0)
 			}
 			v += strips * width
 		}

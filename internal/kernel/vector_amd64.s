@@ -22,794 +22,980 @@ DATA laneNumbers<>+56(SB)/4, $0x0000000e
 DATA laneNumbers<>+60(SB)/4, $0x0000000f
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
-// func combine1x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine1x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
+	VMOVUPS (CX), Y0
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
 	VMOVUPS      (R8), Y1
 	PREFETCHT0   32(R8)
-	VBROADCASTSS (DI), Y2
+	VBROADCASTSS (AX), Y2
 	VFMADD231PS  Y2, Y1, Y0
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, BX
-	DECQ         SI
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine1x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine1x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	PREFETCHT0   64(R8)
-	VBROADCASTSS (DI), Y4
+	VBROADCASTSS (AX), Y4
 	VFMADD231PS  Y4, Y2, Y0
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, BX
-	DECQ         SI
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine2x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX)(CX*1), Y1
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(DX*1), Y1
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Y2
 	PREFETCHT0   32(R10)
-	VBROADCASTSS (R9), Y3
+	VBROADCASTSS (AX), Y3
 	VFMADD231PS  Y3, Y2, Y0
-	VBROADCASTSS (R9)(DX*1), Y3
+	VBROADCASTSS (AX)(BX*1), Y3
 	VFMADD231PS  Y3, Y2, Y1
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, (AX)(CX*1)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, DI
-	DECQ         R8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (CX)(DX*1)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine2x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(CX*1), Y2
-	VMOVUPS 32(AX)(CX*1), Y3
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VMOVUPS 32(CX)(DX*1), Y3
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	PREFETCHT0   64(R10)
-	VBROADCASTSS (R9), Y6
+	VBROADCASTSS (AX), Y6
 	VFMADD231PS  Y6, Y4, Y0
 	VFMADD231PS  Y6, Y5, Y1
-	VBROADCASTSS (R9)(DX*1), Y6
+	VBROADCASTSS (AX)(BX*1), Y6
 	VFMADD231PS  Y6, Y4, Y2
 	VFMADD231PS  Y6, Y5, Y3
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(CX*1)
-	VMOVUPS      Y3, 32(AX)(CX*1)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DI
-	DECQ         R8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, (CX)(DX*1)
+	VMOVUPS      Y3, 32(CX)(DX*1)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine3x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(CX*2), Y2
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(DX*1), Y1
+	VMOVUPS (CX)(DX*2), Y2
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Y3
 	PREFETCHT0   32(R10)
-	VBROADCASTSS (R9), Y4
+	VBROADCASTSS (AX), Y4
 	VFMADD231PS  Y4, Y3, Y0
-	VBROADCASTSS (R9)(DX*1), Y4
+	VBROADCASTSS (AX)(BX*1), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	VBROADCASTSS (R9)(DX*2), Y4
+	VBROADCASTSS (AX)(BX*2), Y4
 	VFMADD231PS  Y4, Y3, Y2
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, (AX)(CX*1)
-	VMOVUPS      Y2, (AX)(CX*2)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, DI
-	DECQ         R8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (CX)(DX*1)
+	VMOVUPS      Y2, (CX)(DX*2)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine3x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(CX*1), Y2
-	VMOVUPS 32(AX)(CX*1), Y3
-	VMOVUPS (AX)(CX*2), Y4
-	VMOVUPS 32(AX)(CX*2), Y5
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VMOVUPS 32(CX)(DX*1), Y3
+	VMOVUPS (CX)(DX*2), Y4
+	VMOVUPS 32(CX)(DX*2), Y5
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Y6
 	VMOVUPS      32(R10), Y7
 	PREFETCHT0   64(R10)
-	VBROADCASTSS (R9), Y8
+	VBROADCASTSS (AX), Y8
 	VFMADD231PS  Y8, Y6, Y0
 	VFMADD231PS  Y8, Y7, Y1
-	VBROADCASTSS (R9)(DX*1), Y8
+	VBROADCASTSS (AX)(BX*1), Y8
 	VFMADD231PS  Y8, Y6, Y2
 	VFMADD231PS  Y8, Y7, Y3
-	VBROADCASTSS (R9)(DX*2), Y8
+	VBROADCASTSS (AX)(BX*2), Y8
 	VFMADD231PS  Y8, Y6, Y4
 	VFMADD231PS  Y8, Y7, Y5
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(CX*1)
-	VMOVUPS      Y3, 32(AX)(CX*1)
-	VMOVUPS      Y4, (AX)(CX*2)
-	VMOVUPS      Y5, 32(AX)(CX*2)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DI
-	DECQ         R8
-	JNZ          strip
-	VZEROUPPER
-	RET
-
-// func combine4x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
-// Requires: AVX, FMA3, MMX+
-TEXT ·combine4x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
-	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
-
-strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	CMPB    add+72(FP), $0x00
-	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(CX*2), Y2
-	VMOVUPS (DX), Y3
-
-start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
-	MOVQ depth+56(FP), R13
-
-term:
-	VMOVUPS      (R12), Y4
-	PREFETCHT0   32(R12)
-	VBROADCASTSS (R10), Y5
-	VFMADD231PS  Y5, Y4, Y0
-	VBROADCASTSS (R10)(BX*1), Y5
-	VFMADD231PS  Y5, Y4, Y1
-	VBROADCASTSS (R10)(BX*2), Y5
-	VFMADD231PS  Y5, Y4, Y2
-	VBROADCASTSS (R11), Y5
-	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
-	DECQ         R13
-	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, (AX)(CX*1)
-	VMOVUPS      Y2, (AX)(CX*2)
-	VMOVUPS      Y3, (DX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, DX
-	ADDQ         $0x00000020, R8
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, (CX)(DX*1)
+	VMOVUPS      Y3, 32(CX)(DX*1)
+	VMOVUPS      Y4, (CX)(DX*2)
+	VMOVUPS      Y5, 32(CX)(DX*2)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, R8
 	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine4x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine4x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine4x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine4x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(CX*1), Y2
-	VMOVUPS 32(AX)(CX*1), Y3
-	VMOVUPS (AX)(CX*2), Y4
-	VMOVUPS 32(AX)(CX*2), Y5
-	VMOVUPS (DX), Y6
-	VMOVUPS 32(DX), Y7
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(DX*1), Y1
+	VMOVUPS (CX)(DX*2), Y2
+	VMOVUPS (BX), Y3
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
+	MOVQ depth+56(FP), R13
+
+term:
+	VMOVUPS      (R12), Y4
+	PREFETCHT0   32(R12)
+	VBROADCASTSS (AX), Y5
+	VFMADD231PS  Y5, Y4, Y0
+	VBROADCASTSS (AX)(SI*1), Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VBROADCASTSS (AX)(SI*2), Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VBROADCASTSS (R11), Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	DECQ         R13
+	JNZ          term
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (CX)(DX*1)
+	VMOVUPS      Y2, (CX)(DX*2)
+	VMOVUPS      Y3, (BX)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, R9
+	DECQ         R10
+	JNZ          strip
+	VZEROUPPER
+	RET
+
+// func combine4x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
+// Requires: AVX, FMA3, MMX+
+TEXT ·combine4x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColStep+40(FP), DI
+	SHLQ $0x02, DI
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
+
+strip:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
+	JE      start
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VMOVUPS 32(CX)(DX*1), Y3
+	VMOVUPS (CX)(DX*2), Y4
+	VMOVUPS 32(CX)(DX*2), Y5
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y7
+
+start:
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Y8
 	VMOVUPS      32(R12), Y9
 	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Y10
+	VBROADCASTSS (AX), Y10
 	VFMADD231PS  Y10, Y8, Y0
 	VFMADD231PS  Y10, Y9, Y1
-	VBROADCASTSS (R10)(BX*1), Y10
+	VBROADCASTSS (AX)(SI*1), Y10
 	VFMADD231PS  Y10, Y8, Y2
 	VFMADD231PS  Y10, Y9, Y3
-	VBROADCASTSS (R10)(BX*2), Y10
+	VBROADCASTSS (AX)(SI*2), Y10
 	VFMADD231PS  Y10, Y8, Y4
 	VFMADD231PS  Y10, Y9, Y5
 	VBROADCASTSS (R11), Y10
 	VFMADD231PS  Y10, Y8, Y6
 	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(CX*1)
-	VMOVUPS      Y3, 32(AX)(CX*1)
-	VMOVUPS      Y4, (AX)(CX*2)
-	VMOVUPS      Y5, 32(AX)(CX*2)
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, (CX)(DX*1)
+	VMOVUPS      Y3, 32(CX)(DX*1)
+	VMOVUPS      Y4, (CX)(DX*2)
+	VMOVUPS      Y5, 32(CX)(DX*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine5x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(CX*2), Y2
-	VMOVUPS (DX), Y3
-	VMOVUPS (DX)(CX*1), Y4
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(DX*1), Y1
+	VMOVUPS (CX)(DX*2), Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS (BX)(DX*1), Y4
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Y5
 	PREFETCHT0   32(R12)
-	VBROADCASTSS (R10), Y6
+	VBROADCASTSS (AX), Y6
 	VFMADD231PS  Y6, Y5, Y0
-	VBROADCASTSS (R10)(BX*1), Y6
+	VBROADCASTSS (AX)(SI*1), Y6
 	VFMADD231PS  Y6, Y5, Y1
-	VBROADCASTSS (R10)(BX*2), Y6
+	VBROADCASTSS (AX)(SI*2), Y6
 	VFMADD231PS  Y6, Y5, Y2
 	VBROADCASTSS (R11), Y6
 	VFMADD231PS  Y6, Y5, Y3
-	VBROADCASTSS (R11)(BX*1), Y6
+	VBROADCASTSS (R11)(SI*1), Y6
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, (AX)(CX*1)
-	VMOVUPS      Y2, (AX)(CX*2)
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, (DX)(CX*1)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, DX
-	ADDQ         $0x00000020, R8
-	DECQ         R9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (CX)(DX*1)
+	VMOVUPS      Y2, (CX)(DX*2)
+	VMOVUPS      Y3, (BX)
+	VMOVUPS      Y4, (BX)(DX*1)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine5x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(CX*1), Y2
-	VMOVUPS 32(AX)(CX*1), Y3
-	VMOVUPS (AX)(CX*2), Y4
-	VMOVUPS 32(AX)(CX*2), Y5
-	VMOVUPS (DX), Y6
-	VMOVUPS 32(DX), Y7
-	VMOVUPS (DX)(CX*1), Y8
-	VMOVUPS 32(DX)(CX*1), Y9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VMOVUPS 32(CX)(DX*1), Y3
+	VMOVUPS (CX)(DX*2), Y4
+	VMOVUPS 32(CX)(DX*2), Y5
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y7
+	VMOVUPS (BX)(DX*1), Y8
+	VMOVUPS 32(BX)(DX*1), Y9
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Y10
 	VMOVUPS      32(R12), Y11
 	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Y12
+	VBROADCASTSS (AX), Y12
 	VFMADD231PS  Y12, Y10, Y0
 	VFMADD231PS  Y12, Y11, Y1
-	VBROADCASTSS (R10)(BX*1), Y12
+	VBROADCASTSS (AX)(SI*1), Y12
 	VFMADD231PS  Y12, Y10, Y2
 	VFMADD231PS  Y12, Y11, Y3
-	VBROADCASTSS (R10)(BX*2), Y12
+	VBROADCASTSS (AX)(SI*2), Y12
 	VFMADD231PS  Y12, Y10, Y4
 	VFMADD231PS  Y12, Y11, Y5
 	VBROADCASTSS (R11), Y12
 	VFMADD231PS  Y12, Y10, Y6
 	VFMADD231PS  Y12, Y11, Y7
-	VBROADCASTSS (R11)(BX*1), Y12
+	VBROADCASTSS (R11)(SI*1), Y12
 	VFMADD231PS  Y12, Y10, Y8
 	VFMADD231PS  Y12, Y11, Y9
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(CX*1)
-	VMOVUPS      Y3, 32(AX)(CX*1)
-	VMOVUPS      Y4, (AX)(CX*2)
-	VMOVUPS      Y5, 32(AX)(CX*2)
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	VMOVUPS      Y8, (DX)(CX*1)
-	VMOVUPS      Y9, 32(DX)(CX*1)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, (CX)(DX*1)
+	VMOVUPS      Y3, 32(CX)(DX*1)
+	VMOVUPS      Y4, (CX)(DX*2)
+	VMOVUPS      Y5, 32(CX)(DX*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	VMOVUPS      Y8, (BX)(DX*1)
+	VMOVUPS      Y9, 32(BX)(DX*1)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine6x1AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x1AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(CX*2), Y2
-	VMOVUPS (DX), Y3
-	VMOVUPS (DX)(CX*1), Y4
-	VMOVUPS (DX)(CX*2), Y5
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(DX*1), Y1
+	VMOVUPS (CX)(DX*2), Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS (BX)(DX*1), Y4
+	VMOVUPS (BX)(DX*2), Y5
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Y6
 	PREFETCHT0   32(R12)
-	VBROADCASTSS (R10), Y7
+	VBROADCASTSS (AX), Y7
 	VFMADD231PS  Y7, Y6, Y0
-	VBROADCASTSS (R10)(BX*1), Y7
+	VBROADCASTSS (AX)(SI*1), Y7
 	VFMADD231PS  Y7, Y6, Y1
-	VBROADCASTSS (R10)(BX*2), Y7
+	VBROADCASTSS (AX)(SI*2), Y7
 	VFMADD231PS  Y7, Y6, Y2
 	VBROADCASTSS (R11), Y7
 	VFMADD231PS  Y7, Y6, Y3
-	VBROADCASTSS (R11)(BX*1), Y7
+	VBROADCASTSS (R11)(SI*1), Y7
 	VFMADD231PS  Y7, Y6, Y4
-	VBROADCASTSS (R11)(BX*2), Y7
+	VBROADCASTSS (R11)(SI*2), Y7
 	VFMADD231PS  Y7, Y6, Y5
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, (AX)(CX*1)
-	VMOVUPS      Y2, (AX)(CX*2)
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, (DX)(CX*1)
-	VMOVUPS      Y5, (DX)(CX*2)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, DX
-	ADDQ         $0x00000020, R8
-	DECQ         R9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (CX)(DX*1)
+	VMOVUPS      Y2, (CX)(DX*2)
+	VMOVUPS      Y3, (BX)
+	VMOVUPS      Y4, (BX)(DX*1)
+	VMOVUPS      Y5, (BX)(DX*2)
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, FMA3, MMX+
-TEXT ·combine6x2AVX2(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x2AVX2(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	VXORPS  Y10, Y10, Y10
-	VXORPS  Y11, Y11, Y11
-	CMPB    add+72(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(CX*1), Y2
-	VMOVUPS 32(AX)(CX*1), Y3
-	VMOVUPS (AX)(CX*2), Y4
-	VMOVUPS 32(AX)(CX*2), Y5
-	VMOVUPS (DX), Y6
-	VMOVUPS 32(DX), Y7
-	VMOVUPS (DX)(CX*1), Y8
-	VMOVUPS 32(DX)(CX*1), Y9
-	VMOVUPS (DX)(CX*2), Y10
-	VMOVUPS 32(DX)(CX*2), Y11
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(DX*1), Y2
+	VMOVUPS 32(CX)(DX*1), Y3
+	VMOVUPS (CX)(DX*2), Y4
+	VMOVUPS 32(CX)(DX*2), Y5
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y7
+	VMOVUPS (BX)(DX*1), Y8
+	VMOVUPS 32(BX)(DX*1), Y9
+	VMOVUPS (BX)(DX*2), Y10
+	VMOVUPS 32(BX)(DX*2), Y11
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Y14
+	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (R10)(BX*1), Y14
+	VBROADCASTSS (AX)(SI*1), Y14
 	VFMADD231PS  Y14, Y12, Y2
 	VFMADD231PS  Y14, Y13, Y3
-	VBROADCASTSS (R10)(BX*2), Y14
+	VBROADCASTSS (AX)(SI*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
 	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y14, Y12, Y6
 	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (R11)(BX*1), Y14
+	VBROADCASTSS (R11)(SI*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
 	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (R11)(BX*2), Y14
+	VBROADCASTSS (R11)(SI*2), Y14
 	VFMADD231PS  Y14, Y12, Y10
 	VFMADD231PS  Y14, Y13, Y11
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(CX*1)
-	VMOVUPS      Y3, 32(AX)(CX*1)
-	VMOVUPS      Y4, (AX)(CX*2)
-	VMOVUPS      Y5, 32(AX)(CX*2)
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	VMOVUPS      Y8, (DX)(CX*1)
-	VMOVUPS      Y9, 32(DX)(CX*1)
-	VMOVUPS      Y10, (DX)(CX*2)
-	VMOVUPS      Y11, 32(DX)(CX*2)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, (CX)(DX*1)
+	VMOVUPS      Y3, 32(CX)(DX*1)
+	VMOVUPS      Y4, (CX)(DX*2)
+	VMOVUPS      Y5, 32(CX)(DX*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	VMOVUPS      Y8, (BX)(DX*1)
+	VMOVUPS      Y9, 32(BX)(DX*1)
+	VMOVUPS      Y10, (BX)(DX*2)
+	VMOVUPS      Y11, 32(BX)(DX*2)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
@@ -1543,433 +1729,516 @@ term:
 	VZEROUPPER
 	RET
 
-// func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse1AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse1AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
+	VMOVUPS (CX), Y0
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y1
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y1
 	VFMADD231PS  (R12), Y1, Y0
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse2AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse2AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y2
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y2
 	VFMADD231PS  (R12), Y2, Y0
 	VFMADD231PS  32(R12), Y2, Y1
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse3AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse3AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y3
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y3
 	VFMADD231PS  (R12), Y3, Y0
 	VFMADD231PS  32(R12), Y3, Y1
 	VFMADD231PS  64(R12), Y3, Y2
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse4AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse4AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y4
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y4
 	VFMADD231PS  (R12), Y4, Y0
 	VFMADD231PS  32(R12), Y4, Y1
 	VFMADD231PS  64(R12), Y4, Y2
 	VFMADD231PS  96(R12), Y4, Y3
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse5AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse5AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y5
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y5
 	VFMADD231PS  (R12), Y5, Y0
 	VFMADD231PS  32(R12), Y5, Y1
 	VFMADD231PS  64(R12), Y5, Y2
 	VFMADD231PS  96(R12), Y5, Y3
 	VFMADD231PS  128(R12), Y5, Y4
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse6AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse6AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y6
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y6
 	VFMADD231PS  (R12), Y6, Y0
 	VFMADD231PS  32(R12), Y6, Y1
 	VFMADD231PS  64(R12), Y6, Y2
 	VFMADD231PS  96(R12), Y6, Y3
 	VFMADD231PS  128(R12), Y6, Y4
 	VFMADD231PS  160(R12), Y6, Y5
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse7AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse7AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y7
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y7
 	VFMADD231PS  (R12), Y7, Y0
 	VFMADD231PS  32(R12), Y7, Y1
 	VFMADD231PS  64(R12), Y7, Y2
@@ -1977,78 +2246,95 @@ term:
 	VFMADD231PS  128(R12), Y7, Y4
 	VFMADD231PS  160(R12), Y7, Y5
 	VFMADD231PS  192(R12), Y7, Y6
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse8AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse8AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y8
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y8
 	VFMADD231PS  (R12), Y8, Y0
 	VFMADD231PS  32(R12), Y8, Y1
 	VFMADD231PS  64(R12), Y8, Y2
@@ -2057,81 +2343,101 @@ term:
 	VFMADD231PS  160(R12), Y8, Y5
 	VFMADD231PS  192(R12), Y8, Y6
 	VFMADD231PS  224(R12), Y8, Y7
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse9AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse9AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	VMOVUPS 256(AX), Y8
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	VMOVUPS 256(CX), Y8
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y9
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y9
 	VFMADD231PS  (R12), Y9, Y0
 	VFMADD231PS  32(R12), Y9, Y1
 	VFMADD231PS  64(R12), Y9, Y2
@@ -2141,84 +2447,104 @@ term:
 	VFMADD231PS  192(R12), Y9, Y6
 	VFMADD231PS  224(R12), Y9, Y7
 	VFMADD231PS  256(R12), Y9, Y8
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
-	VMOVUPS Y8, 256(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
+	VMOVUPS Y8, 256(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, BMI, FMA3
-TEXT ·sparse10AVX2(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse10AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	VMOVUPS 256(AX), Y8
-	VMOVUPS 288(AX), Y9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	VMOVUPS 256(CX), Y8
+	VMOVUPS 288(CX), Y9
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Y10
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y10
 	VFMADD231PS  (R12), Y10, Y0
 	VFMADD231PS  32(R12), Y10, Y1
 	VFMADD231PS  64(R12), Y10, Y2
@@ -2229,26 +2555,389 @@ term:
 	VFMADD231PS  224(R12), Y10, Y7
 	VFMADD231PS  256(R12), Y10, Y8
 	VFMADD231PS  288(R12), Y10, Y9
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
-	VMOVUPS Y8, 256(AX)
-	VMOVUPS Y9, 288(AX)
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
+	VMOVUPS Y8, 256(CX)
+	VMOVUPS Y9, 288(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse11AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse11AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aRowStep+32(FP), R9
+	SHLQ $0x02, R9
+	MOVQ aColStep+40(FP), R10
+	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
+	JE      start
+	TESTQ   AX, AX
+	JZ      next
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	VMOVUPS 256(CX), Y8
+	VMOVUPS 288(CX), Y9
+	VMOVUPS 320(CX), Y10
+
+start:
+	TESTQ AX, AX
+	JZ    store
+
+term:
+	TZCNTQ       AX, R12
+	MOVQ         R12, R13
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y11
+	VFMADD231PS  (R12), Y11, Y0
+	VFMADD231PS  32(R12), Y11, Y1
+	VFMADD231PS  64(R12), Y11, Y2
+	VFMADD231PS  96(R12), Y11, Y3
+	VFMADD231PS  128(R12), Y11, Y4
+	VFMADD231PS  160(R12), Y11, Y5
+	VFMADD231PS  192(R12), Y11, Y6
+	VFMADD231PS  224(R12), Y11, Y7
+	VFMADD231PS  256(R12), Y11, Y8
+	VFMADD231PS  288(R12), Y11, Y9
+	VFMADD231PS  320(R12), Y11, Y10
+	BLSRQ        AX, AX
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
+	VMOVUPS Y8, 256(CX)
+	VMOVUPS Y9, 288(CX)
+	VMOVUPS Y10, 320(CX)
+
+next:
+	ADDQ R8, CX
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse12AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse12AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aRowStep+32(FP), R9
+	SHLQ $0x02, R9
+	MOVQ aColStep+40(FP), R10
+	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
+	JE      start
+	TESTQ   AX, AX
+	JZ      next
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	VMOVUPS 256(CX), Y8
+	VMOVUPS 288(CX), Y9
+	VMOVUPS 320(CX), Y10
+	VMOVUPS 352(CX), Y11
+
+start:
+	TESTQ AX, AX
+	JZ    store
+
+term:
+	TZCNTQ       AX, R12
+	MOVQ         R12, R13
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y12
+	VFMADD231PS  (R12), Y12, Y0
+	VFMADD231PS  32(R12), Y12, Y1
+	VFMADD231PS  64(R12), Y12, Y2
+	VFMADD231PS  96(R12), Y12, Y3
+	VFMADD231PS  128(R12), Y12, Y4
+	VFMADD231PS  160(R12), Y12, Y5
+	VFMADD231PS  192(R12), Y12, Y6
+	VFMADD231PS  224(R12), Y12, Y7
+	VFMADD231PS  256(R12), Y12, Y8
+	VFMADD231PS  288(R12), Y12, Y9
+	VFMADD231PS  320(R12), Y12, Y10
+	VFMADD231PS  352(R12), Y12, Y11
+	BLSRQ        AX, AX
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
+	VMOVUPS Y8, 256(CX)
+	VMOVUPS Y9, 288(CX)
+	VMOVUPS Y10, 320(CX)
+	VMOVUPS Y11, 352(CX)
+
+next:
+	ADDQ R8, CX
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
+	JNZ  row
+	VZEROUPPER
+	RET
+
+// func sparse13AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
+// Requires: AVX, BMI, FMA3
+TEXT ·sparse13AVX2(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aRowStep+32(FP), R9
+	SHLQ $0x02, R9
+	MOVQ aColStep+40(FP), R10
+	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	VXORPS Y12, Y12, Y12
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   384(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
+	JE      start
+	TESTQ   AX, AX
+	JZ      next
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMOVUPS 224(CX), Y7
+	VMOVUPS 256(CX), Y8
+	VMOVUPS 288(CX), Y9
+	VMOVUPS 320(CX), Y10
+	VMOVUPS 352(CX), Y11
+	VMOVUPS 384(CX), Y12
+
+start:
+	TESTQ AX, AX
+	JZ    store
+
+term:
+	TZCNTQ       AX, R12
+	MOVQ         R12, R13
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Y13
+	VFMADD231PS  (R12), Y13, Y0
+	VFMADD231PS  32(R12), Y13, Y1
+	VFMADD231PS  64(R12), Y13, Y2
+	VFMADD231PS  96(R12), Y13, Y3
+	VFMADD231PS  128(R12), Y13, Y4
+	VFMADD231PS  160(R12), Y13, Y5
+	VFMADD231PS  192(R12), Y13, Y6
+	VFMADD231PS  224(R12), Y13, Y7
+	VFMADD231PS  256(R12), Y13, Y8
+	VFMADD231PS  288(R12), Y13, Y9
+	VFMADD231PS  320(R12), Y13, Y10
+	VFMADD231PS  352(R12), Y13, Y11
+	VFMADD231PS  384(R12), Y13, Y12
+	BLSRQ        AX, AX
+	JNZ          term
+
+store:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	VMOVUPS Y4, 128(CX)
+	VMOVUPS Y5, 160(CX)
+	VMOVUPS Y6, 192(CX)
+	VMOVUPS Y7, 224(CX)
+	VMOVUPS Y8, 256(CX)
+	VMOVUPS Y9, 288(CX)
+	VMOVUPS Y10, 320(CX)
+	VMOVUPS Y11, 352(CX)
+	VMOVUPS Y12, 384(CX)
+
+next:
+	ADDQ R8, CX
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
@@ -4359,125 +5048,158 @@ done:
 DATA x437f0000<>+0(SB)/4, $0x437f0000
 GLOBL x437f0000<>(SB), RODATA|NOPTR, $4
 
-// func combine1x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine1x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
+	VMOVUPS (CX), Z0
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
 	VMOVUPS      (R8), Z1
 	PREFETCHT0   64(R8)
-	VBROADCASTSS (DI), Z2
+	VBROADCASTSS (AX), Z2
 	VFMADD231PS  Z2, Z1, Z0
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, BX
-	DECQ         SI
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine1x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine1x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	PREFETCHT0   128(R8)
-	VBROADCASTSS (DI), Z4
+	VBROADCASTSS (AX), Z4
 	VFMADD231PS  Z4, Z2, Z0
 	VFMADD231PS  Z4, Z3, Z1
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, BX
-	DECQ         SI
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine1x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine1x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
@@ -4485,54 +5207,71 @@ term:
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
 	PREFETCHT0   192(R8)
-	VBROADCASTSS (DI), Z6
+	VBROADCASTSS (AX), Z6
 	VFMADD231PS  Z6, Z3, Z0
 	VFMADD231PS  Z6, Z4, Z1
 	VFMADD231PS  Z6, Z5, Z2
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, BX
-	DECQ         SI
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine1x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine1x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine1x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aColStep+40(FP), CX
-	SHLQ $0x02, CX
-	MOVQ bStride+48(FP), DX
+TEXT ·combine1x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aRowStep+32(FP), AX
+	SHLQ $0x02, AX
+	MOVQ aColStep+40(FP), DX
 	SHLQ $0x02, DX
-	MOVQ b+16(FP), BX
-	MOVQ strips+64(FP), SI
+	MOVQ bStride+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ b+16(FP), SI
+	MOVQ strips+64(FP), DI
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   ahead+72(FP), R8
+	TESTQ  R8, R8
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R8, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
 
 start:
-	MOVQ a+8(FP), DI
-	MOVQ BX, R8
+	MOVQ a+8(FP), AX
+	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
 
 term:
@@ -4541,165 +5280,216 @@ term:
 	VMOVUPS      128(R8), Z6
 	VMOVUPS      192(R8), Z7
 	PREFETCHT0   256(R8)
-	VBROADCASTSS (DI), Z8
+	VBROADCASTSS (AX), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	ADDQ         CX, DI
-	ADDQ         DX, R8
+	ADDQ         DX, AX
+	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, BX
-	DECQ         SI
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, SI
+	DECQ         DI
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine2x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(DX*1), Z1
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Z2
 	PREFETCHT0   64(R10)
-	VBROADCASTSS (R9), Z3
+	VBROADCASTSS (AX), Z3
 	VFMADD231PS  Z3, Z2, Z0
-	VBROADCASTSS (R9)(DX*1), Z3
+	VBROADCASTSS (AX)(BX*1), Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, (AX)(CX*1)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (CX)(DX*1)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine2x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS (AX)(CX*1), Z2
-	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VMOVUPS 64(CX)(DX*1), Z3
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	PREFETCHT0   128(R10)
-	VBROADCASTSS (R9), Z6
+	VBROADCASTSS (AX), Z6
 	VFMADD231PS  Z6, Z4, Z0
 	VFMADD231PS  Z6, Z5, Z1
-	VBROADCASTSS (R9)(DX*1), Z6
+	VBROADCASTSS (AX)(BX*1), Z6
 	VFMADD231PS  Z6, Z4, Z2
 	VFMADD231PS  Z6, Z5, Z3
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, (AX)(CX*1)
-	VMOVUPS      Z3, 64(AX)(CX*1)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, (CX)(DX*1)
+	VMOVUPS      Z3, 64(CX)(DX*1)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine2x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (AX)(CX*1), Z3
-	VMOVUPS 64(AX)(CX*1), Z4
-	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(DX*1), Z3
+	VMOVUPS 64(CX)(DX*1), Z4
+	VMOVUPS 128(CX)(DX*1), Z5
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
@@ -4707,69 +5497,98 @@ term:
 	VMOVUPS      64(R10), Z7
 	VMOVUPS      128(R10), Z8
 	PREFETCHT0   192(R10)
-	VBROADCASTSS (R9), Z9
+	VBROADCASTSS (AX), Z9
 	VFMADD231PS  Z9, Z6, Z0
 	VFMADD231PS  Z9, Z7, Z1
 	VFMADD231PS  Z9, Z8, Z2
-	VBROADCASTSS (R9)(DX*1), Z9
+	VBROADCASTSS (AX)(BX*1), Z9
 	VFMADD231PS  Z9, Z6, Z3
 	VFMADD231PS  Z9, Z7, Z4
 	VFMADD231PS  Z9, Z8, Z5
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, (AX)(CX*1)
-	VMOVUPS      Z4, 64(AX)(CX*1)
-	VMOVUPS      Z5, 128(AX)(CX*1)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, (CX)(DX*1)
+	VMOVUPS      Z4, 64(CX)(DX*1)
+	VMOVUPS      Z5, 128(CX)(DX*1)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine2x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine2x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine2x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine2x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX)(CX*1), Z4
-	VMOVUPS 64(AX)(CX*1), Z5
-	VMOVUPS 128(AX)(CX*1), Z6
-	VMOVUPS 192(AX)(CX*1), Z7
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS 64(CX)(DX*1), Z5
+	VMOVUPS 128(CX)(DX*1), Z6
+	VMOVUPS 192(CX)(DX*1), Z7
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
@@ -4778,194 +5597,263 @@ term:
 	VMOVUPS      128(R10), Z10
 	VMOVUPS      192(R10), Z11
 	PREFETCHT0   256(R10)
-	VBROADCASTSS (R9), Z12
+	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z8, Z0
 	VFMADD231PS  Z12, Z9, Z1
 	VFMADD231PS  Z12, Z10, Z2
 	VFMADD231PS  Z12, Z11, Z3
-	VBROADCASTSS (R9)(DX*1), Z12
+	VBROADCASTSS (AX)(BX*1), Z12
 	VFMADD231PS  Z12, Z8, Z4
 	VFMADD231PS  Z12, Z9, Z5
 	VFMADD231PS  Z12, Z10, Z6
 	VFMADD231PS  Z12, Z11, Z7
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, (AX)(CX*1)
-	VMOVUPS      Z5, 64(AX)(CX*1)
-	VMOVUPS      Z6, 128(AX)(CX*1)
-	VMOVUPS      Z7, 192(AX)(CX*1)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, (CX)(DX*1)
+	VMOVUPS      Z5, 64(CX)(DX*1)
+	VMOVUPS      Z6, 128(CX)(DX*1)
+	VMOVUPS      Z7, 192(CX)(DX*1)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine3x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(CX*2), Z2
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(DX*1), Z1
+	VMOVUPS (CX)(DX*2), Z2
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Z3
 	PREFETCHT0   64(R10)
-	VBROADCASTSS (R9), Z4
+	VBROADCASTSS (AX), Z4
 	VFMADD231PS  Z4, Z3, Z0
-	VBROADCASTSS (R9)(DX*1), Z4
+	VBROADCASTSS (AX)(BX*1), Z4
 	VFMADD231PS  Z4, Z3, Z1
-	VBROADCASTSS (R9)(DX*2), Z4
+	VBROADCASTSS (AX)(BX*2), Z4
 	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, (AX)(CX*1)
-	VMOVUPS      Z2, (AX)(CX*2)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (CX)(DX*1)
+	VMOVUPS      Z2, (CX)(DX*2)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine3x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS (AX)(CX*1), Z2
-	VMOVUPS 64(AX)(CX*1), Z3
-	VMOVUPS (AX)(CX*2), Z4
-	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VMOVUPS 64(CX)(DX*1), Z3
+	VMOVUPS (CX)(DX*2), Z4
+	VMOVUPS 64(CX)(DX*2), Z5
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
 	VMOVUPS      (R10), Z6
 	VMOVUPS      64(R10), Z7
 	PREFETCHT0   128(R10)
-	VBROADCASTSS (R9), Z8
+	VBROADCASTSS (AX), Z8
 	VFMADD231PS  Z8, Z6, Z0
 	VFMADD231PS  Z8, Z7, Z1
-	VBROADCASTSS (R9)(DX*1), Z8
+	VBROADCASTSS (AX)(BX*1), Z8
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	VBROADCASTSS (R9)(DX*2), Z8
+	VBROADCASTSS (AX)(BX*2), Z8
 	VFMADD231PS  Z8, Z6, Z4
 	VFMADD231PS  Z8, Z7, Z5
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, (AX)(CX*1)
-	VMOVUPS      Z3, 64(AX)(CX*1)
-	VMOVUPS      Z4, (AX)(CX*2)
-	VMOVUPS      Z5, 64(AX)(CX*2)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, (CX)(DX*1)
+	VMOVUPS      Z3, 64(CX)(DX*1)
+	VMOVUPS      Z4, (CX)(DX*2)
+	VMOVUPS      Z5, 64(CX)(DX*2)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine3x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (AX)(CX*1), Z3
-	VMOVUPS 64(AX)(CX*1), Z4
-	VMOVUPS 128(AX)(CX*1), Z5
-	VMOVUPS (AX)(CX*2), Z6
-	VMOVUPS 64(AX)(CX*2), Z7
-	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(DX*1), Z3
+	VMOVUPS 64(CX)(DX*1), Z4
+	VMOVUPS 128(CX)(DX*1), Z5
+	VMOVUPS (CX)(DX*2), Z6
+	VMOVUPS 64(CX)(DX*2), Z7
+	VMOVUPS 128(CX)(DX*2), Z8
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
@@ -4973,84 +5861,125 @@ term:
 	VMOVUPS      64(R10), Z10
 	VMOVUPS      128(R10), Z11
 	PREFETCHT0   192(R10)
-	VBROADCASTSS (R9), Z12
+	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z9, Z0
 	VFMADD231PS  Z12, Z10, Z1
 	VFMADD231PS  Z12, Z11, Z2
-	VBROADCASTSS (R9)(DX*1), Z12
+	VBROADCASTSS (AX)(BX*1), Z12
 	VFMADD231PS  Z12, Z9, Z3
 	VFMADD231PS  Z12, Z10, Z4
 	VFMADD231PS  Z12, Z11, Z5
-	VBROADCASTSS (R9)(DX*2), Z12
+	VBROADCASTSS (AX)(BX*2), Z12
 	VFMADD231PS  Z12, Z9, Z6
 	VFMADD231PS  Z12, Z10, Z7
 	VFMADD231PS  Z12, Z11, Z8
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, (AX)(CX*1)
-	VMOVUPS      Z4, 64(AX)(CX*1)
-	VMOVUPS      Z5, 128(AX)(CX*1)
-	VMOVUPS      Z6, (AX)(CX*2)
-	VMOVUPS      Z7, 64(AX)(CX*2)
-	VMOVUPS      Z8, 128(AX)(CX*2)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, DI
-	DECQ         R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, (CX)(DX*1)
+	VMOVUPS      Z4, 64(CX)(DX*1)
+	VMOVUPS      Z5, 128(CX)(DX*1)
+	VMOVUPS      Z6, (CX)(DX*2)
+	VMOVUPS      Z7, 64(CX)(DX*2)
+	VMOVUPS      Z8, 128(CX)(DX*2)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, R8
+	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine3x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine3x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine3x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	MOVQ aRowStep+32(FP), DX
+TEXT ·combine3x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ aColStep+40(FP), BX
+	MOVQ aRowStep+32(FP), BX
 	SHLQ $0x02, BX
-	MOVQ bStride+48(FP), SI
+	MOVQ aColStep+40(FP), SI
 	SHLQ $0x02, SI
-	MOVQ b+16(FP), DI
-	MOVQ strips+64(FP), R8
+	MOVQ bStride+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ b+16(FP), R8
+	MOVQ strips+64(FP), R9
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	MOVQ   ahead+72(FP), R10
+	TESTQ  R10, R10
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*1), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*2), AX
+	ADDQ   R10, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX)(CX*1), Z4
-	VMOVUPS 64(AX)(CX*1), Z5
-	VMOVUPS 128(AX)(CX*1), Z6
-	VMOVUPS 192(AX)(CX*1), Z7
-	VMOVUPS (AX)(CX*2), Z8
-	VMOVUPS 64(AX)(CX*2), Z9
-	VMOVUPS 128(AX)(CX*2), Z10
-	VMOVUPS 192(AX)(CX*2), Z11
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS 64(CX)(DX*1), Z5
+	VMOVUPS 128(CX)(DX*1), Z6
+	VMOVUPS 192(CX)(DX*1), Z7
+	VMOVUPS (CX)(DX*2), Z8
+	VMOVUPS 64(CX)(DX*2), Z9
+	VMOVUPS 128(CX)(DX*2), Z10
+	VMOVUPS 192(CX)(DX*2), Z11
 
 start:
-	MOVQ a+8(FP), R9
-	MOVQ DI, R10
+	MOVQ a+8(FP), AX
+	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
 
 term:
@@ -5059,239 +5988,326 @@ term:
 	VMOVUPS      128(R10), Z14
 	VMOVUPS      192(R10), Z15
 	PREFETCHT0   256(R10)
-	VBROADCASTSS (R9), Z16
+	VBROADCASTSS (AX), Z16
 	VFMADD231PS  Z16, Z12, Z0
 	VFMADD231PS  Z16, Z13, Z1
 	VFMADD231PS  Z16, Z14, Z2
 	VFMADD231PS  Z16, Z15, Z3
-	VBROADCASTSS (R9)(DX*1), Z16
+	VBROADCASTSS (AX)(BX*1), Z16
 	VFMADD231PS  Z16, Z12, Z4
 	VFMADD231PS  Z16, Z13, Z5
 	VFMADD231PS  Z16, Z14, Z6
 	VFMADD231PS  Z16, Z15, Z7
-	VBROADCASTSS (R9)(DX*2), Z16
+	VBROADCASTSS (AX)(BX*2), Z16
 	VFMADD231PS  Z16, Z12, Z8
 	VFMADD231PS  Z16, Z13, Z9
 	VFMADD231PS  Z16, Z14, Z10
 	VFMADD231PS  Z16, Z15, Z11
-	ADDQ         BX, R9
-	ADDQ         SI, R10
+	ADDQ         SI, AX
+	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, (AX)(CX*1)
-	VMOVUPS      Z5, 64(AX)(CX*1)
-	VMOVUPS      Z6, 128(AX)(CX*1)
-	VMOVUPS      Z7, 192(AX)(CX*1)
-	VMOVUPS      Z8, (AX)(CX*2)
-	VMOVUPS      Z9, 64(AX)(CX*2)
-	VMOVUPS      Z10, 128(AX)(CX*2)
-	VMOVUPS      Z11, 192(AX)(CX*2)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, DI
-	DECQ         R8
-	JNZ          strip
-	VZEROUPPER
-	RET
-
-// func combine4x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine4x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
-	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
-
-strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+72(FP), $0x00
-	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(CX*2), Z2
-	VMOVUPS (DX), Z3
-
-start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
-	MOVQ depth+56(FP), R13
-
-term:
-	VMOVUPS      (R12), Z4
-	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Z5
-	VFMADD231PS  Z5, Z4, Z0
-	VBROADCASTSS (R10)(BX*1), Z5
-	VFMADD231PS  Z5, Z4, Z1
-	VBROADCASTSS (R10)(BX*2), Z5
-	VFMADD231PS  Z5, Z4, Z2
-	VBROADCASTSS (R11), Z5
-	VFMADD231PS  Z5, Z4, Z3
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
-	DECQ         R13
-	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, (AX)(CX*1)
-	VMOVUPS      Z2, (AX)(CX*2)
-	VMOVUPS      Z3, (DX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, (CX)(DX*1)
+	VMOVUPS      Z5, 64(CX)(DX*1)
+	VMOVUPS      Z6, 128(CX)(DX*1)
+	VMOVUPS      Z7, 192(CX)(DX*1)
+	VMOVUPS      Z8, (CX)(DX*2)
+	VMOVUPS      Z9, 64(CX)(DX*2)
+	VMOVUPS      Z10, 128(CX)(DX*2)
+	VMOVUPS      Z11, 192(CX)(DX*2)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, R8
 	DECQ         R9
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine4x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine4x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine4x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine4x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS (AX)(CX*1), Z2
-	VMOVUPS 64(AX)(CX*1), Z3
-	VMOVUPS (AX)(CX*2), Z4
-	VMOVUPS 64(AX)(CX*2), Z5
-	VMOVUPS (DX), Z6
-	VMOVUPS 64(DX), Z7
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(DX*1), Z1
+	VMOVUPS (CX)(DX*2), Z2
+	VMOVUPS (BX), Z3
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
+	MOVQ depth+56(FP), R13
+
+term:
+	VMOVUPS      (R12), Z4
+	PREFETCHT0   64(R12)
+	VBROADCASTSS (AX), Z5
+	VFMADD231PS  Z5, Z4, Z0
+	VBROADCASTSS (AX)(SI*1), Z5
+	VFMADD231PS  Z5, Z4, Z1
+	VBROADCASTSS (AX)(SI*2), Z5
+	VFMADD231PS  Z5, Z4, Z2
+	VBROADCASTSS (R11), Z5
+	VFMADD231PS  Z5, Z4, Z3
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	DECQ         R13
+	JNZ          term
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (CX)(DX*1)
+	VMOVUPS      Z2, (CX)(DX*2)
+	VMOVUPS      Z3, (BX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
+	JNZ          strip
+	VZEROUPPER
+	RET
+
+// func combine4x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·combine4x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColStep+40(FP), DI
+	SHLQ $0x02, DI
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
+
+strip:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
+	JE      start
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VMOVUPS 64(CX)(DX*1), Z3
+	VMOVUPS (CX)(DX*2), Z4
+	VMOVUPS 64(CX)(DX*2), Z5
+	VMOVUPS (BX), Z6
+	VMOVUPS 64(BX), Z7
+
+start:
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Z8
 	VMOVUPS      64(R12), Z9
 	PREFETCHT0   128(R12)
-	VBROADCASTSS (R10), Z10
+	VBROADCASTSS (AX), Z10
 	VFMADD231PS  Z10, Z8, Z0
 	VFMADD231PS  Z10, Z9, Z1
-	VBROADCASTSS (R10)(BX*1), Z10
+	VBROADCASTSS (AX)(SI*1), Z10
 	VFMADD231PS  Z10, Z8, Z2
 	VFMADD231PS  Z10, Z9, Z3
-	VBROADCASTSS (R10)(BX*2), Z10
+	VBROADCASTSS (AX)(SI*2), Z10
 	VFMADD231PS  Z10, Z8, Z4
 	VFMADD231PS  Z10, Z9, Z5
 	VBROADCASTSS (R11), Z10
 	VFMADD231PS  Z10, Z8, Z6
 	VFMADD231PS  Z10, Z9, Z7
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, (AX)(CX*1)
-	VMOVUPS      Z3, 64(AX)(CX*1)
-	VMOVUPS      Z4, (AX)(CX*2)
-	VMOVUPS      Z5, 64(AX)(CX*2)
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, DX
-	ADDQ         $0x00000080, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, (CX)(DX*1)
+	VMOVUPS      Z3, 64(CX)(DX*1)
+	VMOVUPS      Z4, (CX)(DX*2)
+	VMOVUPS      Z5, 64(CX)(DX*2)
+	VMOVUPS      Z6, (BX)
+	VMOVUPS      Z7, 64(BX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine4x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine4x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine4x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine4x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (AX)(CX*1), Z3
-	VMOVUPS 64(AX)(CX*1), Z4
-	VMOVUPS 128(AX)(CX*1), Z5
-	VMOVUPS (AX)(CX*2), Z6
-	VMOVUPS 64(AX)(CX*2), Z7
-	VMOVUPS 128(AX)(CX*2), Z8
-	VMOVUPS (DX), Z9
-	VMOVUPS 64(DX), Z10
-	VMOVUPS 128(DX), Z11
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(DX*1), Z3
+	VMOVUPS 64(CX)(DX*1), Z4
+	VMOVUPS 128(CX)(DX*1), Z5
+	VMOVUPS (CX)(DX*2), Z6
+	VMOVUPS 64(CX)(DX*2), Z7
+	VMOVUPS 128(CX)(DX*2), Z8
+	VMOVUPS (BX), Z9
+	VMOVUPS 64(BX), Z10
+	VMOVUPS 128(BX), Z11
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -5299,15 +6315,15 @@ term:
 	VMOVUPS      64(R12), Z13
 	VMOVUPS      128(R12), Z14
 	PREFETCHT0   192(R12)
-	VBROADCASTSS (R10), Z15
+	VBROADCASTSS (AX), Z15
 	VFMADD231PS  Z15, Z12, Z0
 	VFMADD231PS  Z15, Z13, Z1
 	VFMADD231PS  Z15, Z14, Z2
-	VBROADCASTSS (R10)(BX*1), Z15
+	VBROADCASTSS (AX)(SI*1), Z15
 	VFMADD231PS  Z15, Z12, Z3
 	VFMADD231PS  Z15, Z13, Z4
 	VFMADD231PS  Z15, Z14, Z5
-	VBROADCASTSS (R10)(BX*2), Z15
+	VBROADCASTSS (AX)(SI*2), Z15
 	VFMADD231PS  Z15, Z12, Z6
 	VFMADD231PS  Z15, Z13, Z7
 	VFMADD231PS  Z15, Z14, Z8
@@ -5315,89 +6331,142 @@ term:
 	VFMADD231PS  Z15, Z12, Z9
 	VFMADD231PS  Z15, Z13, Z10
 	VFMADD231PS  Z15, Z14, Z11
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, (AX)(CX*1)
-	VMOVUPS      Z4, 64(AX)(CX*1)
-	VMOVUPS      Z5, 128(AX)(CX*1)
-	VMOVUPS      Z6, (AX)(CX*2)
-	VMOVUPS      Z7, 64(AX)(CX*2)
-	VMOVUPS      Z8, 128(AX)(CX*2)
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, 128(DX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, DX
-	ADDQ         $0x000000c0, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, (CX)(DX*1)
+	VMOVUPS      Z4, 64(CX)(DX*1)
+	VMOVUPS      Z5, 128(CX)(DX*1)
+	VMOVUPS      Z6, (CX)(DX*2)
+	VMOVUPS      Z7, 64(CX)(DX*2)
+	VMOVUPS      Z8, 128(CX)(DX*2)
+	VMOVUPS      Z9, (BX)
+	VMOVUPS      Z10, 64(BX)
+	VMOVUPS      Z11, 128(BX)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine4x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine4x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine4x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine4x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX)(CX*1), Z4
-	VMOVUPS 64(AX)(CX*1), Z5
-	VMOVUPS 128(AX)(CX*1), Z6
-	VMOVUPS 192(AX)(CX*1), Z7
-	VMOVUPS (AX)(CX*2), Z8
-	VMOVUPS 64(AX)(CX*2), Z9
-	VMOVUPS 128(AX)(CX*2), Z10
-	VMOVUPS 192(AX)(CX*2), Z11
-	VMOVUPS (DX), Z12
-	VMOVUPS 64(DX), Z13
-	VMOVUPS 128(DX), Z14
-	VMOVUPS 192(DX), Z15
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS 64(CX)(DX*1), Z5
+	VMOVUPS 128(CX)(DX*1), Z6
+	VMOVUPS 192(CX)(DX*1), Z7
+	VMOVUPS (CX)(DX*2), Z8
+	VMOVUPS 64(CX)(DX*2), Z9
+	VMOVUPS 128(CX)(DX*2), Z10
+	VMOVUPS 192(CX)(DX*2), Z11
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VMOVUPS 128(BX), Z14
+	VMOVUPS 192(BX), Z15
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -5406,17 +6475,17 @@ term:
 	VMOVUPS      128(R12), Z18
 	VMOVUPS      192(R12), Z19
 	PREFETCHT0   256(R12)
-	VBROADCASTSS (R10), Z20
+	VBROADCASTSS (AX), Z20
 	VFMADD231PS  Z20, Z16, Z0
 	VFMADD231PS  Z20, Z17, Z1
 	VFMADD231PS  Z20, Z18, Z2
 	VFMADD231PS  Z20, Z19, Z3
-	VBROADCASTSS (R10)(BX*1), Z20
+	VBROADCASTSS (AX)(SI*1), Z20
 	VFMADD231PS  Z20, Z16, Z4
 	VFMADD231PS  Z20, Z17, Z5
 	VFMADD231PS  Z20, Z18, Z6
 	VFMADD231PS  Z20, Z19, Z7
-	VBROADCASTSS (R10)(BX*2), Z20
+	VBROADCASTSS (AX)(SI*2), Z20
 	VFMADD231PS  Z20, Z16, Z8
 	VFMADD231PS  Z20, Z17, Z9
 	VFMADD231PS  Z20, Z18, Z10
@@ -5426,250 +6495,355 @@ term:
 	VFMADD231PS  Z20, Z17, Z13
 	VFMADD231PS  Z20, Z18, Z14
 	VFMADD231PS  Z20, Z19, Z15
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, (AX)(CX*1)
-	VMOVUPS      Z5, 64(AX)(CX*1)
-	VMOVUPS      Z6, 128(AX)(CX*1)
-	VMOVUPS      Z7, 192(AX)(CX*1)
-	VMOVUPS      Z8, (AX)(CX*2)
-	VMOVUPS      Z9, 64(AX)(CX*2)
-	VMOVUPS      Z10, 128(AX)(CX*2)
-	VMOVUPS      Z11, 192(AX)(CX*2)
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, 192(DX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, DX
-	ADDQ         $0x00000100, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, (CX)(DX*1)
+	VMOVUPS      Z5, 64(CX)(DX*1)
+	VMOVUPS      Z6, 128(CX)(DX*1)
+	VMOVUPS      Z7, 192(CX)(DX*1)
+	VMOVUPS      Z8, (CX)(DX*2)
+	VMOVUPS      Z9, 64(CX)(DX*2)
+	VMOVUPS      Z10, 128(CX)(DX*2)
+	VMOVUPS      Z11, 192(CX)(DX*2)
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine5x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(CX*2), Z2
-	VMOVUPS (DX), Z3
-	VMOVUPS (DX)(CX*1), Z4
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(DX*1), Z1
+	VMOVUPS (CX)(DX*2), Z2
+	VMOVUPS (BX), Z3
+	VMOVUPS (BX)(DX*1), Z4
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Z5
 	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Z6
+	VBROADCASTSS (AX), Z6
 	VFMADD231PS  Z6, Z5, Z0
-	VBROADCASTSS (R10)(BX*1), Z6
+	VBROADCASTSS (AX)(SI*1), Z6
 	VFMADD231PS  Z6, Z5, Z1
-	VBROADCASTSS (R10)(BX*2), Z6
+	VBROADCASTSS (AX)(SI*2), Z6
 	VFMADD231PS  Z6, Z5, Z2
 	VBROADCASTSS (R11), Z6
 	VFMADD231PS  Z6, Z5, Z3
-	VBROADCASTSS (R11)(BX*1), Z6
+	VBROADCASTSS (R11)(SI*1), Z6
 	VFMADD231PS  Z6, Z5, Z4
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, (AX)(CX*1)
-	VMOVUPS      Z2, (AX)(CX*2)
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(CX*1)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (CX)(DX*1)
+	VMOVUPS      Z2, (CX)(DX*2)
+	VMOVUPS      Z3, (BX)
+	VMOVUPS      Z4, (BX)(DX*1)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine5x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS (AX)(CX*1), Z2
-	VMOVUPS 64(AX)(CX*1), Z3
-	VMOVUPS (AX)(CX*2), Z4
-	VMOVUPS 64(AX)(CX*2), Z5
-	VMOVUPS (DX), Z6
-	VMOVUPS 64(DX), Z7
-	VMOVUPS (DX)(CX*1), Z8
-	VMOVUPS 64(DX)(CX*1), Z9
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VMOVUPS 64(CX)(DX*1), Z3
+	VMOVUPS (CX)(DX*2), Z4
+	VMOVUPS 64(CX)(DX*2), Z5
+	VMOVUPS (BX), Z6
+	VMOVUPS 64(BX), Z7
+	VMOVUPS (BX)(DX*1), Z8
+	VMOVUPS 64(BX)(DX*1), Z9
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Z10
 	VMOVUPS      64(R12), Z11
 	PREFETCHT0   128(R12)
-	VBROADCASTSS (R10), Z12
+	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z10, Z0
 	VFMADD231PS  Z12, Z11, Z1
-	VBROADCASTSS (R10)(BX*1), Z12
+	VBROADCASTSS (AX)(SI*1), Z12
 	VFMADD231PS  Z12, Z10, Z2
 	VFMADD231PS  Z12, Z11, Z3
-	VBROADCASTSS (R10)(BX*2), Z12
+	VBROADCASTSS (AX)(SI*2), Z12
 	VFMADD231PS  Z12, Z10, Z4
 	VFMADD231PS  Z12, Z11, Z5
 	VBROADCASTSS (R11), Z12
 	VFMADD231PS  Z12, Z10, Z6
 	VFMADD231PS  Z12, Z11, Z7
-	VBROADCASTSS (R11)(BX*1), Z12
+	VBROADCASTSS (R11)(SI*1), Z12
 	VFMADD231PS  Z12, Z10, Z8
 	VFMADD231PS  Z12, Z11, Z9
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, (AX)(CX*1)
-	VMOVUPS      Z3, 64(AX)(CX*1)
-	VMOVUPS      Z4, (AX)(CX*2)
-	VMOVUPS      Z5, 64(AX)(CX*2)
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, (DX)(CX*1)
-	VMOVUPS      Z9, 64(DX)(CX*1)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, DX
-	ADDQ         $0x00000080, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, (CX)(DX*1)
+	VMOVUPS      Z3, 64(CX)(DX*1)
+	VMOVUPS      Z4, (CX)(DX*2)
+	VMOVUPS      Z5, 64(CX)(DX*2)
+	VMOVUPS      Z6, (BX)
+	VMOVUPS      Z7, 64(BX)
+	VMOVUPS      Z8, (BX)(DX*1)
+	VMOVUPS      Z9, 64(BX)(DX*1)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine5x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (AX)(CX*1), Z3
-	VMOVUPS 64(AX)(CX*1), Z4
-	VMOVUPS 128(AX)(CX*1), Z5
-	VMOVUPS (AX)(CX*2), Z6
-	VMOVUPS 64(AX)(CX*2), Z7
-	VMOVUPS 128(AX)(CX*2), Z8
-	VMOVUPS (DX), Z9
-	VMOVUPS 64(DX), Z10
-	VMOVUPS 128(DX), Z11
-	VMOVUPS (DX)(CX*1), Z12
-	VMOVUPS 64(DX)(CX*1), Z13
-	VMOVUPS 128(DX)(CX*1), Z14
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(DX*1), Z3
+	VMOVUPS 64(CX)(DX*1), Z4
+	VMOVUPS 128(CX)(DX*1), Z5
+	VMOVUPS (CX)(DX*2), Z6
+	VMOVUPS 64(CX)(DX*2), Z7
+	VMOVUPS 128(CX)(DX*2), Z8
+	VMOVUPS (BX), Z9
+	VMOVUPS 64(BX), Z10
+	VMOVUPS 128(BX), Z11
+	VMOVUPS (BX)(DX*1), Z12
+	VMOVUPS 64(BX)(DX*1), Z13
+	VMOVUPS 128(BX)(DX*1), Z14
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -5677,15 +6851,15 @@ term:
 	VMOVUPS      64(R12), Z16
 	VMOVUPS      128(R12), Z17
 	PREFETCHT0   192(R12)
-	VBROADCASTSS (R10), Z18
+	VBROADCASTSS (AX), Z18
 	VFMADD231PS  Z18, Z15, Z0
 	VFMADD231PS  Z18, Z16, Z1
 	VFMADD231PS  Z18, Z17, Z2
-	VBROADCASTSS (R10)(BX*1), Z18
+	VBROADCASTSS (AX)(SI*1), Z18
 	VFMADD231PS  Z18, Z15, Z3
 	VFMADD231PS  Z18, Z16, Z4
 	VFMADD231PS  Z18, Z17, Z5
-	VBROADCASTSS (R10)(BX*2), Z18
+	VBROADCASTSS (AX)(SI*2), Z18
 	VFMADD231PS  Z18, Z15, Z6
 	VFMADD231PS  Z18, Z16, Z7
 	VFMADD231PS  Z18, Z17, Z8
@@ -5693,104 +6867,169 @@ term:
 	VFMADD231PS  Z18, Z15, Z9
 	VFMADD231PS  Z18, Z16, Z10
 	VFMADD231PS  Z18, Z17, Z11
-	VBROADCASTSS (R11)(BX*1), Z18
+	VBROADCASTSS (R11)(SI*1), Z18
 	VFMADD231PS  Z18, Z15, Z12
 	VFMADD231PS  Z18, Z16, Z13
 	VFMADD231PS  Z18, Z17, Z14
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, (AX)(CX*1)
-	VMOVUPS      Z4, 64(AX)(CX*1)
-	VMOVUPS      Z5, 128(AX)(CX*1)
-	VMOVUPS      Z6, (AX)(CX*2)
-	VMOVUPS      Z7, 64(AX)(CX*2)
-	VMOVUPS      Z8, 128(AX)(CX*2)
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, 128(DX)
-	VMOVUPS      Z12, (DX)(CX*1)
-	VMOVUPS      Z13, 64(DX)(CX*1)
-	VMOVUPS      Z14, 128(DX)(CX*1)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, DX
-	ADDQ         $0x000000c0, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, (CX)(DX*1)
+	VMOVUPS      Z4, 64(CX)(DX*1)
+	VMOVUPS      Z5, 128(CX)(DX*1)
+	VMOVUPS      Z6, (CX)(DX*2)
+	VMOVUPS      Z7, 64(CX)(DX*2)
+	VMOVUPS      Z8, 128(CX)(DX*2)
+	VMOVUPS      Z9, (BX)
+	VMOVUPS      Z10, 64(BX)
+	VMOVUPS      Z11, 128(BX)
+	VMOVUPS      Z12, (BX)(DX*1)
+	VMOVUPS      Z13, 64(BX)(DX*1)
+	VMOVUPS      Z14, 128(BX)(DX*1)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine5x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine5x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine5x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine5x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
-	VXORPS  Z17, Z17, Z17
-	VXORPS  Z18, Z18, Z18
-	VXORPS  Z19, Z19, Z19
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX)(CX*1), Z4
-	VMOVUPS 64(AX)(CX*1), Z5
-	VMOVUPS 128(AX)(CX*1), Z6
-	VMOVUPS 192(AX)(CX*1), Z7
-	VMOVUPS (AX)(CX*2), Z8
-	VMOVUPS 64(AX)(CX*2), Z9
-	VMOVUPS 128(AX)(CX*2), Z10
-	VMOVUPS 192(AX)(CX*2), Z11
-	VMOVUPS (DX), Z12
-	VMOVUPS 64(DX), Z13
-	VMOVUPS 128(DX), Z14
-	VMOVUPS 192(DX), Z15
-	VMOVUPS (DX)(CX*1), Z16
-	VMOVUPS 64(DX)(CX*1), Z17
-	VMOVUPS 128(DX)(CX*1), Z18
-	VMOVUPS 192(DX)(CX*1), Z19
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS 64(CX)(DX*1), Z5
+	VMOVUPS 128(CX)(DX*1), Z6
+	VMOVUPS 192(CX)(DX*1), Z7
+	VMOVUPS (CX)(DX*2), Z8
+	VMOVUPS 64(CX)(DX*2), Z9
+	VMOVUPS 128(CX)(DX*2), Z10
+	VMOVUPS 192(CX)(DX*2), Z11
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VMOVUPS 128(BX), Z14
+	VMOVUPS 192(BX), Z15
+	VMOVUPS (BX)(DX*1), Z16
+	VMOVUPS 64(BX)(DX*1), Z17
+	VMOVUPS 128(BX)(DX*1), Z18
+	VMOVUPS 192(BX)(DX*1), Z19
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -5799,17 +7038,17 @@ term:
 	VMOVUPS      128(R12), Z22
 	VMOVUPS      192(R12), Z23
 	PREFETCHT0   256(R12)
-	VBROADCASTSS (R10), Z24
+	VBROADCASTSS (AX), Z24
 	VFMADD231PS  Z24, Z20, Z0
 	VFMADD231PS  Z24, Z21, Z1
 	VFMADD231PS  Z24, Z22, Z2
 	VFMADD231PS  Z24, Z23, Z3
-	VBROADCASTSS (R10)(BX*1), Z24
+	VBROADCASTSS (AX)(SI*1), Z24
 	VFMADD231PS  Z24, Z20, Z4
 	VFMADD231PS  Z24, Z21, Z5
 	VFMADD231PS  Z24, Z22, Z6
 	VFMADD231PS  Z24, Z23, Z7
-	VBROADCASTSS (R10)(BX*2), Z24
+	VBROADCASTSS (AX)(SI*2), Z24
 	VFMADD231PS  Z24, Z20, Z8
 	VFMADD231PS  Z24, Z21, Z9
 	VFMADD231PS  Z24, Z22, Z10
@@ -5819,279 +7058,402 @@ term:
 	VFMADD231PS  Z24, Z21, Z13
 	VFMADD231PS  Z24, Z22, Z14
 	VFMADD231PS  Z24, Z23, Z15
-	VBROADCASTSS (R11)(BX*1), Z24
+	VBROADCASTSS (R11)(SI*1), Z24
 	VFMADD231PS  Z24, Z20, Z16
 	VFMADD231PS  Z24, Z21, Z17
 	VFMADD231PS  Z24, Z22, Z18
 	VFMADD231PS  Z24, Z23, Z19
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, (AX)(CX*1)
-	VMOVUPS      Z5, 64(AX)(CX*1)
-	VMOVUPS      Z6, 128(AX)(CX*1)
-	VMOVUPS      Z7, 192(AX)(CX*1)
-	VMOVUPS      Z8, (AX)(CX*2)
-	VMOVUPS      Z9, 64(AX)(CX*2)
-	VMOVUPS      Z10, 128(AX)(CX*2)
-	VMOVUPS      Z11, 192(AX)(CX*2)
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, 192(DX)
-	VMOVUPS      Z16, (DX)(CX*1)
-	VMOVUPS      Z17, 64(DX)(CX*1)
-	VMOVUPS      Z18, 128(DX)(CX*1)
-	VMOVUPS      Z19, 192(DX)(CX*1)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, DX
-	ADDQ         $0x00000100, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, (CX)(DX*1)
+	VMOVUPS      Z5, 64(CX)(DX*1)
+	VMOVUPS      Z6, 128(CX)(DX*1)
+	VMOVUPS      Z7, 192(CX)(DX*1)
+	VMOVUPS      Z8, (CX)(DX*2)
+	VMOVUPS      Z9, 64(CX)(DX*2)
+	VMOVUPS      Z10, 128(CX)(DX*2)
+	VMOVUPS      Z11, 192(CX)(DX*2)
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	VMOVUPS      Z16, (BX)(DX*1)
+	VMOVUPS      Z17, 64(BX)(DX*1)
+	VMOVUPS      Z18, 128(BX)(DX*1)
+	VMOVUPS      Z19, 192(BX)(DX*1)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine6x1AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x1AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(CX*2), Z2
-	VMOVUPS (DX), Z3
-	VMOVUPS (DX)(CX*1), Z4
-	VMOVUPS (DX)(CX*2), Z5
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(DX*1), Z1
+	VMOVUPS (CX)(DX*2), Z2
+	VMOVUPS (BX), Z3
+	VMOVUPS (BX)(DX*1), Z4
+	VMOVUPS (BX)(DX*2), Z5
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Z6
 	PREFETCHT0   64(R12)
-	VBROADCASTSS (R10), Z7
+	VBROADCASTSS (AX), Z7
 	VFMADD231PS  Z7, Z6, Z0
-	VBROADCASTSS (R10)(BX*1), Z7
+	VBROADCASTSS (AX)(SI*1), Z7
 	VFMADD231PS  Z7, Z6, Z1
-	VBROADCASTSS (R10)(BX*2), Z7
+	VBROADCASTSS (AX)(SI*2), Z7
 	VFMADD231PS  Z7, Z6, Z2
 	VBROADCASTSS (R11), Z7
 	VFMADD231PS  Z7, Z6, Z3
-	VBROADCASTSS (R11)(BX*1), Z7
+	VBROADCASTSS (R11)(SI*1), Z7
 	VFMADD231PS  Z7, Z6, Z4
-	VBROADCASTSS (R11)(BX*2), Z7
+	VBROADCASTSS (R11)(SI*2), Z7
 	VFMADD231PS  Z7, Z6, Z5
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, (AX)(CX*1)
-	VMOVUPS      Z2, (AX)(CX*2)
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(CX*1)
-	VMOVUPS      Z5, (DX)(CX*2)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (CX)(DX*1)
+	VMOVUPS      Z2, (CX)(DX*2)
+	VMOVUPS      Z3, (BX)
+	VMOVUPS      Z4, (BX)(DX*1)
+	VMOVUPS      Z5, (BX)(DX*2)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine6x2AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x2AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS (AX)(CX*1), Z2
-	VMOVUPS 64(AX)(CX*1), Z3
-	VMOVUPS (AX)(CX*2), Z4
-	VMOVUPS 64(AX)(CX*2), Z5
-	VMOVUPS (DX), Z6
-	VMOVUPS 64(DX), Z7
-	VMOVUPS (DX)(CX*1), Z8
-	VMOVUPS 64(DX)(CX*1), Z9
-	VMOVUPS (DX)(CX*2), Z10
-	VMOVUPS 64(DX)(CX*2), Z11
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(DX*1), Z2
+	VMOVUPS 64(CX)(DX*1), Z3
+	VMOVUPS (CX)(DX*2), Z4
+	VMOVUPS 64(CX)(DX*2), Z5
+	VMOVUPS (BX), Z6
+	VMOVUPS 64(BX), Z7
+	VMOVUPS (BX)(DX*1), Z8
+	VMOVUPS 64(BX)(DX*1), Z9
+	VMOVUPS (BX)(DX*2), Z10
+	VMOVUPS 64(BX)(DX*2), Z11
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
 	VMOVUPS      (R12), Z12
 	VMOVUPS      64(R12), Z13
 	PREFETCHT0   128(R12)
-	VBROADCASTSS (R10), Z14
+	VBROADCASTSS (AX), Z14
 	VFMADD231PS  Z14, Z12, Z0
 	VFMADD231PS  Z14, Z13, Z1
-	VBROADCASTSS (R10)(BX*1), Z14
+	VBROADCASTSS (AX)(SI*1), Z14
 	VFMADD231PS  Z14, Z12, Z2
 	VFMADD231PS  Z14, Z13, Z3
-	VBROADCASTSS (R10)(BX*2), Z14
+	VBROADCASTSS (AX)(SI*2), Z14
 	VFMADD231PS  Z14, Z12, Z4
 	VFMADD231PS  Z14, Z13, Z5
 	VBROADCASTSS (R11), Z14
 	VFMADD231PS  Z14, Z12, Z6
 	VFMADD231PS  Z14, Z13, Z7
-	VBROADCASTSS (R11)(BX*1), Z14
+	VBROADCASTSS (R11)(SI*1), Z14
 	VFMADD231PS  Z14, Z12, Z8
 	VFMADD231PS  Z14, Z13, Z9
-	VBROADCASTSS (R11)(BX*2), Z14
+	VBROADCASTSS (R11)(SI*2), Z14
 	VFMADD231PS  Z14, Z12, Z10
 	VFMADD231PS  Z14, Z13, Z11
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, (AX)(CX*1)
-	VMOVUPS      Z3, 64(AX)(CX*1)
-	VMOVUPS      Z4, (AX)(CX*2)
-	VMOVUPS      Z5, 64(AX)(CX*2)
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, (DX)(CX*1)
-	VMOVUPS      Z9, 64(DX)(CX*1)
-	VMOVUPS      Z10, (DX)(CX*2)
-	VMOVUPS      Z11, 64(DX)(CX*2)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, DX
-	ADDQ         $0x00000080, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, (CX)(DX*1)
+	VMOVUPS      Z3, 64(CX)(DX*1)
+	VMOVUPS      Z4, (CX)(DX*2)
+	VMOVUPS      Z5, 64(CX)(DX*2)
+	VMOVUPS      Z6, (BX)
+	VMOVUPS      Z7, 64(BX)
+	VMOVUPS      Z8, (BX)(DX*1)
+	VMOVUPS      Z9, 64(BX)(DX*1)
+	VMOVUPS      Z10, (BX)(DX*2)
+	VMOVUPS      Z11, 64(BX)(DX*2)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine6x3AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x3AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
-	VXORPS  Z17, Z17, Z17
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS (AX)(CX*1), Z3
-	VMOVUPS 64(AX)(CX*1), Z4
-	VMOVUPS 128(AX)(CX*1), Z5
-	VMOVUPS (AX)(CX*2), Z6
-	VMOVUPS 64(AX)(CX*2), Z7
-	VMOVUPS 128(AX)(CX*2), Z8
-	VMOVUPS (DX), Z9
-	VMOVUPS 64(DX), Z10
-	VMOVUPS 128(DX), Z11
-	VMOVUPS (DX)(CX*1), Z12
-	VMOVUPS 64(DX)(CX*1), Z13
-	VMOVUPS 128(DX)(CX*1), Z14
-	VMOVUPS (DX)(CX*2), Z15
-	VMOVUPS 64(DX)(CX*2), Z16
-	VMOVUPS 128(DX)(CX*2), Z17
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(DX*1), Z3
+	VMOVUPS 64(CX)(DX*1), Z4
+	VMOVUPS 128(CX)(DX*1), Z5
+	VMOVUPS (CX)(DX*2), Z6
+	VMOVUPS 64(CX)(DX*2), Z7
+	VMOVUPS 128(CX)(DX*2), Z8
+	VMOVUPS (BX), Z9
+	VMOVUPS 64(BX), Z10
+	VMOVUPS 128(BX), Z11
+	VMOVUPS (BX)(DX*1), Z12
+	VMOVUPS 64(BX)(DX*1), Z13
+	VMOVUPS 128(BX)(DX*1), Z14
+	VMOVUPS (BX)(DX*2), Z15
+	VMOVUPS 64(BX)(DX*2), Z16
+	VMOVUPS 128(BX)(DX*2), Z17
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -6099,15 +7461,15 @@ term:
 	VMOVUPS      64(R12), Z19
 	VMOVUPS      128(R12), Z20
 	PREFETCHT0   192(R12)
-	VBROADCASTSS (R10), Z21
+	VBROADCASTSS (AX), Z21
 	VFMADD231PS  Z21, Z18, Z0
 	VFMADD231PS  Z21, Z19, Z1
 	VFMADD231PS  Z21, Z20, Z2
-	VBROADCASTSS (R10)(BX*1), Z21
+	VBROADCASTSS (AX)(SI*1), Z21
 	VFMADD231PS  Z21, Z18, Z3
 	VFMADD231PS  Z21, Z19, Z4
 	VFMADD231PS  Z21, Z20, Z5
-	VBROADCASTSS (R10)(BX*2), Z21
+	VBROADCASTSS (AX)(SI*2), Z21
 	VFMADD231PS  Z21, Z18, Z6
 	VFMADD231PS  Z21, Z19, Z7
 	VFMADD231PS  Z21, Z20, Z8
@@ -6115,119 +7477,196 @@ term:
 	VFMADD231PS  Z21, Z18, Z9
 	VFMADD231PS  Z21, Z19, Z10
 	VFMADD231PS  Z21, Z20, Z11
-	VBROADCASTSS (R11)(BX*1), Z21
+	VBROADCASTSS (R11)(SI*1), Z21
 	VFMADD231PS  Z21, Z18, Z12
 	VFMADD231PS  Z21, Z19, Z13
 	VFMADD231PS  Z21, Z20, Z14
-	VBROADCASTSS (R11)(BX*2), Z21
+	VBROADCASTSS (R11)(SI*2), Z21
 	VFMADD231PS  Z21, Z18, Z15
 	VFMADD231PS  Z21, Z19, Z16
 	VFMADD231PS  Z21, Z20, Z17
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, (AX)(CX*1)
-	VMOVUPS      Z4, 64(AX)(CX*1)
-	VMOVUPS      Z5, 128(AX)(CX*1)
-	VMOVUPS      Z6, (AX)(CX*2)
-	VMOVUPS      Z7, 64(AX)(CX*2)
-	VMOVUPS      Z8, 128(AX)(CX*2)
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, 128(DX)
-	VMOVUPS      Z12, (DX)(CX*1)
-	VMOVUPS      Z13, 64(DX)(CX*1)
-	VMOVUPS      Z14, 128(DX)(CX*1)
-	VMOVUPS      Z15, (DX)(CX*2)
-	VMOVUPS      Z16, 64(DX)(CX*2)
-	VMOVUPS      Z17, 128(DX)(CX*2)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, DX
-	ADDQ         $0x000000c0, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, (CX)(DX*1)
+	VMOVUPS      Z4, 64(CX)(DX*1)
+	VMOVUPS      Z5, 128(CX)(DX*1)
+	VMOVUPS      Z6, (CX)(DX*2)
+	VMOVUPS      Z7, 64(CX)(DX*2)
+	VMOVUPS      Z8, 128(CX)(DX*2)
+	VMOVUPS      Z9, (BX)
+	VMOVUPS      Z10, 64(BX)
+	VMOVUPS      Z11, 128(BX)
+	VMOVUPS      Z12, (BX)(DX*1)
+	VMOVUPS      Z13, 64(BX)(DX*1)
+	VMOVUPS      Z14, 128(BX)(DX*1)
+	VMOVUPS      Z15, (BX)(DX*2)
+	VMOVUPS      Z16, 64(BX)(DX*2)
+	VMOVUPS      Z17, 128(BX)(DX*2)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
 
-// func combine6x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, add bool)
+// func combine6x4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, depth int, strips int, ahead int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·combine6x4AVX512(SB), NOSPLIT, $0-73
-	MOVQ c+0(FP), AX
-	MOVQ cStride+24(FP), CX
-	SHLQ $0x02, CX
-	LEAQ (AX)(CX*2), DX
-	ADDQ CX, DX
-	MOVQ aRowStep+32(FP), BX
-	SHLQ $0x02, BX
-	MOVQ aColStep+40(FP), SI
+TEXT ·combine6x4AVX512(SB), NOSPLIT, $0-81
+	MOVQ c+0(FP), CX
+	MOVQ cStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (CX)(DX*2), BX
+	ADDQ DX, BX
+	MOVQ aRowStep+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStride+48(FP), DI
+	MOVQ aColStep+40(FP), DI
 	SHLQ $0x02, DI
-	MOVQ b+16(FP), R8
-	MOVQ strips+64(FP), R9
+	MOVQ bStride+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ b+16(FP), R9
+	MOVQ strips+64(FP), R10
 
 strip:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
-	VXORPS  Z17, Z17, Z17
-	VXORPS  Z18, Z18, Z18
-	VXORPS  Z19, Z19, Z19
-	VXORPS  Z20, Z20, Z20
-	VXORPS  Z21, Z21, Z21
-	VXORPS  Z22, Z22, Z22
-	VXORPS  Z23, Z23, Z23
-	CMPB    add+72(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+	VXORPS Z20, Z20, Z20
+	VXORPS Z21, Z21, Z21
+	VXORPS Z22, Z22, Z22
+	VXORPS Z23, Z23, Z23
+	MOVQ   ahead+72(FP), R11
+	TESTQ  R11, R11
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX)(DX*1), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   (BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   64(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   128(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+	LEAQ   192(BX)(DX*2), AX
+	ADDQ   R11, AX
+	LONG   $0x00480d0f
+
+claimed:
+	CMPB    add+80(FP), $0x00
 	JE      start
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS (AX)(CX*1), Z4
-	VMOVUPS 64(AX)(CX*1), Z5
-	VMOVUPS 128(AX)(CX*1), Z6
-	VMOVUPS 192(AX)(CX*1), Z7
-	VMOVUPS (AX)(CX*2), Z8
-	VMOVUPS 64(AX)(CX*2), Z9
-	VMOVUPS 128(AX)(CX*2), Z10
-	VMOVUPS 192(AX)(CX*2), Z11
-	VMOVUPS (DX), Z12
-	VMOVUPS 64(DX), Z13
-	VMOVUPS 128(DX), Z14
-	VMOVUPS 192(DX), Z15
-	VMOVUPS (DX)(CX*1), Z16
-	VMOVUPS 64(DX)(CX*1), Z17
-	VMOVUPS 128(DX)(CX*1), Z18
-	VMOVUPS 192(DX)(CX*1), Z19
-	VMOVUPS (DX)(CX*2), Z20
-	VMOVUPS 64(DX)(CX*2), Z21
-	VMOVUPS 128(DX)(CX*2), Z22
-	VMOVUPS 192(DX)(CX*2), Z23
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS 64(CX)(DX*1), Z5
+	VMOVUPS 128(CX)(DX*1), Z6
+	VMOVUPS 192(CX)(DX*1), Z7
+	VMOVUPS (CX)(DX*2), Z8
+	VMOVUPS 64(CX)(DX*2), Z9
+	VMOVUPS 128(CX)(DX*2), Z10
+	VMOVUPS 192(CX)(DX*2), Z11
+	VMOVUPS (BX), Z12
+	VMOVUPS 64(BX), Z13
+	VMOVUPS 128(BX), Z14
+	VMOVUPS 192(BX), Z15
+	VMOVUPS (BX)(DX*1), Z16
+	VMOVUPS 64(BX)(DX*1), Z17
+	VMOVUPS 128(BX)(DX*1), Z18
+	VMOVUPS 192(BX)(DX*1), Z19
+	VMOVUPS (BX)(DX*2), Z20
+	VMOVUPS 64(BX)(DX*2), Z21
+	VMOVUPS 128(BX)(DX*2), Z22
+	VMOVUPS 192(BX)(DX*2), Z23
 
 start:
-	MOVQ a+8(FP), R10
-	LEAQ (R10)(BX*2), R11
-	ADDQ BX, R11
-	MOVQ R8, R12
+	MOVQ a+8(FP), AX
+	LEAQ (AX)(SI*2), R11
+	ADDQ SI, R11
+	MOVQ R9, R12
 	MOVQ depth+56(FP), R13
 
 term:
@@ -6236,17 +7675,17 @@ term:
 	VMOVUPS      128(R12), Z26
 	VMOVUPS      192(R12), Z27
 	PREFETCHT0   256(R12)
-	VBROADCASTSS (R10), Z28
+	VBROADCASTSS (AX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (R10)(BX*1), Z28
+	VBROADCASTSS (AX)(SI*1), Z28
 	VFMADD231PS  Z28, Z24, Z4
 	VFMADD231PS  Z28, Z25, Z5
 	VFMADD231PS  Z28, Z26, Z6
 	VFMADD231PS  Z28, Z27, Z7
-	VBROADCASTSS (R10)(BX*2), Z28
+	VBROADCASTSS (AX)(SI*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
@@ -6256,49 +7695,49 @@ term:
 	VFMADD231PS  Z28, Z25, Z13
 	VFMADD231PS  Z28, Z26, Z14
 	VFMADD231PS  Z28, Z27, Z15
-	VBROADCASTSS (R11)(BX*1), Z28
+	VBROADCASTSS (R11)(SI*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (R11)(BX*2), Z28
+	VBROADCASTSS (R11)(SI*2), Z28
 	VFMADD231PS  Z28, Z24, Z20
 	VFMADD231PS  Z28, Z25, Z21
 	VFMADD231PS  Z28, Z26, Z22
 	VFMADD231PS  Z28, Z27, Z23
-	ADDQ         SI, R10
-	ADDQ         SI, R11
-	ADDQ         DI, R12
+	ADDQ         DI, AX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	VMOVUPS      Z4, (AX)(CX*1)
-	VMOVUPS      Z5, 64(AX)(CX*1)
-	VMOVUPS      Z6, 128(AX)(CX*1)
-	VMOVUPS      Z7, 192(AX)(CX*1)
-	VMOVUPS      Z8, (AX)(CX*2)
-	VMOVUPS      Z9, 64(AX)(CX*2)
-	VMOVUPS      Z10, 128(AX)(CX*2)
-	VMOVUPS      Z11, 192(AX)(CX*2)
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, 192(DX)
-	VMOVUPS      Z16, (DX)(CX*1)
-	VMOVUPS      Z17, 64(DX)(CX*1)
-	VMOVUPS      Z18, 128(DX)(CX*1)
-	VMOVUPS      Z19, 192(DX)(CX*1)
-	VMOVUPS      Z20, (DX)(CX*2)
-	VMOVUPS      Z21, 64(DX)(CX*2)
-	VMOVUPS      Z22, 128(DX)(CX*2)
-	VMOVUPS      Z23, 192(DX)(CX*2)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, DX
-	ADDQ         $0x00000100, R8
-	DECQ         R9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, (CX)(DX*1)
+	VMOVUPS      Z5, 64(CX)(DX*1)
+	VMOVUPS      Z6, 128(CX)(DX*1)
+	VMOVUPS      Z7, 192(CX)(DX*1)
+	VMOVUPS      Z8, (CX)(DX*2)
+	VMOVUPS      Z9, 64(CX)(DX*2)
+	VMOVUPS      Z10, 128(CX)(DX*2)
+	VMOVUPS      Z11, 192(CX)(DX*2)
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	VMOVUPS      Z16, (BX)(DX*1)
+	VMOVUPS      Z17, 64(BX)(DX*1)
+	VMOVUPS      Z18, 128(BX)(DX*1)
+	VMOVUPS      Z19, 192(BX)(DX*1)
+	VMOVUPS      Z20, (BX)(DX*2)
+	VMOVUPS      Z21, 64(BX)(DX*2)
+	VMOVUPS      Z22, 128(BX)(DX*2)
+	VMOVUPS      Z23, 192(BX)(DX*2)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, R9
+	DECQ         R10
 	JNZ          strip
 	VZEROUPPER
 	RET
@@ -8664,433 +10103,552 @@ term:
 	VZEROUPPER
 	RET
 
-// func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse1AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse1AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
+	VMOVUPS (CX), Z0
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z1
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z1
 	VFMADD231PS  (R12), Z1, Z0
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, (CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse2AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse2AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z2
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z2
 	VFMADD231PS  (R12), Z2, Z0
 	VFMADD231PS  64(R12), Z2, Z1
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse3AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse3AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z3
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z3
 	VFMADD231PS  (R12), Z3, Z0
 	VFMADD231PS  64(R12), Z3, Z1
 	VFMADD231PS  128(R12), Z3, Z2
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse4AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse4AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z4
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z4
 	VFMADD231PS  (R12), Z4, Z0
 	VFMADD231PS  64(R12), Z4, Z1
 	VFMADD231PS  128(R12), Z4, Z2
 	VFMADD231PS  192(R12), Z4, Z3
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse5AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse5AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z5
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z5
 	VFMADD231PS  (R12), Z5, Z0
 	VFMADD231PS  64(R12), Z5, Z1
 	VFMADD231PS  128(R12), Z5, Z2
 	VFMADD231PS  192(R12), Z5, Z3
 	VFMADD231PS  256(R12), Z5, Z4
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, 256(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse6AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse6AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z5
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z6
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z6
 	VFMADD231PS  (R12), Z6, Z0
 	VFMADD231PS  64(R12), Z6, Z1
 	VFMADD231PS  128(R12), Z6, Z2
 	VFMADD231PS  192(R12), Z6, Z3
 	VFMADD231PS  256(R12), Z6, Z4
 	VFMADD231PS  320(R12), Z6, Z5
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS Z5, 320(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse7AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse7AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   384(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z5
+	VMOVUPS 384(CX), Z6
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z7
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z7
 	VFMADD231PS  (R12), Z7, Z0
 	VFMADD231PS  64(R12), Z7, Z1
 	VFMADD231PS  128(R12), Z7, Z2
@@ -9098,78 +10656,107 @@ term:
 	VFMADD231PS  256(R12), Z7, Z4
 	VFMADD231PS  320(R12), Z7, Z5
 	VFMADD231PS  384(R12), Z7, Z6
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	VMOVUPS Z5, 320(AX)
-	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS Z5, 320(CX)
+	VMOVUPS Z6, 384(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET
 
-// func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, add bool, masks [64]uint64)
+// func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
 // Requires: AVX, AVX512DQ, AVX512F, BMI
-TEXT ·sparse8AVX512(SB), NOSPLIT, $0-584
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
-	MOVQ b+16(FP), DX
-	MOVQ rows+56(FP), SI
-	LEAQ masks_0+72(FP), BX
-	MOVQ cStride+24(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aRowStep+32(FP), R8
+TEXT ·sparse8AVX512(SB), NOSPLIT, $0-592
+	MOVQ c+0(FP), CX
+	MOVQ a+8(FP), DX
+	MOVQ b+16(FP), BX
+	MOVQ rows+56(FP), DI
+	LEAQ masks_0+80(FP), SI
+	MOVQ cStride+24(FP), R8
 	SHLQ $0x02, R8
-	MOVQ aColStep+40(FP), R9
+	MOVQ aRowStep+32(FP), R9
 	SHLQ $0x02, R9
-	MOVQ bStride+48(FP), R10
+	MOVQ aColStep+40(FP), R10
 	SHLQ $0x02, R10
+	MOVQ bStride+48(FP), R11
+	SHLQ $0x02, R11
 
 row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	MOVQ    (BX), R11
-	CMPB    add+64(FP), $0x00
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   ahead+64(FP), R12
+	TESTQ  R12, R12
+	JZ     claimed
+	LEAQ   (CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   64(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   128(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   192(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   256(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   320(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   384(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+	LEAQ   448(CX), AX
+	ADDQ   R12, AX
+	LONG   $0x00480d0f
+
+claimed:
+	MOVQ    (SI), AX
+	CMPB    add+72(FP), $0x00
 	JE      start
-	TESTQ   R11, R11
+	TESTQ   AX, AX
 	JZ      next
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z5
+	VMOVUPS 384(CX), Z6
+	VMOVUPS 448(CX), Z7
 
 start:
-	TESTQ R11, R11
+	TESTQ AX, AX
 	JZ    store
 
 term:
-	TZCNTQ       R11, R12
+	TZCNTQ       AX, R12
 	MOVQ         R12, R13
-	IMULQ        R9, R13
-	IMULQ        R10, R12
-	ADDQ         DX, R12
-	VBROADCASTSS (CX)(R13*1), Z8
+	IMULQ        R10, R13
+	IMULQ        R11, R12
+	ADDQ         BX, R12
+	VBROADCASTSS (DX)(R13*1), Z8
 	VFMADD231PS  (R12), Z8, Z0
 	VFMADD231PS  64(R12), Z8, Z1
 	VFMADD231PS  128(R12), Z8, Z2
@@ -9178,24 +10765,24 @@ term:
 	VFMADD231PS  320(R12), Z8, Z5
 	VFMADD231PS  384(R12), Z8, Z6
 	VFMADD231PS  448(R12), Z8, Z7
-	BLSRQ        R11, R11
+	BLSRQ        AX, AX
 	JNZ          term
 
 store:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	VMOVUPS Z4, 256(AX)
-	VMOVUPS Z5, 320(AX)
-	VMOVUPS Z6, 384(AX)
-	VMOVUPS Z7, 448(AX)
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS Z5, 320(CX)
+	VMOVUPS Z6, 384(CX)
+	VMOVUPS Z7, 448(CX)
 
 next:
-	ADDQ DI, AX
 	ADDQ R8, CX
-	ADDQ $0x08, BX
-	DECQ SI
+	ADDQ R9, DX
+	ADDQ $0x08, SI
+	DECQ DI
 	JNZ  row
 	VZEROUPPER
 	RET

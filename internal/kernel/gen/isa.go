@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -17,7 +18,7 @@ type isa struct {
 }
 
 var (
-	avx2   = isa{name: "AVX2", suffix: "AVX2", lanes: 8, combineVectors: 2, dotRows: 3, sparseVectors: 10}
+	avx2   = isa{name: "AVX2", suffix: "AVX2", lanes: 8, combineVectors: 2, dotRows: 3, sparseVectors: 13}
 	avx512 = isa{name: "AVX-512", suffix: "AVX512", lanes: 16, combineVectors: 4, dotRows: 6, sparseVectors: 8}
 )
 
@@ -81,6 +82,13 @@ func (s isa) signBits(v reg.VecVirtual) reg.GPVirtual {
 func opmask(mask reg.VecVirtual) reg.Register {
 	VPMOVD2M(mask, reg.K1)
 	return reg.K1
+}
+
+// claim starts to fetch a cache line for writing. It is PREFETCHW, which Go's assembler has no name for.
+func claim(line Mem, offset reg.Register) {
+	LEAQ(line, reg.RAX)
+	ADDQ(offset, reg.RAX)
+	Instruction(&ir.Instruction{Opcode: "LONG", Operands: []Op{U32(0x00480d0f)}, Inputs: []Op{reg.RAX}})
 }
 
 func loadInt(name string) reg.Register {

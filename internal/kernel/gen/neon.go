@@ -58,8 +58,8 @@ func vectors(first, count int) string {
 
 func (n *neon) combineTile(rows, width int) string {
 	name := fmt.Sprintf("combine%dx%dNEON", rows, width)
-	n.begin(name, combineSignature, 1, "c", "a", "b", "cStride", "aRowStep", "aColStep", "bStride", "depth", "strips")
-	n.emit("MOVBU add+72(FP), R9")
+	n.begin(name, combineSignature, 9, "c", "a", "b", "cStride", "aRowStep", "aColStep", "bStride", "depth", "strips")
+	n.emit("MOVBU add+80(FP), R9")
 	n.emit("strip:")
 	n.pointAtRows(10, rows, "R1", "R4")
 	n.pointAtRows(19, rows, "R0", "R3")

@@ -11,8 +11,9 @@ import (
 const (
 	combineRows = 6
 	dotColumns  = 4
+	cacheLine   = 64
 
-	combineSignature = "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips int, add bool)"
+	combineSignature = "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)"
 	dotsSignature    = "func(c, a, b *float32, cStride, stride, vectors int)"
 )
 
@@ -67,6 +68,19 @@ func (t sums) each(do func(i, j int, sum reg.VecVirtual)) {
 	}
 }
 
+// claimAhead claims the lines that lie the parameter ahead beyond a tile of C.
+func (s isa) claimAhead(tile sums, c cursor) {
+	ahead := loadInt("ahead")
+	TESTQ(ahead, ahead)
+	JZ(LabelRef("claimed"))
+	defer Label("claimed")
+	tile.each(func(i, j int, _ reg.VecVirtual) {
+		if j*s.bytes()%cacheLine == 0 {
+			claim(c.row(i).Offset(j*s.bytes()), ahead)
+		}
+	})
+}
+
 // combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
 func (s isa) combineTile(rows, vectors int) string {
 	name := fmt.Sprintf("combine%dx%d%s", rows, vectors, s.suffix)
@@ -77,6 +91,7 @@ func (s isa) combineTile(rows, vectors int) string {
 
 	Label("strip")
 	tile := s.newSums(rows, vectors)
+	s.claimAhead(tile, c)
 	CMPB(address(Param("add")), U8(0))
 	JE(LabelRef("start"))
 	tile.each(func(i, j int, sum reg.VecVirtual) { VMOVUPS(c.row(i).Offset(j*s.bytes()), sum) })

@@ -22,13 +22,14 @@ var nonzeros = formula{name: "nonzeros", slices: "x", marks: true, body: func(l 
 // the row's mask. It adds them in the same order as combineTile, and so gets the same sums.
 func (s isa) sparseTile(_, vectors int) string {
 	name := fmt.Sprintf("sparse%d%s", vectors, s.suffix)
-	TEXT(name, NOSPLIT, "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows int, add bool, masks [64]uint64)")
+	TEXT(name, NOSPLIT, "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)")
 	c, a, b, masks, rows := loadInt("c"), loadInt("a"), loadInt("b"), GP64(), loadInt("rows")
 	LEAQ(address(Param("masks").Index(0)), masks)
 	cStride, aRowStep, aColStep, bStride := loadStride("cStride"), loadStride("aRowStep"), loadStride("aColStep"), loadStride("bStride")
 
 	Label("row")
 	tile, mask := s.newSums(1, vectors), GP64()
+	s.claimAhead(tile, newCursor(c, cStride, 1))
 	MOVQ(Mem{Base: masks}, mask)
 	CMPB(address(Param("add")), U8(0))
 	JE(LabelRef("start"))
