@@ -93,7 +93,7 @@ func TestSavedWeightsGiveTheReportedError(t *testing.T) {
 			t.Errorf("%s.png: %v", name, err)
 		}
 	}
-	train := dataset.Sources[2].Load(5).Train
+	train := dataset.Sources[2].Load(dataset.Options{Patch: 5}).Train
 	for run, name := range []string{"run-0.safetensors", "run-1.safetensors"} {
 		file, _ := os.ReadFile(filepath.Join(folder, name))
 		tensors, err := safetensors.Deserialize(file)

@@ -65,14 +65,14 @@ func train(ctx context.Context, args []string, c console) error {
 
 func readExperiment(path string, stdin io.Reader) (experiment.Experiment, error) {
 	if path == "-" {
-		return experiment.Read(stdin)
+		return experiment.Finder(nil).Read(stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return experiment.Experiment{}, err
 	}
 	defer file.Close()
-	e, err := experiment.Read(file)
+	e, err := experiment.Finder(nil).Read(file)
 	if err != nil {
 		return e, fmt.Errorf("%s: %w", path, err)
 	}

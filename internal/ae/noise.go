@@ -1,6 +1,9 @@
 package ae
 
-import "autoencoder-playground/internal/kernel"
+import (
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/kernel"
+)
 
 // Noise is a way to corrupt an image. The first three are those of Vincent and others, "Stacked
 // denoising autoencoders" (2010).
@@ -9,14 +12,14 @@ type Noise struct {
 	// Additive noise has a standard deviation for its level, and leaves [0, 1]. For the other kinds
 	// the level is the fraction of the pixels hit.
 	Additive bool
-	// Corrupt sets noisy to a corrupted copy of an image of the given width.
-	Corrupt func(noisy, clean []float32, width int, level float32, key Key)
+	// Corrupt sets noisy to a corrupted copy of an image.
+	Corrupt func(noisy, clean []float32, shape dataset.Shape, level float32, key Key)
 }
 
 // NoNoise leaves the image as it is.
 var NoNoise = &Noise{
 	Name: "none", Label: "none",
-	Corrupt: func(noisy, clean []float32, _ int, _ float32, _ Key) { copy(noisy, clean) },
+	Corrupt: func(noisy, clean []float32, _ dataset.Shape, _ float32, _ Key) { copy(noisy, clean) },
 }
 
 // Noises lists the choices.
@@ -24,19 +27,19 @@ var Noises = []*Noise{
 	NoNoise,
 	{
 		Name: "gaussian", Label: "Gaussian", Additive: true,
-		Corrupt: func(noisy, clean []float32, _ int, level float32, key Key) {
+		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Gaussian(noisy, clean, uint64(key), level)
 		},
 	},
 	{
 		Name: "masking", Label: "masking",
-		Corrupt: func(noisy, clean []float32, _ int, level float32, key Key) {
+		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Speckle(noisy, clean, uint64(key), level, 0)
 		},
 	},
 	{
 		Name: "salt-and-pepper", Label: "salt & pepper",
-		Corrupt: func(noisy, clean []float32, _ int, level float32, key Key) {
+		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Speckle(noisy, clean, uint64(key), level, level/2)
 		},
 	},
@@ -45,9 +48,9 @@ var Noises = []*Noise{
 
 // blankBlocks lays a grid over the image at a random offset and blanks each cell by chance, so that
 // every pixel is equally likely to be hit. A cell's side is a quarter of the image's, 8 pixels at most.
-func blankBlocks(noisy, clean []float32, width int, level float32, key Key) {
+func blankBlocks(noisy, clean []float32, shape dataset.Shape, level float32, key Key) {
 	copy(noisy, clean)
-	height := len(clean) / width
+	width, height, channels := shape.Width, shape.Height, shape.Channels()
 	side := max(1, min(min(width, height)/4, 8))
 	cell := 0
 	for top := -key.With(-1).Below(side); top < height; top += side {
@@ -56,7 +59,7 @@ func blankBlocks(noisy, clean []float32, width int, level float32, key Key) {
 				continue
 			}
 			for y := max(0, top); y < min(height, top+side); y++ {
-				clear(noisy[y*width:][max(0, left):min(width, left+side)])
+				clear(noisy[y*width*channels:][max(0, left)*channels : min(width, left+side)*channels])
 			}
 		}
 	}

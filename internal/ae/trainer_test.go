@@ -215,7 +215,7 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 	if kernel.Name() == "portable" || testing.Short() {
 		published = published[:1]
 	}
-	digits, x := dataset.Sources[0].Load(0).Train, kernel.NewMatrix(batch, 784)
+	digits, x := dataset.Sources[0].Load(dataset.Options{}).Train, kernel.NewMatrix(batch, 784)
 	trainer := NewTrainer(model.Reconstruct(CrossEntropy), SGD, batch)
 	for epoch, want := range published {
 		mean := 0.0

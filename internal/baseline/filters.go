@@ -1,8 +1,31 @@
 package baseline
 
-import "math"
+import (
+	"math"
+
+	"autoencoder-playground/internal/dataset"
+)
 
 // Both filters repeat the outermost pixels beyond the image's edge.
+
+// ByChannel applies a filter to each colour of an image alone.
+func ByChannel(filter func(y, x []float32, width int), y, x []float32, shape dataset.Shape) {
+	channels := shape.Channels()
+	if channels == 1 {
+		filter(y, x, shape.Width)
+		return
+	}
+	before, after := make([]float32, len(x)/channels), make([]float32, len(x)/channels)
+	for c := range channels {
+		for p := range before {
+			before[p] = x[p*channels+c]
+		}
+		filter(after, before, shape.Width)
+		for p, value := range after {
+			y[p*channels+c] = value
+		}
+	}
+}
 
 const blurRadius = 3
 

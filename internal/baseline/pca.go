@@ -2,6 +2,8 @@
 package baseline
 
 import (
+	"iter"
+
 	"gonum.org/v1/gonum/mat"
 
 	"autoencoder-playground/internal/ae"
@@ -16,48 +18,79 @@ type PCA struct {
 	components ae.Matrix // one in each row, by falling variance
 }
 
+// Above wholeBelow inputs the covariance is too large to factorise, and only the leading components are found.
+const wholeBelow, leading = 1025, 256
+
+// Components is how many principal components FitPCA finds.
+func Components(images dataset.Images) int {
+	if images.Pixels() < wholeBelow {
+		return images.Pixels()
+	}
+	return leading
+}
+
 // FitPCA finds the eigenvectors of the images' covariance.
 func FitPCA(images dataset.Images, mean []float32) PCA {
-	n := images.Pixels()
-	pca := PCA{mean: kernel.NewMatrix(1, n), components: kernel.NewMatrix(n, n)}
-	copy(pca.mean.Row(0), mean)
-	var eigen mat.EigenSym
-	if !eigen.Factorize(scatter(images, mean), true) {
-		panic("baseline: the covariance has no eigenvectors")
+	pca := PCA{mean: kernel.NewMatrix(1, len(mean))}
+	if copy(pca.mean.Row(0), mean); len(mean) >= wholeBelow {
+		pca.components = leadingComponents(images, mean)
+		return pca
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	for k := range n {
-		for p := range n {
-			pca.components.Row(k)[p] = float32(vectors.At(p, n-1-k))
-		}
+	sum := kernel.NewMatrix(len(mean), len(mean))
+	for x := range centred(images, mean) {
+		inBands(sum, func(band ae.Matrix, first int) { // from the diagonal on, since it is symmetric
+			kernel.TransposedMul(band.Columns(first, x.Cols), x, x.Columns(first, x.Cols), first, true)
+		})
 	}
+	pca.components = eigenvectors(sum)
 	return pca
 }
 
-// scatter returns Σ (x − mean)(x − mean)ᵀ, which is the covariance but for a factor.
-func scatter(images dataset.Images, mean []float32) *mat.SymDense {
-	const chunk, rowsPerTask = 256, 48
-	n := images.Pixels()
-	centred, sum := kernel.NewMatrix(chunk, n), kernel.NewMatrix(n, n)
-	for first := 0; first < images.Count; first += chunk {
-		x := centred.Slice(0, min(chunk, images.Count-first))
-		for i := range x.Rows {
-			images.Read(x.Row(i), first+i)
-			kernel.Difference(x.Row(i), x.Row(i), mean)
+// centred yields the images less their mean, a batch at a time.
+func centred(images dataset.Images, mean []float32) iter.Seq[ae.Matrix] {
+	const batch = 256
+	return func(yield func(ae.Matrix) bool) {
+		room := kernel.NewMatrix(batch, len(mean))
+		for first := 0; first < images.Count; first += batch {
+			x := room.Slice(0, min(batch, images.Count-first))
+			for i := range x.Rows {
+				images.Read(x.Row(i), first+i)
+				kernel.Difference(x.Row(i), x.Row(i), mean)
+			}
+			if !yield(x) {
+				return
+			}
 		}
-		parallel.For((n+rowsPerTask-1)/rowsPerTask, func(_, task int) {
-			from := task * rowsPerTask
-			kernel.TransposedMul(sum.Slice(from, min(n, from+rowsPerTask)), x, x, from, true)
-		})
 	}
-	symmetric := mat.NewSymDense(n, nil)
+}
+
+// inBands shares a matrix's rows among the cores.
+func inBands(m ae.Matrix, do func(band ae.Matrix, first int)) {
+	const rows = 48
+	parallel.For((m.Rows+rows-1)/rows, func(_, task int) { do(m.Slice(task*rows, min(m.Rows, (task+1)*rows)), task*rows) })
+}
+
+// eigenvectors reads a symmetric matrix from its upper half, and returns a vector in each row, by falling value.
+func eigenvectors(m ae.Matrix) ae.Matrix {
+	n, symmetric := m.Rows, mat.NewSymDense(m.Rows, nil)
 	for i := range n {
 		for j := i; j < n; j++ {
-			symmetric.SetSym(i, j, float64(sum.Row(i)[j]))
+			symmetric.SetSym(i, j, float64(m.Row(i)[j]))
 		}
 	}
-	return symmetric
+	var eigen mat.EigenSym
+	if !eigen.Factorize(symmetric, true) {
+		panic("baseline: the covariance has no eigenvectors")
+	}
+	var columns mat.Dense
+	eigen.VectorsTo(&columns)
+	vectors := kernel.NewMatrix(n, n)
+	for k := range n {
+		for p := range n {
+			vectors.Row(k)[p] = float32(columns.At(p, n-1-k))
+		}
+	}
+	return vectors
 }
 
 // Projection returns the tied linear autoencoder that keeps the first k components.

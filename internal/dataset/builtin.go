@@ -12,43 +12,45 @@ var files embed.FS
 // Set is a data set, split into the images to train on and the images to test on.
 type Set struct {
 	Train, Test Images
-	Photo       *Photo // where the images are patches, a photograph that none was cut from
+	Photo       *Photo // where the images are patches, a photograph to denoise whole
+	Pen         Pen
 }
 
-// Source describes a built-in data set, which can be checked against without loading it.
+// Source describes a data set, which can be checked against without preparing it.
 type Source struct {
 	Name, Label string
 	Count       int // of training images
 	Classes     []string
-	Points      bool // each "image" is a point in the plane
-	Pen         Pen
-	Shape       func(patch int) Shape
-	Load        func(patch int) Set
+	Points      bool        // each "image" is a point in the plane
+	Patches     bool        // the images are cut from photographs
+	Own         *Collection // nil if it is built in
+	Shape       func(Options) Shape
+	Load        func(Options) Set
 }
 
 // Sources lists the built-in data sets.
-var Sources = []Source{
+var Sources = []*Source{
 	{
-		Name: "mnist", Label: "Digits", Count: 60_000, Pen: digitPen, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("mnist") }),
+		Name: "mnist", Label: "Digits", Count: 60_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("mnist", digitPen) }),
 		Classes: []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"},
 	},
 	{
-		Name: "fashion", Label: "Clothes", Count: 12_000, Pen: clothesPen, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion") }),
+		Name: "fashion", Label: "Clothes", Count: 12_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion", clothesPen) }),
 		Classes: []string{"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"},
 	},
-	{Name: "photos", Label: "Photos", Count: trainingPatches, Pen: patchPen, Shape: square, Load: loadPatches},
-	{Name: "spiral", Label: "Spiral", Count: spiralPoints, Shape: fixed(2, 1), Load: once(spiral), Points: true},
+	{Name: "photos", Label: "Photos", Count: trainingPatches, Patches: true, Shape: patchShape, Load: loadPatches},
+	{Name: "spiral", Label: "Spiral", Count: spiralPoints, Points: true, Shape: fixed(2, 1), Load: once(spiral)},
 }
 
-func fixed(width, height int) func(int) Shape {
-	return func(int) Shape { return Shape{width, height} }
+func fixed(width, height int) func(Options) Shape {
+	return func(Options) Shape { return Shape{Width: width, Height: height} }
 }
 
-func square(side int) Shape { return Shape{side, side} }
+func patchShape(o Options) Shape { return Shape{Width: o.Patch, Height: o.Patch} }
 
-func once(load func() Set) func(int) Set {
+func once(load func() Set) func(Options) Set {
 	set := sync.OnceValue(load)
-	return func(int) Set { return set() }
+	return func(Options) Set { return set() }
 }
 
 // must is for errors in the embedded files, which only a broken build can have.

@@ -8,7 +8,7 @@ import (
 
 func TestSourcesMatchWhatTheyLoad(t *testing.T) {
 	for _, source := range Sources {
-		for _, patch := range []int{4, 13} {
+		for _, patch := range []Options{{Patch: 4}, {Patch: 13}} {
 			set := source.Load(patch)
 			if set.Train.Count != source.Count || set.Train.Shape != source.Shape(patch) || set.Test.Shape != set.Train.Shape {
 				t.Errorf("%s loads %d images of %v", source.Name, set.Train.Count, set.Train.Shape)
@@ -34,7 +34,7 @@ func average(values []float32) (mean float64) {
 }
 
 func TestMNISTHasItsKnownMeanAndLabels(t *testing.T) {
-	set := Sources[0].Load(0)
+	set := Sources[0].Load(Options{})
 	if mean := average(set.Train.Mean()); math.Abs(mean-0.1307) > 1e-4 {
 		t.Errorf("the mean pixel is %v", mean)
 	}
@@ -44,7 +44,7 @@ func TestMNISTHasItsKnownMeanAndLabels(t *testing.T) {
 }
 
 func TestPatchesAreCentredAndClipped(t *testing.T) {
-	train := cutPatches(8).Train
+	train := loadPatches(Options{Patch: 8}).Train
 	if low, high := slices.Min(train.bytes), slices.Max(train.bytes); low != 26 || high != 230 {
 		t.Errorf("patches span %d to %d of 255, want 0.1 to 0.9", low, high)
 	}
@@ -55,13 +55,13 @@ func TestPatchesAreCentredAndClipped(t *testing.T) {
 
 func BenchmarkLoadMNIST(b *testing.B) {
 	for b.Loop() {
-		loadIDX("mnist")
+		loadIDX("mnist", digitPen)
 	}
 }
 
 // MNIST's digits were scaled into a box of 20 pixels, and centred by their mass.
 func TestADrawingIsScaledAndCentredAsMNISTIs(t *testing.T) {
-	image := digitPen.Draw([][]Point{{{0.6, 0.6}, {0.9, 0.6}, {0.75, 0.95}}}, 28)
+	image := digitPen.Draw([][]Point{{{0.6, 0.6}, {0.9, 0.6}, {0.75, 0.95}}}, Shape{Width: 28, Height: 28})
 	var mass, x, y float64
 	inked := map[int]bool{}
 	for p, value := range image {

@@ -20,31 +20,46 @@ var (
 	patchPen   = Pen{Radius: 0.1, Blank: 0.5, Patches: true}
 )
 
+// penFor draws dark on light if the images are mostly light.
+func penFor(images Images) Pen {
+	var sum float32
+	mean := images.Slice(0, min(100, images.Count)).Mean()
+	for _, value := range mean {
+		sum += value
+	}
+	return Pen{Radius: 0.05, Blank: float32(math.Round(float64(sum) / float64(len(mean))))}
+}
+
 const eraserRadius = 0.08 // of a side
 
-// Draw returns a square image of some strokes.
-func (p Pen) Draw(strokes [][]Point, side int) []float32 {
-	place := p.fit(strokes)
-	image := ink(strokes, place, p.Radius, side)
+// Draw returns an image of some strokes.
+func (p Pen) Draw(strokes [][]Point, shape Shape) []float32 {
+	place, side := p.fit(strokes), shape.Width
+	cover := ink(strokes, place, p.Radius, shape)
 	var mass, x, y float64
-	for i, value := range image {
+	for i, value := range cover {
 		v := float64(value)
 		mass, x, y = mass+v, x+v*(float64(i%side)+0.5), y+v*(float64(i/side)+0.5)
 	}
 	if total := mass * float64(side); p.ByMass && mass > 0 {
-		image = ink(strokes, func(at Point) Point { return Point{place(at).X + 0.5 - x/total, place(at).Y + 0.5 - y/total} }, p.Radius, side)
+		cover = ink(strokes, func(at Point) Point { return Point{place(at).X + 0.5 - x/total, place(at).Y + 0.5 - y/total} }, p.Radius, shape)
 	}
-	for i := 0; p.Patches && i < len(image); i++ {
-		image[i] = max(0.1, min(0.9, 0.5+0.6*(image[i]-float32(mass)/float32(len(image)))))
+	image := make([]float32, shape.Pixels())
+	for i := range image {
+		if value := cover[i/shape.Channels()]; p.Patches {
+			image[i] = max(0.1, min(0.9, 0.5+0.6*(value-float32(mass)/float32(len(cover)))))
+		} else {
+			image[i] = p.Blank + value*(1-2*p.Blank)
+		}
 	}
 	return image
 }
 
-// Erase returns a square image with some strokes rubbed out.
-func (p Pen) Erase(image []float32, strokes [][]Point, side int) []float32 {
-	erased := ink(strokes, asDrawn, eraserRadius, side)
-	for i, cover := range erased {
-		erased[i] = image[i] + cover*(p.Blank-image[i])
+// Erase returns an image with some strokes rubbed out.
+func (p Pen) Erase(image []float32, strokes [][]Point, shape Shape) []float32 {
+	erased, cover := make([]float32, len(image)), ink(strokes, asDrawn, eraserRadius, shape)
+	for i := range erased {
+		erased[i] = image[i] + cover[i/shape.Channels()]*(p.Blank-image[i])
 	}
 	return erased
 }
@@ -70,16 +85,16 @@ func (p Pen) fit(strokes [][]Point) func(Point) Point {
 }
 
 // ink returns how much of each pixel a round pen covers.
-func ink(strokes [][]Point, place func(Point) Point, radius float64, side int) []float32 {
-	image, n := make([]float32, side*side), float64(side)
-	reach := radius*n + 0.5
+func ink(strokes [][]Point, place func(Point) Point, radius float64, shape Shape) []float32 {
+	image, width, height := make([]float32, shape.Width*shape.Height), float64(shape.Width), float64(shape.Height)
+	reach := radius*width + 0.5
 	for _, stroke := range strokes {
 		for i := range stroke {
 			a, b := place(stroke[max(0, i-1)]), place(stroke[i])
-			a, b = Point{a.X*n - 0.5, a.Y*n - 0.5}, Point{b.X*n - 0.5, b.Y*n - 0.5}
-			for y := max(0, int(min(a.Y, b.Y)-reach)); y <= min(side-1, int(max(a.Y, b.Y)+reach)); y++ {
-				for x := max(0, int(min(a.X, b.X)-reach)); x <= min(side-1, int(max(a.X, b.X)+reach)); x++ {
-					image[y*side+x] = max(image[y*side+x], float32(min(1, reach-distance(Point{float64(x), float64(y)}, a, b))))
+			a, b = Point{a.X*width - 0.5, a.Y*height - 0.5}, Point{b.X*width - 0.5, b.Y*height - 0.5}
+			for y := max(0, int(min(a.Y, b.Y)-reach)); y <= min(shape.Height-1, int(max(a.Y, b.Y)+reach)); y++ {
+				for x := max(0, int(min(a.X, b.X)-reach)); x <= min(shape.Width-1, int(max(a.X, b.X)+reach)); x++ {
+					image[y*shape.Width+x] = max(image[y*shape.Width+x], float32(min(1, reach-distance(Point{float64(x), float64(y)}, a, b))))
 				}
 			}
 		}

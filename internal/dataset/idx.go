@@ -8,15 +8,15 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-func loadIDX(folder string) Set {
-	var set Set
+func loadIDX(folder string, pen Pen) Set {
+	set := Set{Pen: pen}
 	var loading sync.WaitGroup
 	for prefix, images := range map[string]*Images{"train": &set.Train, "t10k": &set.Test} {
 		loading.Go(func() {
 			path := "data/" + folder + "/" + prefix
 			pixels, sizes := readIDX(path + "-images-idx3-ubyte.gz")
 			labels, _ := readIDX(path + "-labels-idx1-ubyte.gz")
-			*images = Images{Shape: Shape{sizes[2], sizes[1]}, Count: sizes[0], Labels: labels, bytes: pixels}
+			*images = Images{Shape: Shape{Width: sizes[2], Height: sizes[1]}, Count: sizes[0], Labels: labels, bytes: pixels}
 		})
 	}
 	loading.Wait()

@@ -1,16 +1,25 @@
-// Package dataset holds the built-in images. They are read-only, and shared by every session.
+// Package dataset holds the images, built in or brought by a user. They are read-only, and shared by every session.
 package dataset
 
 import "autoencoder-playground/internal/kernel"
 
 // Shape is the size of one image, in pixels.
 type Shape struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
+	Width  int  `json:"width"`
+	Height int  `json:"height"`
+	Colour bool `json:"colour"` // each pixel is red, green and blue
+}
+
+// Channels is how many numbers a pixel is.
+func (s Shape) Channels() int {
+	if s.Colour {
+		return 3
+	}
+	return 1
 }
 
 // Pixels is how many numbers an image is to the network.
-func (s Shape) Pixels() int { return s.Width * s.Height }
+func (s Shape) Pixels() int { return s.Width * s.Height * s.Channels() }
 
 // Images is a list of images of one shape, with values in [0, 1].
 type Images struct {
@@ -21,6 +30,7 @@ type Images struct {
 	// One of these holds the pixels. Bytes take a quarter of the memory, and of the cache.
 	bytes  []byte
 	floats []float32
+	order  []int32 // where in bytes each image is, if they are shuffled
 }
 
 // Read writes image i to pixels.
@@ -28,21 +38,38 @@ func (m Images) Read(pixels []float32, i int) {
 	if m.floats != nil {
 		copy(pixels, m.floats[i*m.Pixels():][:m.Pixels()])
 	} else {
-		kernel.FromBytes(pixels, m.bytes[i*m.Pixels():][:m.Pixels()])
+		kernel.FromBytes(pixels, m.raw(i))
 	}
+}
+
+func (m Images) raw(i int) []byte {
+	if m.order != nil {
+		i = int(m.order[i])
+	}
+	return m.bytes[i*m.Pixels():][:m.Pixels()]
+}
+
+func (m Images) inOrder(order []int32) Images {
+	labels := make([]byte, len(m.Labels))
+	for i := range labels {
+		labels[i] = m.Labels[order[i]]
+	}
+	m.Labels, m.order = labels, order
+	return m
 }
 
 // Slice returns the images in [from, to), sharing their memory.
 func (m Images) Slice(from, to int) Images {
-	return Images{
-		Shape: m.Shape, Count: to - from, Labels: part(m.Labels, from, to),
-		bytes:  part(m.bytes, from*m.Pixels(), to*m.Pixels()),
-		floats: part(m.floats, from*m.Pixels(), to*m.Pixels()),
+	if m.Count, m.Labels = to-from, part(m.Labels, from, to); m.order != nil {
+		m.order = m.order[from:to]
+	} else {
+		m.bytes, m.floats = part(m.bytes, from*m.Pixels(), to*m.Pixels()), part(m.floats, from*m.Pixels(), to*m.Pixels())
 	}
+	return m
 }
 
 func part[T any](all []T, from, to int) []T {
-	if all == nil {
+	if len(all) == 0 {
 		return nil
 	}
 	return all[from:to]

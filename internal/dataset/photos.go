@@ -13,7 +13,8 @@ import (
 const (
 	trainingPatches = 50_000
 	testPatches     = 10_000
-	wholePhoto      = "camera"
+	trainingShare   = 0.8 // of each photograph's width
+	wholeSide       = 256 // of the photograph that is denoised, so that several copies fit on a page
 )
 
 // Photo is a photograph to denoise patch by patch.
@@ -23,48 +24,58 @@ type Photo struct {
 	Gain   float32   // a patch is 0.5 + Gain × (its pixels − their mean)
 }
 
-var patchPhotos = sync.OnceValue(func() (photos []*image.Gray) {
+var patchPhotos = sync.OnceValue(func() (photos []Images) {
 	for _, name := range []string{"astronaut", "brick", "chelsea", "coffee", "grass", "gravel", "rocket"} {
 		photos = append(photos, readPhoto(name))
 	}
 	return photos
 })
 
-func readPhoto(name string) *image.Gray {
-	return must(png.Decode(must(files.Open("data/photos/" + name + ".png")))).(*image.Gray)
+func readPhoto(name string) Images {
+	photo := must(png.Decode(must(files.Open("data/photos/" + name + ".png")))).(*image.Gray)
+	return Images{Shape: Shape{Width: photo.Rect.Dx(), Height: photo.Rect.Dy()}, Count: 1, bytes: photo.Pix}
 }
 
 var cutSizes = memo.New[int, Set](4)
 
-func loadPatches(side int) Set { return cutSizes.Get(side, func() Set { return cutPatches(side) }) }
+func loadPatches(o Options) Set {
+	return cutSizes.Get(o.Patch, func() Set { return cutPatches(patchPhotos(), readPhoto("camera"), o.Patch) })
+}
+
+// largestPatch fits the test strip of a photograph, and its whole at the size that is denoised, either way round.
+func largestPatch(photo Shape) int {
+	whole := photo.Within(wholeSide)
+	return max(1, min(min(photo.Width, photo.Height)/5, whole.Width, whole.Height))
+}
 
 // cutPatches prepares patches as Stanford's sparse autoencoder exercise does: less their own mean,
 // clipped at three standard deviations and mapped to [0.1, 0.9]. Test patches come from a strip of
 // each photograph that no training patch touches.
-func cutPatches(side int) Set {
+func cutPatches(photos []Images, whole Images, side int) Set {
 	random := rand.New(rand.NewPCG(1, uint64(side)))
-	train := cut(random, trainingPatches, side, 0, 0.8)
-	test := cut(random, testPatches, side, 0.8, 1)
+	train := cut(random, photos, trainingPatches, side, 0, trainingShare)
+	test := cut(random, photos, testPatches, side, trainingShare, 1)
 	squares := 0.0
 	eachContrast(train, func(_ int, contrast float32) { squares += float64(contrast * contrast) })
-	gain := float32(0.4 / (3 * math.Sqrt(squares/float64(len(train.bytes)))))
+	gain := float32(0.4 / max(0.01, 3*math.Sqrt(squares/float64(len(train.bytes)))))
 	for _, patches := range []Images{train, test} {
 		eachContrast(patches, func(i int, contrast float32) {
 			patches.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5)
 		})
 	}
-	return Set{Train: train, Test: test, Photo: halvePhoto(gain)}
+	return Set{Train: train, Test: test, Photo: newPhoto(whole, gain), Pen: patchPen}
 }
 
 // cut takes patches from between two fractions of each photograph's width.
-func cut(random *rand.Rand, count, side int, left, right float64) Images {
-	patches := Images{Shape: square(side), Count: count, bytes: make([]byte, 0, count*side*side)}
+func cut(random *rand.Rand, photos []Images, count, side int, left, right float64) Images {
+	patches := Images{Shape: Shape{side, side, photos[0].Colour}, Count: count}
+	patches.bytes = make([]byte, 0, count*patches.Pixels())
 	for range count {
-		photo := patchPhotos()[random.IntN(len(patchPhotos()))]
-		from, to := int(left*float64(photo.Rect.Dx())), int(right*float64(photo.Rect.Dx()))
-		x, y := from+random.IntN(to-from-side+1), random.IntN(photo.Rect.Dy()-side+1)
+		photo := photos[random.IntN(len(photos))]
+		from, to := int(left*float64(photo.Width)), int(right*float64(photo.Width))
+		x, y := from+random.IntN(max(1, to-from-side+1)), random.IntN(photo.Height-side+1)
 		for row := range side {
-			patches.bytes = append(patches.bytes, photo.Pix[photo.PixOffset(x, y+row):][:side]...)
+			patches.bytes = append(patches.bytes, photo.bytes[((y+row)*photo.Width+x)*photo.Channels():][:side*photo.Channels()]...)
 		}
 	}
 	return patches
@@ -86,16 +97,10 @@ func eachContrast(patches Images, visit func(index int, contrast float32)) {
 	}
 }
 
-// halvePhoto averages each 2×2 pixels of the photograph, so that several copies fit on a page.
-func halvePhoto(gain float32) *Photo {
-	large := readPhoto(wholePhoto)
-	photo := &Photo{Shape: Shape{large.Rect.Dx() / 2, large.Rect.Dy() / 2}, Gain: gain}
-	for p := range photo.Pixels() {
-		var sum float32
-		for corner := range 4 {
-			sum += float32(large.GrayAt(p%photo.Width*2+corner%2, p/photo.Width*2+corner/2).Y)
-		}
-		photo.Values = append(photo.Values, max(1, min(254, sum/4))/255)
+func newPhoto(large Images, gain float32) *Photo {
+	photo := &Photo{Shape: large.Within(wholeSide), Gain: gain}
+	for _, value := range Fit(large.Picture(large.bytes), photo.Shape) {
+		photo.Values = append(photo.Values, float32(max(1, min(254, value)))/255)
 	}
 	return photo
 }

@@ -31,24 +31,24 @@ func (m Method) Apply(noisy ae.Matrix) ae.Matrix { return m.start(noisy.Rows)(no
 
 // NoisyInput answers with the noisy image itself.
 func (e Examiner) NoisyInput() Method {
-	return e.perImage("noisy", func(y, x []float32, _ int) { copy(y, x) })
+	return e.perImage("noisy", func(y, x []float32) { copy(y, x) })
 }
 
 // MeanImage always answers with the mean training image.
 func (e Examiner) MeanImage() Method {
-	return e.perImage("mean image", func(y, _ []float32, _ int) { copy(y, e.Data.Mean) })
+	return e.perImage("mean image", func(y, _ []float32) { copy(y, e.Data.Mean) })
 }
 
 // Blur is a Gaussian blur with σ = 1 pixel.
-func (e Examiner) Blur() Method { return clip(e.perImage("blur", baseline.Blur)) }
+func (e Examiner) Blur() Method { return e.filter("blur", baseline.Blur) }
 
 // Median is a 3×3 median filter.
-func (e Examiner) Median() Method { return clip(e.perImage("median", baseline.Median)) }
+func (e Examiner) Median() Method { return e.filter("median", baseline.Median) }
 
 // PCA keeps the first k principal components. To be fair to it, its answers are clipped to [0, 1] when it
 // is compared with a network whose sigmoid does the same.
 func (e Examiner) PCA(k int, clipped bool) Method {
-	k = min(k, len(e.Data.Mean))
+	k = min(k, baseline.Components(e.Data.Train))
 	method := linear(fmt.Sprint("PCA ", k), func() ae.Network { return e.Data.pca().Projection(k) })
 	if clipped {
 		return clip(method)
@@ -68,12 +68,16 @@ func (e Examiner) Wiener(noise Corruption) Method {
 	return method
 }
 
-func (e Examiner) perImage(name string, filter func(y, x []float32, width int)) Method {
+func (e Examiner) filter(name string, filter func(y, x []float32, width int)) Method {
+	return clip(e.perImage(name, func(y, x []float32) { baseline.ByChannel(filter, y, x, e.Data.Test.Shape) }))
+}
+
+func (e Examiner) perImage(name string, filter func(y, x []float32)) Method {
 	return Method{name, baselineKey{name: name}, func(batch int) func(ae.Matrix) ae.Matrix {
 		answers := kernel.NewMatrix(batch, len(e.Data.Mean))
 		return func(noisy ae.Matrix) ae.Matrix {
 			for i := range noisy.Rows {
-				filter(answers.Row(i), noisy.Row(i), e.Data.Test.Width)
+				filter(answers.Row(i), noisy.Row(i))
 			}
 			return answers.Slice(0, noisy.Rows)
 		}

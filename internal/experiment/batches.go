@@ -35,7 +35,7 @@ type batcher struct {
 	picks  []int
 	pixels ae.Matrix
 	room   batch
-	width  int
+	shape  dataset.Shape
 	stage  func(worker, part int)
 }
 
@@ -45,10 +45,10 @@ func newBatcher(images dataset.Images, s Settings, frozen ae.Network, pool int) 
 		images: images, seed: ae.Key(s.Seed), pass: frozen.NewPass(size),
 		order: make([]int32, pool), cycle: -1, picks: make([]int, size), pixels: kernel.NewMatrix(size, images.Pixels()),
 	}
-	b.room.clean, b.width, b.stage = b.pixels, images.Width, b.fill
+	b.room.clean, b.shape, b.stage = b.pixels, images.Shape, b.fill
 	if len(frozen) > 0 {
 		b.room.clean = b.pass.Output(len(frozen) - 1)
-		b.width = b.room.clean.Cols
+		b.shape = dataset.Shape{Width: b.room.clean.Cols, Height: 1}
 	}
 	b.room.noisy, b.room.classes = kernel.NewMatrix(size, b.room.clean.Cols), kernel.NewMatrix(size, len(s.Source().Classes))
 	return b
@@ -95,6 +95,6 @@ func (b *batcher) fill(_, part int) {
 	b.pass.ForwardRows(b.pixels, from, to)
 	key := b.seed.With(forNoise).With(d.layer).With(d.step)
 	for i := from; i < to && d.noise != Clean; i++ {
-		d.noise.Corrupt(b.room.noisy.Row(i), b.room.clean.Row(i), b.width, float32(d.noise.Level), key.With(i))
+		d.noise.Corrupt(b.room.noisy.Row(i), b.room.clean.Row(i), b.shape, float32(d.noise.Level), key.With(i))
 	}
 }

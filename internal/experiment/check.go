@@ -14,16 +14,20 @@ type conflict struct {
 	remedies []Values
 }
 
+var asTheyAre = Values{"size": nil, "invert": false, "transpose": false}
+
 // conflict returns the first thing that is wrong with a run's settings, or nil.
 func (s Settings) conflict() *conflict {
 	source, found := s.Source(), func(problem string, remedies ...Values) *conflict { return &conflict{problem, remedies} }
 	switch {
+	case source.Own == nil && (s.Size > 0 || s.Invert || s.Transpose):
+		return found(`"size", "invert" and "transpose" are for your own images, and not for a built-in "dataset"`, asTheyAre)
 	case s.Holdout >= source.Count:
-		return found(fmt.Sprintf(`"holdout" must be below the %d training images of %s`, source.Count, s.Dataset), Values{"holdout": 0})
+		return found(fmt.Sprintf(`"holdout" must be below the %d training images of %s`, source.Count, source.Label), Values{"holdout": 0})
 	case s.TrainSize > source.Count-s.Holdout:
 		return found(fmt.Sprintf(`"train_size" may be %d at most with this data`, source.Count-s.Holdout), Values{"train_size": nil})
 	case s.Labels > 0 && len(source.Classes) == 0:
-		return found(fmt.Sprintf(`"labels" must be 0, since the data set %q has none`, s.Dataset), Values{"labels": 0})
+		return found(fmt.Sprintf(`"labels" must be 0, since the data set %q has none`, source.Label), Values{"labels": 0})
 	case s.Labels > s.TrainSize:
 		return found(fmt.Sprintf(`"labels" may be %d at most, the number of training images`, s.TrainSize), Values{"labels": s.TrainSize})
 	case s.Level > 1 && s.Corruption().hitsPixels():
@@ -112,10 +116,18 @@ func (e Experiment) Work() (work float64) {
 }
 
 // Source describes the run's data set.
-func (s Settings) Source() dataset.Source { return sources.named[s.Dataset] }
+func (s Settings) Source() *dataset.Source { return s.source }
+
+// Options says how the run's images are prepared, and leaves out what its data set does not use.
+func (s Settings) Options() dataset.Options {
+	if s.source.Patches {
+		return dataset.Options{Patch: s.Patch, Invert: s.Invert, Transpose: s.Transpose}
+	}
+	return dataset.Options{Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
+}
 
 // Shape is the shape of the run's images.
-func (s Settings) Shape() dataset.Shape { return s.Source().Shape(s.Patch) }
+func (s Settings) Shape() dataset.Shape { return s.source.Shape(s.Options()) }
 
 // CodeSize is the width of the run's bottleneck.
 func (s Settings) CodeSize() int { return s.Layers[len(s.Layers)-1] }

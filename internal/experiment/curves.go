@@ -104,5 +104,5 @@ func (t *Training) Curves() (curves [][]Point) {
 // SameTestAs reports whether two trainings' errors can be compared.
 func (t *Training) SameTestAs(other *Training) bool {
 	a, b := t.runs[0].settings, other.runs[0].settings
-	return a.Dataset == b.Dataset && a.Shape() == b.Shape() && a.Holdout == b.Holdout && a.TestCorruption() == b.TestCorruption()
+	return a.Dataset == b.Dataset && a.Options() == b.Options() && a.Holdout == b.Holdout && a.TestCorruption() == b.TestCorruption()
 }

@@ -82,32 +82,44 @@ type Data struct {
 }
 
 type dataKey struct {
-	source               string
-	patch, size, holdout int
+	source        *dataset.Source
+	options       dataset.Options
+	size, holdout int
 }
 
-// Small images make a larger probe affordable.
-const smallProbe, largeProbe, probePixels = 500, 2000, 200_000
+// Small images make a larger probe affordable, and large ones only a smaller.
+const smallProbe, largeProbe, probePixels, mostProbePixels = 500, 2000, 200_000, 800_000
 
-var loaded = memo.New[dataKey, *Data](8)
+var (
+	recent = memo.New[dataKey, *Data](8) // of the built-in data, which is kept for the next visitor
+	inUse  memo.Weak[dataKey, Data]
+)
+
+func (s Settings) dataKey() dataKey { return dataKey{s.source, s.Options(), s.TrainSize, s.Holdout} }
 
 // LoadData returns the data that settings ask for.
 func LoadData(s Settings) *Data {
-	return loaded.Get(dataKey{s.Dataset, s.Shape().Width, s.TrainSize, s.Holdout}, func() *Data {
-		d := &Data{Set: s.Source().Load(s.Patch), wiener: memo.New[baselineKey, ae.Network](4), errors: memo.New[baselineKey, float64](4096)}
-		if s.Holdout > 0 {
-			d.Test = d.Train.Slice(d.Train.Count-s.Holdout, d.Train.Count)
-		}
-		d.Train = d.Train.Slice(0, s.TrainSize)
-		d.Mean = d.Train.Mean()
-		d.TestSet = Sample{d.Test, upTo(d.Test.Count), forTestNoise}
-		d.TrainSet = Sample{d.Train, upTo(min(10_000, d.Train.Count)), forTrainErrorNoise}
-		few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)))
-		d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, largeProbe)
-		d.Showcase = d.showcase()
-		d.pca = sync.OnceValue(func() baseline.PCA { return baseline.FitPCA(d.Train, d.Mean) })
-		return d
-	})
+	load := func() *Data { return inUse.Get(s.dataKey(), func() *Data { return newData(s) }) }
+	if s.source.Own != nil {
+		return load()
+	}
+	return recent.Get(s.dataKey(), load)
+}
+
+func newData(s Settings) *Data {
+	d := &Data{Set: s.Source().Load(s.Options()), wiener: memo.New[baselineKey, ae.Network](4), errors: memo.New[baselineKey, float64](4096)}
+	if s.Holdout > 0 {
+		d.Test = d.Train.Slice(d.Train.Count-s.Holdout, d.Train.Count)
+	}
+	d.Train = d.Train.Slice(0, s.TrainSize)
+	d.Mean = d.Train.Mean()
+	d.TestSet = Sample{d.Test, upTo(d.Test.Count), forTestNoise}
+	d.TrainSet = Sample{d.Train, upTo(min(10_000, d.Train.Count)), forTrainErrorNoise}
+	few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)), mostProbePixels/len(d.Mean))
+	d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, 4*min(smallProbe, few))
+	d.Showcase = d.showcase()
+	d.pca = sync.OnceValue(func() baseline.PCA { return baseline.FitPCA(d.Train, d.Mean) })
+	return d
 }
 
 // probe picks a few images that score like the whole sample, by taking them evenly from every class and

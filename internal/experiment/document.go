@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"autoencoder-playground/internal/dataset"
 )
 
 // Values holds some settings by name, each in the Go type of its kind. Nil means unset.
@@ -14,6 +16,8 @@ type Experiment struct {
 	Top     Values   // every setting that has a default, and the others where given
 	Runs    []Values // what each run overrides
 	Changes []Change // in the order of their steps
+
+	source *dataset.Source // what "dataset" names
 }
 
 // Change is a live edit, which applies once Step steps have been taken.
@@ -25,7 +29,7 @@ type Change struct {
 
 // Default returns the experiment {}.
 func Default() Experiment {
-	e := Experiment{Top: Values{}, Runs: []Values{{}}, Changes: []Change{}}
+	e := Experiment{Top: Values{}, Runs: []Values{{}}, Changes: []Change{}, source: dataset.Sources[0]}
 	for _, setting := range Declared {
 		if setting.Default != nil {
 			e.Top[setting.Name] = setting.Default
@@ -66,7 +70,7 @@ func (c Change) apply(runs []Settings) {
 
 // initial works out the settings that the document leaves unset.
 func (e Experiment) initial() []Settings {
-	var top Settings
+	top := Settings{source: e.source}
 	top.assign(e.Top)
 	if e.Top["test_noise"] == nil {
 		top.TestNoise = top.Noise
@@ -92,6 +96,9 @@ func (e Experiment) initial() []Settings {
 	}
 	return runs
 }
+
+// Source describes the experiment's data set.
+func (e Experiment) Source() *dataset.Source { return e.source }
 
 // Reseeded returns the experiment with a seed that is greater by offset.
 func (e Experiment) Reseeded(offset int) Experiment {

@@ -1,10 +1,13 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+
+	"autoencoder-playground/internal/dataset"
 )
 
 // Edit is a request to change some settings.
@@ -13,6 +16,8 @@ type Edit struct {
 	Set  Values
 	Runs []Values // if not nil, replaces the runs
 	Suit bool     // change whatever else must change for it to work, instead of refusing
+
+	source *dataset.Source // if it sets "dataset"
 }
 
 // Outcome is what an edit comes to.
@@ -27,6 +32,7 @@ type Outcome struct {
 func (e Experiment) Edit(step int, edit Edit) (Outcome, error) {
 	now := e.folded(step)
 	next, notice := now.with(edit.Run, edit.Set), ""
+	next.source = cmp.Or(edit.source, e.source)
 	if edit.Runs != nil {
 		next.Runs = edit.Runs
 	}
@@ -61,7 +67,7 @@ func (e Experiment) From(step int) Experiment {
 
 // folded returns an experiment without changes, which starts with the settings that e has at a step.
 func (e Experiment) folded(step int) Experiment {
-	folded := Experiment{Top: e.Top, Runs: e.Runs, Changes: []Change{}}
+	folded := Experiment{Top: e.Top, Runs: e.Runs, Changes: []Change{}, source: e.source}
 	for _, change := range e.Changes[:e.changesBy(step)] {
 		folded = folded.with(change.Run, change.Set)
 	}

@@ -11,7 +11,7 @@ import (
 func edit(t *testing.T, e Experiment, step int, text string, suit bool) (Outcome, error) {
 	t.Helper()
 	members, _ := Members([]byte(text), "an edit")
-	parsed, err := ParseEdit(members, len(e.Runs))
+	parsed, err := Finder(nil).ParseEdit(members, len(e.Runs))
 	if err != nil {
 		t.Fatal(err)
 	}

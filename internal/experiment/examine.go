@@ -30,7 +30,7 @@ func (e Examiner) fill(clean, noisy ae.Matrix, sample Sample, noise Corruption) 
 	key := e.seed.With(sample.purpose)
 	for row, i := range sample.Picks {
 		sample.Images.Read(clean.Row(row), i)
-		noise.Corrupt(noisy.Row(row), clean.Row(row), sample.Images.Width, float32(noise.Level), key.With(i))
+		noise.Corrupt(noisy.Row(row), clean.Row(row), sample.Images.Shape, float32(noise.Level), key.With(i))
 	}
 }
 

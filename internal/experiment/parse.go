@@ -12,19 +12,41 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"autoencoder-playground/internal/dataset"
 )
 
+// Finder returns the data set of a name that is not built in. A nil Finder knows none.
+type Finder func(name string) (*dataset.Source, error)
+
+func (find Finder) source(name string) (*dataset.Source, error) {
+	if builtIn := sources.named[name]; builtIn != nil {
+		return builtIn, nil
+	}
+	if find == nil {
+		return nil, fmt.Errorf(`"dataset" must be one of %s here, not %.40q`, strings.Join(sortedNames(sources.named), ", "), name)
+	}
+	source, err := find(name)
+	if err != nil {
+		return nil, fmt.Errorf(`"dataset": %w`, err)
+	}
+	return source, nil
+}
+
 // Read reads an experiment file, however its editor encoded it, and checks it.
-func Read(file io.Reader) (Experiment, error) {
+func (find Finder) Read(file io.Reader) (Experiment, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
 	if err != nil {
 		return Experiment{}, err
 	}
-	return Parse(text)
+	return find.Parse(text)
 }
 
+// Parse reads an experiment on built-in data.
+func Parse(text []byte) (Experiment, error) { return Finder(nil).Parse(text) }
+
 // Parse reads an experiment and checks it. An error names the setting that is wrong.
-func Parse(text []byte) (Experiment, error) {
+func (find Finder) Parse(text []byte) (Experiment, error) {
 	members, err := Members(text, "an experiment")
 	if err != nil {
 		return Experiment{}, err
@@ -45,6 +67,9 @@ func Parse(text []byte) (Experiment, error) {
 		return Experiment{}, err
 	}
 	e.Top = Experiment{Top: e.Top}.with(nil, top).Top
+	if e.source, err = find.source(e.Top["dataset"].(string)); err != nil {
+		return Experiment{}, err
+	}
 	return e, e.check()
 }
 
@@ -171,7 +196,7 @@ func parseChange(members map[string]json.RawMessage, runs int) (change Change, e
 	if change.Step, err = parseWhole(raw, "step", 1e15); err != nil {
 		return change, err
 	}
-	edit, err := ParseEdit(members, runs)
+	edit, err := Finder(nil).ParseEdit(members, runs)
 	if err != nil {
 		return change, err
 	}
@@ -191,7 +216,7 @@ func parseChange(members map[string]json.RawMessage, runs int) (change Change, e
 }
 
 // ParseEdit reads the members "set" and, if it is for one of the given number of runs, "run".
-func ParseEdit(members map[string]json.RawMessage, runs int) (edit Edit, err error) {
+func (find Finder) ParseEdit(members map[string]json.RawMessage, runs int) (edit Edit, err error) {
 	if raw, ok := take(members, "run"); ok {
 		run, err := parseWhole(raw, "run", float64(runs-1))
 		if err != nil {
@@ -215,6 +240,9 @@ func ParseEdit(members map[string]json.RawMessage, runs int) (edit Edit, err err
 		}
 	}
 	edit.Set, err = parseValues(members, edit.Run != nil)
+	if name, ok := edit.Set["dataset"].(string); ok {
+		edit.source, err = find.source(name)
+	}
 	return edit, err
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"autoencoder-playground/internal/dataset"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -92,7 +94,7 @@ func TestExperimentsAtTheLimitsAreAccepted(t *testing.T) {
 
 func TestTheDefaultsNeverVary(t *testing.T) {
 	want := Settings{
-		Dataset: "mnist", Patch: 12, TrainSize: 60_000, Seed: 1, Epochs: 5, Batch: 64, TestNoise: "gaussian", TestLevel: 0.5,
+		source: dataset.Sources[0], Dataset: "mnist", Patch: 12, TrainSize: 60_000, Seed: 1, Epochs: 5, Batch: 64, TestNoise: "gaussian", TestLevel: 0.5,
 		Layers: []int{128}, Hidden: "relu", Code: "relu", Output: "sigmoid", Tied: true, Loss: "squared", Target: "clean",
 		Noise: "gaussian", Level: 0.5, Rho: 0.05, Optimizer: "adam", Rate: 0.002, Schedule: "constant",
 	}
@@ -116,7 +118,7 @@ func TestFilesReadAlikeHoweverTheyWereSaved(t *testing.T) {
 	const text = "{\r\n\t\"name\": \"größe σ\"\r\n}\r\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for _, file := range []string{text, "\ufeff" + text, utf16} {
-		if e, err := Read(strings.NewReader(file)); err != nil || e.Top["name"] != "größe σ" {
+		if e, err := Finder(nil).Read(strings.NewReader(file)); err != nil || e.Top["name"] != "größe σ" {
 			t.Errorf("%q gives %v, %v", file, e.Top["name"], err)
 		}
 	}

@@ -12,7 +12,7 @@ func (e Examiner) NoisyPhoto(noise Corruption) []float32 {
 		level /= photo.Gain
 	}
 	noisy := make([]float32, len(photo.Values))
-	noise.Corrupt(noisy, photo.Values, photo.Width, level, e.seed.With(forTestNoise).With(-1))
+	noise.Corrupt(noisy, photo.Values, photo.Shape, level, e.seed.With(forTestNoise).With(-1))
 	return noisy
 }
 
@@ -20,26 +20,21 @@ func (e Examiner) NoisyPhoto(noise Corruption) []float32 {
 // noisy photograph: even a patch's mean, which is taken out and put back, comes from there.
 func (e Examiner) DenoisePhoto(noisy []float32, network ae.Network) []float32 {
 	photo, side := e.Data.Photo, e.Data.Test.Width
-	var corners []int
-	for corner := 0; corner < photo.Width-side; corner += max(2, side/3) {
-		corners = append(corners, corner)
-	}
-	corners = append(corners, photo.Width-side)
-
-	sums, counts := make([]float32, len(noisy)), make([]float32, len(noisy))
-	patches, means, pass := kernel.NewMatrix(len(corners), side*side), make([]float32, len(corners)), network.NewPass(len(corners))
-	for _, top := range corners {
-		for i, left := range corners {
+	lefts, channels := corners(photo.Width, side), photo.Channels()
+	sums, counts, line := make([]float32, len(noisy)), make([]float32, len(noisy)), side*channels
+	patches, means, pass := kernel.NewMatrix(len(lefts), side*line), make([]float32, len(lefts)), network.NewPass(len(lefts))
+	for _, top := range corners(photo.Height, side) {
+		for i, left := range lefts {
 			for y := range side {
-				copy(patches.Row(i)[y*side:][:side], noisy[(top+y)*photo.Width+left:])
+				copy(patches.Row(i)[y*line:][:line], noisy[((top+y)*photo.Width+left)*channels:])
 			}
 			means[i] = normalise(patches.Row(i), photo.Gain)
 		}
 		answers := pass.Forward(patches)
-		for i, left := range corners {
+		for i, left := range lefts {
 			for y := range side {
-				at := (top+y)*photo.Width + left
-				for x, value := range answers.Row(i)[y*side:][:side] {
+				at := ((top+y)*photo.Width + left) * channels
+				for x, value := range answers.Row(i)[y*line:][:line] {
 					sums[at+x] += means[i] + (value-0.5)/photo.Gain
 					counts[at+x]++
 				}
@@ -50,6 +45,14 @@ func (e Examiner) DenoisePhoto(noisy []float32, network ae.Network) []float32 {
 		sums[p] = max(0, min(1, sums[p]/counts[p]))
 	}
 	return sums
+}
+
+// corners places patches along a length so that they overlap and cover it.
+func corners(length, side int) (starts []int) {
+	for start := 0; start < length-side; start += min(side, max(2, side/3)) {
+		starts = append(starts, start)
+	}
+	return append(starts, length-side)
 }
 
 // normalise turns a piece of a photograph into a patch like those trained on, and returns its mean.

@@ -4,8 +4,12 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"sync"
+
+	"autoencoder-playground/internal/dataset"
 )
 
 // Preset is an experiment that is known to show one kind of autoencoder well on one data set.
@@ -33,12 +37,48 @@ func (e *Experiment) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
-// presetFor returns a data set's preset of a kind, or else its first.
-func presetFor(dataset, kind string) (found Preset) {
+// PresetsLike names the built-in data set whose presets suit a data set.
+func PresetsLike(source *dataset.Source) string {
+	switch {
+	case source.Own == nil:
+		return source.Name
+	case source.Patches:
+		return "photos"
+	}
+	return "fashion"
+}
+
+// Preset returns the preset of a kind for the experiment's data, or else the first for that data.
+func (e Experiment) Preset(kind string) (found Preset) {
 	for _, preset := range slices.Backward(Presets()) {
-		if preset.Experiment.Top["dataset"] == dataset && found.Kind != kind {
+		if preset.Experiment.source.Name == PresetsLike(e.source) && found.Kind != kind {
 			found = preset
 		}
 	}
+	if e.source.Own != nil {
+		found.Experiment = found.Experiment.movedTo(e)
+	}
 	return found
+}
+
+// movedTo fits a preset to the images of another experiment. It takes about as many steps, and smaller ones
+// where each unit sums more pixels.
+func (e Experiment) movedTo(own Experiment) Experiment {
+	before := e.initial()[0]
+	e.source = own.source
+	e = e.with(nil, Values{"dataset": own.source.Name, "size": own.Top["size"], "invert": own.Top["invert"], "transpose": own.Top["transpose"]})
+	after := e.initial()[0]
+	stretched := func(epochs int) int { return max(1, min(1000, epochs*before.stepsPerEpoch()/after.stepsPerEpoch())) }
+	times := (after.Shape().Pixels() + before.Shape().Pixels()/2) / before.Shape().Pixels()
+	rate, _ := strconv.ParseFloat(strconv.FormatFloat(before.Rate/math.Sqrt(float64(max(1, times))), 'g', 1, 64), 64) // one digit
+	e = e.with(nil, Values{"epochs": stretched(before.Epochs), "rate": rate, "labels": min(before.Labels, after.TrainSize)})
+	if len(own.source.Classes) == 0 {
+		e.Top["labels"] = 0
+	}
+	for run, overrides := range e.Runs {
+		if epochs, ok := overrides["pretrain"].(int); ok {
+			e = e.with(&run, Values{"pretrain": stretched(epochs)})
+		}
+	}
+	return e
 }

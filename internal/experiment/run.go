@@ -37,18 +37,18 @@ type run struct {
 
 // costSum averages the cost over images.
 type costSum struct {
-	sum    ae.Cost
-	images float64
+	Sum    ae.Cost
+	Images float64
 }
 
 func (c *costSum) add(cost ae.Cost, images int) {
 	n := float64(images)
-	*c = costSum{ae.Cost{Loss: c.sum.Loss + n*cost.Loss, Sparsity: c.sum.Sparsity + n*cost.Sparsity, Decay: c.sum.Decay + n*cost.Decay}, c.images + n}
+	*c = costSum{ae.Cost{Loss: c.Sum.Loss + n*cost.Loss, Sparsity: c.Sum.Sparsity + n*cost.Sparsity, Decay: c.Sum.Decay + n*cost.Decay}, c.Images + n}
 }
 
 // mean is NaN before any image.
 func (c *costSum) mean() ae.Cost {
-	return ae.Cost{Loss: c.sum.Loss / c.images, Sparsity: c.sum.Sparsity / c.images, Decay: c.sum.Decay / c.images}
+	return ae.Cost{Loss: c.Sum.Loss / c.Images, Sparsity: c.Sum.Sparsity / c.Images, Decay: c.Sum.Decay / c.Images}
 }
 
 func newRun(s Settings, data *Data) *run {
@@ -99,15 +99,19 @@ func (r *run) plan() {
 	}
 	phase := r.phases[r.phase]
 	if r.trainer == nil {
-		task := phase.task(r.model, losses.named[s.Loss])
-		r.trainer, r.frozen, r.batcher = ae.NewTrainer(task, optimizers.named[s.Optimizer], s.batchSize()), task.Frozen, nil
-		r.recentCost = costSum{}
+		r.beginPhase()
 	}
 	taken, _ := r.inPhase()
 	r.draw = draw{layer: phase.Layer, step: taken, first: s.images(taken), end: s.images(taken + 1), pool: s.TrainSize, noise: s.Corruption()}
 	if phase.Classifies {
 		r.draw.pool, r.draw.noise, r.draw.classifies = s.Labels, Clean, true
 	}
+}
+
+func (r *run) beginPhase() {
+	task := r.phases[r.phase].task(r.model, losses.named[r.settings.Loss])
+	r.trainer, r.frozen, r.batcher = ae.NewTrainer(task, optimizers.named[r.settings.Optimizer], r.settings.batchSize()), task.Frozen, nil
+	r.recentCost = costSum{}
 }
 
 func (r *run) target() ae.Matrix {
@@ -133,7 +137,7 @@ func (r *run) learn() {
 	target, penalties := r.target(), r.penalties()
 	cost := r.trainer.Cost(r.batch.noisy, target, penalties)
 	taken, all := r.inPhase()
-	if taken == 0 {
+	if taken == 0 || r.firstLoss == 0 {
 		r.firstLoss = max(1, cost.Loss)
 	}
 	if r.abandonIfDiverged(cost) {

@@ -37,6 +37,7 @@ type Setting struct {
 	Min      float64   `json:"min"`             // of the number, each width, or the text's length
 	Max      float64   `json:"max"`
 	Choices  []Choice  `json:"choices,omitempty"`
+	Other    string    `json:"-"`                  // what text it takes besides its choices
 	Stops    []float64 `json:"stops,omitempty"`    // the values that a slider offers
 	Contrast []any     `json:"contrast,omitempty"` // the values to compare first, if not all the choices
 	PerRun   bool      `json:"per_run"`
@@ -100,6 +101,9 @@ func (s Setting) parse(raw json.RawMessage) (parsed any, ok bool) {
 		text, ok := value.(string)
 		return text, ok && s.inRange(float64(utf8.RuneCountInString(text))) && !strings.ContainsFunc(text, unprintable)
 	default:
+		if text, _ := value.(string); s.Other != "" && text != "" {
+			return text, true
+		}
 		return value, slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.Value == value })
 	}
 }
@@ -129,6 +133,9 @@ func (s Setting) Allowed() string {
 		var names []string
 		for _, choice := range s.Choices {
 			names = append(names, fmt.Sprintf("%#v", choice.Value))
+		}
+		if s.Other != "" {
+			names = append(names, s.Other)
 		}
 		return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 	}

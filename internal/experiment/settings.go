@@ -23,6 +23,9 @@ const (
 type Settings struct {
 	Dataset   string  `json:"dataset"`
 	Patch     int     `json:"patch"`
+	Size      int     `json:"size"`
+	Invert    bool    `json:"invert"`
+	Transpose bool    `json:"transpose"`
 	TrainSize int     `json:"train_size"`
 	Holdout   int     `json:"holdout"`
 	Seed      int     `json:"seed"`
@@ -49,10 +52,12 @@ type Settings struct {
 	Schedule  string  `json:"schedule"`
 	Pretrain  int     `json:"pretrain"`
 	Labels    int     `json:"labels"`
+
+	source *dataset.Source
 }
 
 var (
-	sources     = newMenu(dataset.Sources, func(s dataset.Source) Choice { return Choice{s.Name, s.Label} })
+	sources     = newMenu(dataset.Sources, func(s *dataset.Source) Choice { return Choice{s.Name, s.Label} })
 	activations = newMenu(ae.Activations, func(a *ae.Activation) Choice { return Choice{a.Name, a.Label} })
 	noises      = newMenu(ae.Noises, func(n *ae.Noise) Choice { return Choice{n.Name, n.Label} })
 	losses      = newMenu(ae.Losses, func(l *ae.Loss) Choice { return Choice{l.Name, l.Label} })
@@ -66,11 +71,24 @@ var (
 var Declared = []Setting{
 	{
 		Name: "dataset", Label: "Data", Group: "data", Kind: OneOf, Default: "mnist", Choices: sources.choices,
-		Help: "The images to learn from.",
+		Other: "an upload's id or, on the command line, a path",
+		Help:  "The images to learn from.",
 	},
 	{
 		Name: "patch", Label: "Patch size", Group: "data", Kind: Whole, Default: 12, Min: 4, Max: 32, Stops: []float64{4, 6, 8, 10, 12, 16, 20, 24, 32},
 		Help: "The side of a patch cut from the photographs, in pixels.",
+	},
+	{
+		Name: "size", Label: "Image size", Group: "data", Kind: Whole, Unset: "their own, or 32 if above 64", Min: 2, Max: dataset.MaxSide, Stops: []float64{8, 12, 16, 24, 28, 32, 48, 64},
+		Help: "The side that your own images are scaled to, after their middle square is cut out.",
+	},
+	{
+		Name: "invert", Label: "Invert", Group: "data", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "inverted"}},
+		Help: "Swaps light and dark in your own images. Light ink on black learns best.",
+	},
+	{
+		Name: "transpose", Label: "Transpose", Group: "data", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "transposed"}},
+		Help: "Swaps rows and columns in your own images. EMNIST is stored sideways.",
 	},
 	{
 		Name: "noise", Label: "Noise", Group: "noise", PerRun: true, Live: true, Kind: OneOf, Default: "gaussian", Choices: noises.choices,

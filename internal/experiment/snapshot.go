@@ -84,7 +84,7 @@ func (t *Training) Snapshot() *Snapshot {
 func (s *Snapshot) Epoch() float64 { return float64(s.Images) / float64(s.Data.Train.Count) }
 
 // Source describes the data set.
-func (s *Snapshot) Source() dataset.Source { return s.Runs[0].Source() }
+func (s *Snapshot) Source() *dataset.Source { return s.Runs[0].Source() }
 
 // TestNoise is the noise that every run is shown and scored on.
 func (s *Snapshot) TestNoise() Corruption { return s.Runs[0].TestCorruption() }

@@ -22,10 +22,13 @@ func suit(before, e Experiment, edit Edit) (suited Experiment, notice string) {
 	for _, overrides := range edit.Runs {
 		maps.Copy(chosen, overrides)
 	}
+	if e.source != before.source { // how the last images were read says nothing of the next
+		e = e.with(nil, asTheyAre).with(edit.Run, edit.Set)
+	}
 	e, remedied := withCompanions(before, e, edit, chosen)
 	was, is := before.initial(), e.initial()
 	_, sparsityChosen := chosen["beta"]
-	switch preset := presetFor(is[0].Dataset, kindOf(is)); {
+	switch preset := e.Preset(kindOf(is)); {
 	case was[0].Dataset != is[0].Dataset && was[0].Shape() == is[0].Shape():
 		if chosen["epochs"] == nil { // an epoch is another length now
 			remedied["epochs"] = preset.Experiment.Top["epochs"]

@@ -39,7 +39,7 @@ var tabs = []Kind{
 	},
 	{
 		Name: "photo", Title: "Whole photo", Card: "images", Slow: true, shows: onPatches, draw: photo,
-		Help: "A photograph that no patch was cut from. Overlapping patches go through the network one by one, less their mean, and the answers are averaged.",
+		Help: "A photograph that no patch was cut from, unless it is your own. Overlapping patches go through the network one by one, less their mean, and the answers are averaged.",
 	},
 	{
 		Name: "loss", Title: "Error", Card: "errors", Slow: true, draw: errorCurves,
@@ -55,7 +55,7 @@ var tabs = []Kind{
 	},
 	{
 		Name: "filters", Title: "Filters", Card: "filters", draw: filters,
-		Help: "Each tile is one unit's weights, scaled alone: it is excited by ink on the red, and held back by ink on the blue.",
+		Help: "Each tile is one unit's weights, scaled alone: it is excited by ink on the red, and held back by ink on the blue. For colour images, it is excited by the colours that it shows.",
 	},
 	{
 		Name: "activity", Title: "Unit means", Card: "inside", Slow: true, shows: isSparse, draw: activity,
@@ -132,7 +132,7 @@ var tools = []Kind{
 }
 
 func onImages(run experiment.Run) bool           { return !run.Source().Points }
-func onPatches(run experiment.Run) bool          { return run.Dataset == "photos" }
+func onPatches(run experiment.Run) bool          { return run.Source().Patches }
 func endsReconstructing(run experiment.Run) bool { return run.Labels == 0 }
 func hasLabels(run experiment.Run) bool          { return run.Labels > 0 }
 func isPenalised(run experiment.Run) bool        { return run.Beta > 0 || run.Decay > 0 }

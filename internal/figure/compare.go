@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"autoencoder-playground/internal/baseline"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
 )
@@ -16,6 +17,7 @@ import (
 func bottleneck(s scene) render.Figure {
 	runs := slices.SortedStableFunc(slices.Values(s.shown), func(a, b experiment.Run) int { return cmp.Compare(a.CodeSize(), b.CodeSize()) })
 	smallest, largest := min(2, runs[0].CodeSize()), max(runs[len(runs)-1].CodeSize(), min(128, len(s.Data.Mean)))
+	components := baseline.Components(s.Data.Train)
 	chart := render.Chart{
 		X: render.Axis{Label: "numbers in the code", Log: true, Min: float64(smallest) / 1.3, Max: float64(largest) * 1.3},
 		Y: s.errorAxis(),
@@ -23,7 +25,9 @@ func bottleneck(s scene) render.Figure {
 	pca := render.Series{Label: "PCA", Color: s.theme.Muted, Style: render.Thin}
 	for size := smallest; size < 2*largest; size *= 2 {
 		k := min(size, largest)
-		pca.Points = append(pca.Points, render.XY{X: float64(k), Y: s.Error(s.PCA(k, runs[0].Output == "sigmoid"), s.Scored(), s.TestNoise())})
+		if k <= components || components == len(s.Data.Mean) {
+			pca.Points = append(pca.Points, render.XY{X: float64(k), Y: s.Error(s.PCA(k, runs[0].Output == "sigmoid"), s.Scored(), s.TestNoise())})
+		}
 		if size == k {
 			chart.X.Ticks = append(chart.X.Ticks, render.Tick{Value: float64(k), Label: strconv.Itoa(k)})
 		}
@@ -36,7 +40,7 @@ func bottleneck(s scene) render.Figure {
 		at := render.XY{X: float64(run.CodeSize()), Y: run.Latest.Error}
 		joined.Points = append(joined.Points, at)
 		dots = append(dots, render.Series{Label: run.Name, Color: s.color(run), Style: render.Dots, Points: []render.XY{at}})
-		alt = append(alt, fmt.Sprintf("%s: %s, and PCA %s.", run.Name, number(at.Y), number(s.Error(s.PCAFor(run), s.Scored(), s.TestNoise()))))
+		alt = append(alt, fmt.Sprintf("%s: %s; %s: %s.", run.Name, number(at.Y), s.PCAFor(run).Name, number(s.Error(s.PCAFor(run), s.Scored(), s.TestNoise()))))
 	}
 	if len(slices.CompactFunc(slices.Clone(joined.Points), func(a, b render.XY) bool { return a.X == b.X })) == len(runs) {
 		chart.Series = append(chart.Series, joined)

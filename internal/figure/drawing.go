@@ -13,13 +13,13 @@ func drawing(s scene) render.Figure {
 	if s.Source().Points {
 		return arrows(s)
 	}
-	side, pen := s.Data.Test.Width, s.Source().Pen
+	shape, pen := s.Data.Test.Shape, s.Data.Pen
 	input, _ := s.chosen()
 	want := input.Clone().Row(0)
 	if s.Erase {
-		copy(input.Row(0), pen.Erase(want, s.strokes, side))
+		copy(input.Row(0), pen.Erase(want, s.strokes, shape))
 	} else {
-		want = pen.Draw(s.strokes, side)
+		want = pen.Draw(s.strokes, shape)
 		copy(input.Row(0), want)
 	}
 	sheet := render.Sheet{Wanted: 4, Widest: "error 000, usually 00.0"}

@@ -1,19 +1,34 @@
 package figure
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"image"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
 )
 
+// own makes up collections: "colour" has a dozen images with labels, "narrow" a dozen without, and "photo" one.
+func own(name string) (*dataset.Source, error) {
+	c := map[string]*dataset.Collection{
+		"colour": {Shape: dataset.Shape{Width: 20, Height: 18, Colour: true}, Count: 12, Classes: []string{"<a>", "b"}, Labels: bytes.Repeat([]byte{0, 1}, 6)},
+		"narrow": {Shape: dataset.Shape{Width: 3, Height: 9}, Count: 12},
+		"photo":  {Shape: dataset.Shape{Width: 90, Height: 70, Colour: true}, Count: 1, Photo: true},
+	}[name]
+	c.Bytes = make([]byte, c.Count*c.Pixels())
+	_, err := rand.NewChaCha8([32]byte{}).Read(c.Bytes)
+	return c.Source(name, name), err
+}
+
 func trained(t testing.TB, text string, steps int) *experiment.Snapshot {
-	e, err := experiment.Parse([]byte(text))
+	e, err := experiment.Finder(own).Parse([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,6 +66,9 @@ func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 	for _, text := range []string{
 		`{"dataset": "fashion", "train_size": 100, "holdout": 60, "epochs": 2, "runs": [` + runs + `, {"labels": 20, "layers": [6, 3], "pretrain": 1}]}`,
 		`{"dataset": "photos", "patch": 5, "train_size": 100, "holdout": 60, "epochs": 2, "noise": "blocks", "runs": [` + runs + `]}`,
+		`{"dataset": "colour", "epochs": 2, "noise": "blocks", "runs": [` + runs + `, {"labels": 5, "layers": [6, 3], "pretrain": 1}]}`,
+		`{"dataset": "narrow", "epochs": 2, "transpose": true, "runs": [` + runs + `]}`,
+		`{"dataset": "photo", "patch": 5, "train_size": 100, "holdout": 60, "epochs": 2, "runs": [` + runs + `]}`,
 		`{"dataset": "spiral", "train_size": 100, "epochs": 2, "noise": "none", "runs": [` + runs + `]}`,
 		`{"dataset": "photos", "patch": 4, "train_size": 1, "holdout": 1, "layers": [40], "level": 0}`,
 	} {

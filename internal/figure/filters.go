@@ -20,7 +20,7 @@ func filters(s scene) render.Figure {
 		weights := run.Whole.Filters(layer-1, s.Decoder)
 		count := weights.Rows
 		if s.Height > 0 {
-			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/weights.Cols+1)
+			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/(s.Data.Test.Width*s.Data.Test.Height)+1)
 		} else if len(s.shown) > 1 {
 			count = min(count, 256)
 		}
@@ -68,7 +68,7 @@ func features(s scene) render.Figure {
 	}
 	for l := range run.Layers {
 		weights, outputs := run.Whole.Filters(l, false), pass.Output(l)
-		name, width := fmt.Sprint("layer ", l+1), ae.Span(weights)
+		name, width := fmt.Sprint("layer ", l+1), ae.Span(weights)/s.Data.Test.Channels()
 		if l > 0 {
 			name += " ≈"
 		}

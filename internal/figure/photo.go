@@ -17,7 +17,7 @@ func photo(s scene) render.Figure {
 			caption.Text += fmt.Sprintf(": %.1f dB", -10*math.Log10(float64(squares)/float64(len(values))))
 			alt += " " + caption.Text + "."
 		}
-		row.Tiles = append(row.Tiles, render.Tile{Picture: render.Grey(values, clean.Width), Caption: caption})
+		row.Tiles = append(row.Tiles, render.Tile{Picture: render.Plain(values, clean.Width, clean.Height), Caption: caption})
 	}
 	add(s.muted("noisy"), noisy)
 	for _, run := range s.shown {

@@ -10,7 +10,7 @@ import (
 )
 
 func (s scene) tile(pixels []float32) render.Tile {
-	return render.Tile{Picture: render.Grey(pixels, s.Data.Test.Width)}
+	return render.Tile{Picture: render.Plain(pixels, s.Data.Test.Width, s.Data.Test.Height)}
 }
 
 func (s scene) tiles(images ae.Matrix) []render.Tile {
@@ -22,7 +22,7 @@ func (s scene) tiles(images ae.Matrix) []render.Tile {
 }
 
 func (s scene) filterTile(weights []float32) render.Tile {
-	return render.Tile{Picture: s.Signed(weights, s.Data.Test.Width)}
+	return render.Tile{Picture: s.Signed(weights, s.Data.Test.Width, s.Data.Test.Height)}
 }
 
 // differenceTile is on the scale of the pixels, so that a small difference looks small.
@@ -34,7 +34,7 @@ func (s scene) differenceTile(values []float32) render.Tile {
 
 // gridTile shows some units in about the room of one image.
 func (s scene) gridTile(values []float32, run experiment.Run) render.Tile {
-	columns, side := int(math.Ceil(math.Sqrt(float64(len(values))))), s.Data.Test.Width
+	columns, side := int(math.Ceil(math.Sqrt(float64(len(values))))), min(s.Data.Test.Width, s.Data.Test.Height)
 	side *= max(1, 24/side) // a whole multiple, so that small images are enlarged to match
 	pitch := max(1, side/columns)
 	return s.grid(values, run, columns, pitch, min(1, pitch/4))

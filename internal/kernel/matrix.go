@@ -53,7 +53,8 @@ func (m Matrix) Share(parts, part int) (from, to int) {
 	return part * lines / parts * line, min(m.Cols, (part+1)*lines/parts*line)
 }
 
-// Columns returns one of the parts that Share gives, sharing the matrix's memory. It is for products only.
+// Columns returns the columns from the start of a cache line to that of another or to the end, sharing
+// the matrix's memory. It is for products only.
 func (m Matrix) Columns(from, to int) Matrix {
 	return Matrix{Rows: m.Rows, Cols: to - from, stride: m.stride, data: m.data[from:]}
 }

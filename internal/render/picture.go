@@ -11,7 +11,7 @@ type Picture struct {
 	Width, Height int
 	Values        []float32 // nil for an empty place
 	Low, High     float32   // the values at the ends of the ramp
-	Ramp          *Ramp
+	Ramp          *Ramp     // nil if the values are red, green and blue
 }
 
 // Ramp is the colours from a low value to a high one.
@@ -34,21 +34,26 @@ var (
 	signedDark  = NewRamp(0xbfe6ff, 0x3689cf, 0x222d3d, 0xe0603f, 0xffd9bd)
 )
 
-// Grey shows an image from black at 0 to white at 1.
-func Grey(values []float32, width int) Picture {
-	return Picture{Width: width, Height: len(values) / width, Values: values, High: 1, Ramp: grey}
+// Plain shows an image from black at 0 to white at 1. It is in colour if it has three values for each pixel.
+func Plain(values []float32, width, height int) Picture {
+	picture := Picture{Width: width, Height: height, Values: values, High: 1}
+	if len(values) == width*height {
+		picture.Ramp = grey
+	}
+	return picture
 }
 
-// Signed shows negative values in blue and positive ones in red, scaled by the largest.
-func (v View) Signed(values []float32, width int) Picture {
+// Signed shows negative values in blue and positive ones in red, scaled by the largest. In colour, each
+// of red, green and blue goes up or down from grey.
+func (v View) Signed(values []float32, width, height int) Picture {
 	var largest uint32 // without their signs, floats are ordered as their bits are
 	for _, value := range values {
 		largest = max(largest, math.Float32bits(value)&^(1<<31))
 	}
 	limit := max(1e-30, math.Float32frombits(largest))
-	picture := Picture{Width: width, Height: len(values) / width, Values: values, Low: -limit, High: limit, Ramp: signedLight}
-	if v.Dark {
-		picture.Ramp = signedDark
+	picture := Plain(values, width, height)
+	if picture.Low, picture.High = -limit, limit; picture.Ramp != nil {
+		picture.Ramp = map[bool]*Ramp{false: signedLight, true: signedDark}[v.Dark]
 	}
 	return picture
 }
@@ -60,22 +65,31 @@ func (p Picture) paint(onto *image.RGBA, box image.Rectangle) {
 	corner := box.Min.Add(box.Size().Sub(image.Pt(p.Width, p.Height).Mul(zoom)).Div(2))
 	scale := float32(len(p.Ramp)-1) / (p.High - p.Low)
 	for y := range p.Height * zoom {
-		row := onto.Pix[onto.PixOffset(corner.X, corner.Y+y):]
-		for x, value := range p.Values[y/zoom*p.Width:][:p.Width] {
-			var c color.RGBA
-			switch position := (value - p.Low) * scale; {
-			case position >= float32(len(p.Ramp)-1):
-				c = p.Ramp[len(p.Ramp)-1]
-			case position > 0:
-				c = p.Ramp[int(position+0.5)]
-			case position <= 0:
-				c = p.Ramp[0]
-			default:
+		row, first := onto.Pix[onto.PixOffset(corner.X, corner.Y+y):], y/zoom*p.Width
+		for x := range p.Width {
+			c := color.RGBA{A: 255}
+			if p.Ramp == nil {
+				rgb := p.Values[3*(first+x):]
+				c.R, c.G, c.B = grey[level((rgb[0]-p.Low)*scale)].R, grey[level((rgb[1]-p.Low)*scale)].G, grey[level((rgb[2]-p.Low)*scale)].B
+			} else if value := p.Values[first+x]; math.IsNaN(float64(value)) {
 				continue
+			} else {
+				c = p.Ramp[level((value-p.Low)*scale)]
 			}
 			for dot := x * zoom; dot < (x+1)*zoom; dot++ {
 				*(*[4]byte)(row[4*dot:]) = [4]byte{c.R, c.G, c.B, c.A}
 			}
 		}
 	}
+}
+
+// level returns the place in a ramp that is nearest to a position.
+func level(position float32) int {
+	switch last := len(Ramp{}) - 1; {
+	case position >= float32(last):
+		return last
+	case position > 0:
+		return int(position + 0.5)
+	}
+	return 0
 }

@@ -20,7 +20,7 @@ func checkerboard() Tile {
 	for p := range values {
 		values[p] = float32(p % 2)
 	}
-	return Tile{Picture: Grey(values, 5)}
+	return Tile{Picture: Plain(values, 5, len(values)/5)}
 }
 
 func TestPixelsStaySquareAndSharpAtAnyDensity(t *testing.T) {
@@ -52,7 +52,7 @@ func TestAPNGHoldsExactlyThePicture(t *testing.T) {
 		ramp[p] = float32(p) / 299
 	}
 	view := View{Width: 300, Height: 40, Density: 1, Type: 12, Dark: true}
-	for _, tiles := range [][]Tile{{{Picture: Grey(ramp, 20)}}, {{Picture: Grey(ramp, 20)}, {Picture: view.Signed(ramp, 20)}}} {
+	for _, tiles := range [][]Tile{{{Picture: Plain(ramp, 20, len(ramp)/20)}}, {{Picture: Plain(ramp, 20, len(ramp)/20)}, {Picture: view.Signed(ramp, 20, len(ramp)/20)}}} {
 		figure := Sheet{Rows: []Row{{Tiles: tiles}}, Wanted: 2}.Figure(view, "")
 		file, _ := figure.PNG()
 		got, err := png.Decode(bytes.NewReader(file))
@@ -68,7 +68,7 @@ func TestAPDFLooksLikeThePNG(t *testing.T) {
 	if _, err := exec.LookPath("pdftoppm"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("pdftoppm is not installed")
 	}
-	corner := Tile{Picture: Grey([]float32{0, 1, 1, 1}, 2)}
+	corner := Tile{Picture: Plain([]float32{0, 1, 1, 1}, 2, 2)}
 	rows := []Row{{Heading: Words{Text: "σ → ρ", Bold: true}, Tiles: []Tile{corner}}, {Left: Words{Text: "plain"}, Tiles: []Tile{corner, corner}}}
 	figure := Sheet{Rows: rows, Wanted: 2}.Figure(View{Width: 300, Height: 300, Density: 1, Type: 24}, "").Padded(12)
 	pdf, _ := figure.PDF()

@@ -38,7 +38,7 @@ func (h handlers) getCatalogue(c echo.Context) error {
 }
 
 func (h handlers) createSession(c echo.Context) error {
-	e, err := experiment.Read(c.Request().Body)
+	e, err := experiment.Finder(nil).Read(c.Request().Body)
 	if err != nil {
 		return session.Refuse(session.Invalid, "%v", err)
 	}

@@ -109,7 +109,7 @@ func (s *Session) set(c Command) (string, error) {
 	e, members := s.training.Experiment(), maps.Clone(c)
 	delete(members, "type")
 	delete(members, "suit")
-	edit, err := experiment.ParseEdit(members, len(e.Runs))
+	edit, err := experiment.Finder(nil).ParseEdit(members, len(e.Runs))
 	if err != nil {
 		return "", invalid(err)
 	}

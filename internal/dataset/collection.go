@@ -1,0 +1,101 @@
+package dataset
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// Limits on a collection.
+const (
+	MaxSide    = 64  // of an image
+	PhotoSide  = 512 // of a photograph that patches are cut from
+	MaxClasses = 256
+)
+
+const (
+	usualSide             = 32 // for images that had to be shrunk
+	testShare, mostTested = 5, 10_000
+)
+
+// Collection is the images that a user has brought, in the order of their files.
+type Collection struct {
+	Shape
+	Count   int
+	Bytes   []byte // one image after another, row by row, with a pixel's colours together
+	Labels  []byte // an index into Classes for each image, or none
+	Classes []string
+	Tests   int  // so many of the last images are the files' own test set
+	Shrunk  bool // the images were larger than MaxSide
+	Photo   bool // it is one photograph, of up to PhotoSide, to cut patches from
+
+	Skipped      []Skip // the first few of what was left out
+	SkippedCount int
+	Notes        []string // how the files were understood, in words for a student
+}
+
+// Skip is something that was left out of a collection, and why.
+type Skip struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Source makes the collection a data set. Without a test set of its own it holds out a fifth, always the same.
+func (c *Collection) Source(name, label string) *Source {
+	source := &Source{Name: name, Label: label, Classes: c.Classes, Patches: c.Photo, Own: c, Shape: c.shape, Load: c.load}
+	if source.Count = max(1, c.Count-c.tested()); c.Photo {
+		source.Count = trainingPatches
+	}
+	return source
+}
+
+// tested is the size of the collection's test set.
+func (c *Collection) tested() int {
+	if c.Tests > 0 && c.Tests < c.Count {
+		return c.Tests
+	}
+	return max(1, min(mostTested, c.Count/testShare))
+}
+
+func (c *Collection) shape(o Options) Shape {
+	switch {
+	case c.Photo:
+		side := min(o.Patch, largestPatch(c.Shape))
+		return Shape{side, side, c.Colour}
+	case o.Size > 0:
+		return Shape{o.Size, o.Size, c.Colour}
+	case c.Shrunk:
+		return Shape{usualSide, usualSide, c.Colour}
+	}
+	return o.turned(c.Shape)
+}
+
+// Seen returns all the images as a network is given them, in the order of their files.
+func (c *Collection) Seen(o Options) Images {
+	if c.Photo {
+		set := c.load(o)
+		return Images{Shape: set.Train.Shape, Count: set.Train.Count + set.Test.Count, bytes: slices.Concat(set.Train.bytes, set.Test.bytes)}
+	}
+	all := Images{Shape: c.Shape, Count: c.Count, Labels: c.Labels, bytes: c.Bytes}
+	return all.adjusted(o.turned(c.shape(o)), o)
+}
+
+// load shuffles, since files come class by class and some settings take only the first training images.
+func (c *Collection) load(o Options) Set {
+	if c.Photo {
+		photo := Images{Shape: c.Shape, Count: 1, bytes: c.Bytes}.adjusted(c.Shape, o)
+		return cutPatches([]Images{photo}, photo, c.shape(o).Width)
+	}
+	random, order, split := rand.New(rand.NewPCG(1, 1)), make([]int32, c.Count), c.Count-c.tested()
+	for i := range order {
+		order[i] = int32(i)
+	}
+	parts := [][]int32{order}
+	if c.tested() == c.Tests {
+		parts = [][]int32{order[:split], order[split:]}
+	}
+	for _, part := range parts {
+		random.Shuffle(len(part), func(i, j int) { part[i], part[j] = part[j], part[i] })
+	}
+	all := c.Seen(o).inOrder(order)
+	return Set{Train: all.Slice(0, max(1, split)), Test: all.Slice(split, c.Count), Pen: penFor(all)}
+}
