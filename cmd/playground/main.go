@@ -17,6 +17,7 @@ const usage = `Usage:
         Serve the page, and print its address.
   playground train FILE [--json] [--out DIR] [--baselines]
         Train the experiment in FILE, or on standard input if FILE is -.
+        FILE may also be saved weights, which are trained for whatever is left.
   playground check [FILE or FOLDER ...] [--seeds N] [--quick]
         Train lessons, or else the built-in ones, and test what they claim.
 

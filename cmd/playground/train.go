@@ -1,17 +1,18 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/export"
@@ -20,16 +21,16 @@ import (
 func train(ctx context.Context, args []string, c console) error {
 	flags := flag.NewFlagSet("train", flag.ContinueOnError)
 	asJSON := flags.Bool("json", false, "print a line of JSON for each run and epoch, as it happens")
-	out := flags.String("out", "", "write the figures and the weights into this `folder`")
+	out := flags.String("out", "", "write the report, figures, numbers, weights and PyTorch script into this `folder`")
 	baselines := flags.Bool("baselines", false, "also score PCA, the Wiener filter, a blur, a median filter and the mean image")
 	files, err := parseFlags(flags, args, c)
 	if err != nil {
 		return err
 	}
 	if len(files) != 1 {
-		return errors.New("train takes one experiment file, or - for standard input; see playground train --help")
+		return errors.New("train takes one experiment file or file of weights, or - for standard input; see playground train --help")
 	}
-	e, err := readExperiment(files[0], c.in)
+	training, err := openTraining(files[0], c.in, experiment.Finder(nil))
 	if err != nil {
 		return err
 	}
@@ -39,7 +40,7 @@ func train(ctx context.Context, args []string, c console) error {
 		}
 	}
 
-	t := &trainer{Training: experiment.Start(e), console: c, curves: *out != "", reported: make([]int, len(e.Runs))}
+	t := &trainer{Training: training, console: c, exports: *out != "", reported: make([]int, len(training.Experiment().Runs))}
 	if *asJSON {
 		t.lines = json.NewEncoder(c.out)
 	}
@@ -53,7 +54,8 @@ func train(ctx context.Context, args []string, c console) error {
 		return err
 	}
 	if *out != "" {
-		if err := export.Folder(*out, snapshot, *baselines); err != nil {
+		subject := export.Subject{Snapshot: snapshot, Timeline: slices.Values(t.timeline), Baselines: *baselines}
+		if err := export.Folder(*out, subject); err != nil {
 			return err
 		}
 	}
@@ -63,60 +65,89 @@ func train(ctx context.Context, args []string, c console) error {
 	return nil
 }
 
-func readExperiment(path string, stdin io.Reader) (experiment.Experiment, error) {
+// openTraining starts the experiment in a file, or carries on from the weights in it.
+func openTraining(path string, stdin io.Reader, find experiment.Finder) (*experiment.Training, error) {
 	if path == "-" {
-		return experiment.Finder(nil).Read(stdin)
+		return readTraining(stdin, false, find)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return experiment.Experiment{}, err
+		return nil, err
 	}
 	defer file.Close()
-	e, err := experiment.Finder(nil).Read(file)
+	training, err := readTraining(file, filepath.Ext(path) == ".safetensors", find)
 	if err != nil {
-		return e, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return e, nil
+	return training, nil
 }
+
+func readTraining(in io.Reader, namedAsWeights bool, find experiment.Finder) (*experiment.Training, error) {
+	file := bufio.NewReader(in)
+	if start, _ := file.Peek(export.WeightsPrefix); namedAsWeights || export.IsWeights(start) {
+		weights, err := io.ReadAll(io.LimitReader(file, export.MaxWeightsBytes+1))
+		if err != nil {
+			return nil, err
+		}
+		return export.Open(weights, find)
+	}
+	e, err := find.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return experiment.Start(e), nil
+}
+
+// The animation is made of so many snapshots at most, with so much of weights in all.
+const mostFrames, framesBytes = 36, 128 << 20
 
 // trainer trains an experiment to its end, and tells the console how it goes.
 type trainer struct {
 	*experiment.Training
 	console
-	curves   bool
-	lines    *json.Encoder // nil for a table at the end
-	reported []int         // each run's step at its last line
+	exports  bool
+	timeline []*experiment.Snapshot // for the animation
+	lines    *json.Encoder          // nil for a table at the end
+	reported []int                  // each run's step at its last line
 	spent    time.Duration
 }
 
 func (t *trainer) train(ctx context.Context) error {
-	_, steps := t.Steps()
-	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(t.err), progressbar.OptionSetDescription("training"),
-		progressbar.OptionThrottle(250*time.Millisecond), progressbar.OptionClearOnFinish())
-	defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn stops nothing
+	first, all := t.Steps()
+	frames := min(mostFrames, framesBytes/t.Experiment().WeightBytes())
+	progress := newProgress(t.err, all)
+	defer progress.clear()
 	for !t.Done() {
 		if ctx.Err() != nil {
 			return errors.New("training was interrupted")
 		}
-		if t.curves {
+		if t.exports {
 			t.Observe()
+			t.keepFrame(first, frames)
 		}
 		start := time.Now()
 		t.Step()
 		t.spent += time.Since(start)
-		if taken, all := t.Steps(); taken%16 == 0 {
-			if all != steps {
-				steps = all
-				bar.ChangeMax(all)
-			}
-			_ = bar.Set(taken)
-		}
-		if t.lines != nil && (t.AtEpochEnd() || t.Done()) {
-			_ = bar.Clear()
+		progress.show(t.Steps())
+		if t.lines != nil && t.AtEpochEnd() {
+			progress.clear()
 			if err := t.reportEpoch(); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	if t.lines == nil {
+		return nil
+	}
+	progress.clear()
+	return t.reportEpoch() // of a run that ended within an epoch, or was opened finished
+}
+
+// keepFrame spaces the frames evenly in the cube root of the step, since the most changes at the start.
+func (t *trainer) keepFrame(first, frames int) {
+	taken, all := t.Steps()
+	due := float64(frames)*math.Cbrt(float64(taken-first)/float64(all-first)) >= float64(len(t.timeline))
+	if due && len(t.timeline) < frames && (taken == first || t.AtMilestone()) {
+		t.timeline = append(t.timeline, t.Snapshot())
+	}
 }

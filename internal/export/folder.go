@@ -1,36 +1,52 @@
 package export
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path"
 	"path/filepath"
-
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/figure"
+	"slices"
+	"time"
 )
 
-// Folder writes each run's weights, and every figure that means something for the snapshot, into a folder.
-func Folder(folder string, snapshot *experiment.Snapshot, baselines bool) error {
-	save := func(name string, encode func() ([]byte, error)) error {
-		file, err := encode()
+// Folder writes all the files and figures into a folder that exists.
+func Folder(folder string, s Subject) error {
+	return s.each(func(file File) error {
+		out, err := os.Create(filepath.Join(folder, file.Name))
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(folder, name), file, 0o644)
-	}
-	for _, run := range snapshot.Runs {
-		if err := save(fmt.Sprintf("run-%d.safetensors", run.Index), func() ([]byte, error) { return Safetensors(run.Whole.Model) }); err != nil {
-			return err
+		return errors.Join(file.Write(out), out.Close())
+	})
+}
+
+// Zip writes all the files and figures as one archive.
+func Zip(w io.Writer, s Subject) error {
+	archive := newArchive(w)
+	err := s.each(func(file File) error {
+		header := &zip.FileHeader{Name: file.Name, Method: zip.Deflate, Modified: time.Now()}
+		if slices.Contains([]string{".png", ".gif", ".npz"}, path.Ext(file.Name)) { // compressed already
+			header.Method = zip.Store
 		}
-	}
-	for name, query := range figure.Files(snapshot) {
-		query.Baselines = baselines
-		drawn, err := figure.Draw(snapshot, query)
-		if err == nil {
-			err = save(name+".png", drawn.PNG)
-		}
+		member, err := archive.CreateHeader(header)
 		if err != nil {
 			return err
+		}
+		return file.Write(member)
+	})
+	if err != nil {
+		return err // left unclosed, so that it cannot pass for a whole archive
+	}
+	return archive.Close()
+}
+
+func (s Subject) each(save func(File) error) error {
+	for _, file := range slices.Concat(Files(s), Figures(s)) {
+		if err := save(file); err != nil {
+			return fmt.Errorf("cannot write %s: %w", file.Name, err)
 		}
 	}
 	return nil

@@ -1,0 +1,113 @@
+package export
+
+import (
+	"archive/zip"
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/experiment"
+)
+
+// writeData writes the images that the experiment trains and tests on, as the script reads them.
+func (s Subject) writeData(w io.Writer) error {
+	data, points := s.Snapshot.Data, s.Snapshot.Source().Points
+	arrays := []array{imageArray("train", data.Train, points), imageArray("test", data.Test, points)}
+	if len(data.Test.Labels) > 0 {
+		arrays = append(arrays, labelArray("train_labels", data.Train.Labels), labelArray("test_labels", data.Test.Labels))
+	}
+	return writeNPZ(w, arrays...)
+}
+
+// writeExamples writes what a run makes of a few test images, to check another program against.
+func (s Subject) writeExamples(w io.Writer, run experiment.Run) error {
+	const count = 100
+	test, noise := s.Snapshot.Data.TestSet, s.Snapshot.TestNoise()
+	if run.Model.Classifies {
+		noise = experiment.Clean
+	}
+	_, images := s.Snapshot.Examiner.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
+	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encoder.Apply(images)),
+		matrixArray(answerName(run), run.Model.Network().Apply(images)))
+}
+
+// NumPy's names for the types of values.
+const numpyFloat, numpyByte = "<f4", "|u1"
+
+// array is one member of an .npz file. It is made a row at a time, since a data set may be large.
+type array struct {
+	name, kind string
+	shape      []int
+	row        func(i int) []byte
+}
+
+func matrixArray(name string, m ae.Matrix) array {
+	return array{name, numpyFloat, []int{m.Rows, m.Cols}, func(i int) []byte { return littleEndian(m.Slice(i, i+1)) }}
+}
+
+func labelArray(name string, labels []byte) array {
+	return array{name, numpyByte, []int{len(labels)}, func(i int) []byte { return labels[i : i+1] }}
+}
+
+// imageArray turns pixels back into the bytes that they came from. Only points were never bytes.
+func imageArray(name string, images dataset.Images, points bool) array {
+	pixels, row := make([]float32, images.Pixels()), make([]byte, images.Pixels())
+	if points {
+		return array{name, numpyFloat, []int{images.Count, len(pixels)}, func(i int) []byte {
+			images.Read(pixels, i)
+			row, _ = binary.Append(row[:0], binary.LittleEndian, pixels)
+			return row
+		}}
+	}
+	shape := []int{images.Count, images.Height, images.Width}
+	if images.Colour {
+		shape = append(shape, images.Channels())
+	}
+	return array{name, numpyByte, shape, func(i int) []byte {
+		images.Read(pixels, i)
+		for p, value := range pixels {
+			row[p] = byte(255*value + 0.5)
+		}
+		return row
+	}}
+}
+
+func writeNPZ(w io.Writer, arrays ...array) error {
+	archive := newArchive(w)
+	for _, a := range arrays {
+		member, err := archive.Create(a.name + ".npy")
+		if err != nil {
+			return err
+		}
+		out := bufio.NewWriter(member) // which keeps its first error for Flush
+		_, _ = out.Write(a.header())
+		for i := range a.shape[0] {
+			_, _ = out.Write(a.row(i))
+		}
+		if err := out.Flush(); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// header is that of version 1.0 of the .npy format, padded so that the values start at a multiple of 64.
+func (a array) header() []byte {
+	const magic = "\x93NUMPY\x01\x00"
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s,)}", a.kind, joined(a.shape, ", "))
+	text += strings.Repeat(" ", 63-(len(magic)+2+len(text))%64) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
+}
+
+// newArchive compresses for speed, since someone is waiting for tens of megabytes.
+func newArchive(w io.Writer) *zip.Writer {
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	return archive
+}

@@ -1,0 +1,148 @@
+package export
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/nlpodyssey/safetensors"
+
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
+)
+
+// MaxWeightsBytes is the largest file that Open takes: the largest tied model's two halves, its biases and
+// softmax, and a header.
+const MaxWeightsBytes = 2*4*experiment.MaxWeights + 5<<20 + maxHeaderBytes
+
+// A header holds the experiment, with its quotes escaped.
+const maxHeaderBytes = 3 * experiment.MaxBytes
+
+// WeightsPrefix is how many bytes IsWeights needs.
+const WeightsPrefix = 9
+
+// IsWeights reports whether a file starts as safetensors does: with the length of a JSON object, and its brace.
+func IsWeights(file []byte) bool {
+	return len(file) >= WeightsPrefix && binary.LittleEndian.Uint64(file) <= math.MaxUint32 && file[8] == '{'
+}
+
+// Open makes a training of the one run that a safetensors file of ours holds, at the step where it was saved.
+func Open(file []byte, find experiment.Finder) (*experiment.Training, error) {
+	tensors, metadata, err := readSafetensors(file)
+	if err != nil {
+		return nil, err
+	}
+	if metadata[experimentKey] == "" {
+		return nil, errors.New("these weights were not saved by the playground: their metadata holds no experiment")
+	}
+	e, err := find.Parse([]byte(metadata[experimentKey]))
+	if err != nil {
+		return nil, fmt.Errorf("the experiment in these weights: %w", err)
+	}
+	counts := map[string]int{}
+	for _, key := range []string{runKey, stepKey, runStepKey} {
+		count, err := strconv.ParseUint(metadata[key], 10, 53)
+		if err != nil {
+			return nil, fmt.Errorf("the metadata's %q must be a whole number, not %.40q", key, metadata[key])
+		}
+		counts[key] = int(count)
+	}
+	// A small file must not make us build a large model only to find that it does not fit.
+	if alone, run := e, counts[runKey]; run < len(e.Runs) {
+		if alone.Runs = e.Runs[run:][:1]; alone.WeightBytes() > len(file) {
+			return nil, misfit("there are too few of them")
+		}
+	}
+	training, err := experiment.Reopen(e, counts[runKey], counts[stepKey], counts[runStepKey], func(model ae.Model) error {
+		return setWeights(model, tensors)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if training.Settle(); overflows(training.Curves()[0][0].Test) {
+		return nil, errors.New("these weights are so large that the model's outputs are not finite")
+	}
+	return training, nil
+}
+
+func readSafetensors(file []byte) (tensors safetensors.SafeTensors, metadata map[string]string, err error) {
+	switch {
+	case len(file) > MaxWeightsBytes:
+		return tensors, nil, fmt.Errorf("a file of weights may be %d MB at most", MaxWeightsBytes>>20)
+	case !IsWeights(file):
+		return tensors, nil, errors.New("this is not a safetensors file")
+	case binary.LittleEndian.Uint64(file) > maxHeaderBytes:
+		return tensors, nil, errors.New("this safetensors file has a longer header than any that the playground saves")
+	}
+	_, header, err := safetensors.ReadMetadata(file)
+	if err == nil {
+		tensors, err = safetensors.Deserialize(file)
+	}
+	// The library's sum of the lengths can wrap round.
+	for name, info := range header.Tensors() {
+		if info.DataOffsets[1] > uint64(len(file)) {
+			err = fmt.Errorf("%q lies beyond its end", name)
+		}
+	}
+	if err != nil {
+		return tensors, nil, fmt.Errorf("this safetensors file is cut short or damaged (%.100s)", err.Error())
+	}
+	return tensors, header.Metadata(), nil
+}
+
+func misfit(format string, values ...any) error {
+	return fmt.Errorf("these weights do not fit their experiment: "+format, values...)
+}
+
+func setWeights(model ae.Model, saved safetensors.SafeTensors) error {
+	tensors := tensorsOf(model)
+	for _, t := range tensors {
+		view, ok := saved.Tensor(t.name)
+		switch {
+		case !ok:
+			return misfit("%s is missing", t.name)
+		case view.DType() != safetensors.F32:
+			return misfit("%s must be float32, not %v", t.name, view.DType())
+		case !slices.Equal(view.Shape(), t.shape):
+			return misfit("%s must have the shape %v, not %.40s", t.name, t.shape, fmt.Sprint(view.Shape()))
+		}
+		if err := t.set(view.Data()); err != nil {
+			return err
+		}
+	}
+	if saved.Len() != len(tensors) {
+		return misfit("there are %d tensors, where the model has %d", saved.Len(), len(tensors))
+	}
+	for _, t := range tensors { // a tied decoder has overwritten its encoder
+		if view, _ := saved.Tensor(t.name); model.Tied && !bytes.Equal(t.bytes(), view.Data()) {
+			return misfit("the model is tied, but %s differs from its mirror in the decoder", t.name)
+		}
+	}
+	return nil
+}
+
+// set is the inverse of bytes.
+func (t tensor) set(data []byte) error {
+	columns := int(t.shape[len(t.shape)-1])
+	for i := range len(data) / 4 {
+		value := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		if experiment.Reading(value).IsZero() {
+			return fmt.Errorf("%s holds %v, and weights must be finite", t.name, value)
+		}
+		if row, column := i/columns, i%columns; t.transposed {
+			t.held.Row(column)[row] = value
+		} else {
+			t.held.Row(row)[column] = value
+		}
+	}
+	return nil
+}
+
+func overflows(m experiment.Measurement) bool {
+	meaningless := func(value float64) bool { return experiment.Reading(value).IsZero() }
+	return meaningless(m.MeanActivation) || meaningless(m.Error) && meaningless(m.LabelError)
+}
