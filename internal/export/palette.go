@@ -4,6 +4,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+
+	"autoencoder-playground/internal/render"
 )
 
 // A palette stops growing once every colour is this near to one of its own, in levels of red, green and blue.
@@ -46,28 +48,24 @@ func changedPixels(before, frame *image.RGBA) *image.Paletted {
 	return changed
 }
 
-// choosePalette starts from transparent and keeps adding the shade with the largest error over all its pixels,
-// so the paper and other flat colours are exact. It sets each shade's nearest.
+// choosePalette starts from transparent and the paper, and keeps adding the shade with the largest error over
+// all its pixels, so that flat colours are exact. It sets each shade's nearest.
 func choosePalette(shades []shade) color.Palette {
 	palette := color.Palette{color.Transparent}
-	for len(palette) < 256 {
+	for next := color.RGBAModel.Convert(render.Light.Paper).(color.RGBA); ; {
 		var worst shade
-		for _, s := range shades {
-			if s.distance > nearEnough*nearEnough && s.pixels*s.distance > worst.pixels*worst.distance {
-				worst = s
-			}
-		}
-		if worst.pixels == 0 {
-			break
-		}
 		for i := range shades {
 			s := &shades[i]
-			r, g, b := int(s.R)-int(worst.R), int(s.G)-int(worst.G), int(s.B)-int(worst.B)
+			r, g, b := int(s.R)-int(next.R), int(s.G)-int(next.G), int(s.B)-int(next.B)
 			if distance := r*r + g*g + b*b; distance < s.distance {
 				s.nearest, s.distance = uint8(len(palette)), distance
 			}
+			if s.distance > nearEnough*nearEnough && s.pixels*s.distance > worst.pixels*worst.distance {
+				worst = *s
+			}
 		}
-		palette = append(palette, worst.RGBA)
+		if palette, next = append(palette, next), worst.RGBA; worst.pixels == 0 || len(palette) == 256 {
+			return palette
+		}
 	}
-	return palette
 }

@@ -1,0 +1,143 @@
+"""Proves the exports with the programs that read them.
+
+    python bench/consumers.py [CASE ...]
+
+Builds the playground, and trains and exports each case. Then onnxruntime, and PyTorch with the saved weights,
+must give the playground's own outputs, and the exported script must train to the playground's result.
+docs/exports.md says how to install them.
+"""
+
+import importlib.util
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from safetensors.torch import load_file
+
+ROOT = Path(__file__).resolve().parent.parent
+OUTPUT_TOLERANCE, DECIBEL_TOLERANCE, LABEL_TOLERANCE = 1e-5, 0.3, 0.03
+
+SMALL = {"dataset": "fashion", "epochs": 4, "batch": 128, "layers": [48], "rate": 0.005}
+CASES = {
+    "default": {},
+    "deep": SMALL | {
+        "layers": [96, 48, 16], "hidden": "silu", "tied": False, "noise": "none", "loss": "cross-entropy",
+        "schedule": "cosine", "epochs": 6, "runs": [{}, {"hidden": "tanh", "tied": True}],
+    },
+    "sparse": SMALL | {
+        "dataset": "mnist", "train_size": 12000, "holdout": 2000, "hidden": "sigmoid", "tied": False, "noise": "none",
+        "rho": 0.1, "beta": 3, "decay": 0.003, "epochs": 6,
+    },
+    "stacked": SMALL | {
+        "layers": [64, 32], "hidden": "sigmoid", "pretrain": 2, "noise": "masking", "level": 0.3, "loss": "cross-entropy",
+        "schedule": "cosine", "rate": 0.01,
+        "runs": [{"beta": 0.1, "rho": 0.3}, {"hidden": "relu", "rate": 0.003, "noise": "blocks"}, {"labels": 2000}],
+    },
+    "noises": SMALL | {
+        "noise": "blocks", "level": 0.3, "schedule": "cosine",
+        "runs": [{}, {"noise": "salt-and-pepper"}, {"name": '"""\\ ρ\u2028{x}', "noise": "masking", "target": "input"}],
+    },
+    "patches": {
+        "dataset": "photos", "patch": 8, "layers": [32], "level": 0.2, "epochs": 3, "batch": 128,
+        "runs": [{}, {"hidden": "linear", "output": "linear", "optimizer": "sgd", "rate": 0.02}],
+    },
+    "changes": SMALL | {
+        "epochs": 2,
+        "changes": [
+            {"step": 100, "set": {"noise": "masking", "level": 0.2, "test_noise": "masking", "test_level": 0.2}},
+            {"step": 188, "set": {"epochs": 5, "decay": 0.01}},
+            {"step": 400, "set": {"rate": 0.0005}},
+        ],
+    },
+    "spiral": {
+        "dataset": "spiral", "level": 0.04, "layers": [64, 64], "code": "relu", "output": "linear", "tied": False,
+        "epochs": 60, "batch": 128, "rate": 0.01, "schedule": "cosine",
+    },
+}  # fmt: skip
+
+
+def output_of(*command: str | Path, stdin: str = "") -> str:
+    done = subprocess.run(command, cwd=ROOT, input=stdin, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        sys.exit(f"{command[0]} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def difference(theirs: np.ndarray, ours: np.ndarray) -> float:
+    """The largest, in units of the largest value where that is above 1, as a code's can be."""
+    assert theirs.shape == ours.shape, (theirs.shape, ours.shape)
+    return float(np.abs(theirs - ours).max() / max(1, np.abs(ours).max()))
+
+
+def onnx_difference(path: Path, examples: dict[str, np.ndarray], answer: str) -> float:
+    onnx.checker.check_model(path, full_check=True)
+    session = onnxruntime.InferenceSession(path)
+    differences = []
+    for batch in (1, 7, len(examples["image"])):
+        first, code = session.run(None, {"image": examples["image"][:batch]})
+        differences += [np.abs(first - examples[answer][:batch]).max(), difference(code, examples["code"][:batch])]
+    return float(np.max(differences))
+
+
+def torch_difference(model: torch.nn.Module, path: Path, examples: dict[str, np.ndarray], answer: str) -> float:
+    """The saved weights go into the exported script's own model."""
+    weights = load_file(path)
+    missing, unexpected = model.load_state_dict(weights, strict=False)
+    assert all(".mirror." in name for name in missing), missing
+    for name in unexpected:  # only a tied decoder's half may be left over
+        layer = model.get_submodule(name.removesuffix(".weight"))
+        assert torch.equal(weights[name], layer.mirror.weight.T), name
+    images = torch.from_numpy(examples["image"])
+    with torch.no_grad():
+        first = model.classify(images).softmax(1) if answer == "probabilities" else model(images)
+        code = model.encode(images)
+    return float(np.max([np.abs(first.numpy() - examples[answer]).max(), difference(code.numpy(), examples["code"])]))
+
+
+def check(name: str, playground: Path, folder: Path) -> bool:
+    lines = output_of(playground, "train", "-", "--json", "--out", folder, stdin=json.dumps(CASES[name]))
+    last_lines = {line["run"]: line for line in map(json.loads, filter(None, lines.split("\n")))}
+    printed = output_of(sys.executable, "-X", "utf8", folder / "train.py")
+    results = re.findall(r"^(.*): (?:test error \S+, PSNR (\S+) dB|label error (\S+)%)$", printed, re.MULTILINE)
+    spec = importlib.util.spec_from_file_location("train", folder / "train.py")
+    script = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+
+    passed = True
+    for index, (run, (run_name, psnr, percent)) in enumerate(zip(script.RUNS, results, strict=True)):
+        ours, examples = last_lines[index], dict(np.load(folder / f"run-{index}-examples.npz"))
+        if "label_error" in ours:
+            answer, scores = "probabilities", f"{ours['label_error']:8.2%}  {percent:>7}%"
+            trains = abs(float(percent) / 100 - ours["label_error"]) <= LABEL_TOLERANCE
+        else:
+            answer, scores = "reconstruction", f"{ours['psnr']:5.2f} dB  {psnr:>5} dB"
+            trains = abs(float(psnr) - ours["psnr"]) <= DECIBEL_TOLERANCE
+        by_onnx = onnx_difference(folder / f"run-{index}.onnx", examples, answer)
+        by_torch = torch_difference(script.Autoencoder(run), folder / f"run-{index}.safetensors", examples, answer)
+        good = trains and by_onnx <= OUTPUT_TOLERANCE and by_torch <= OUTPUT_TOLERANCE and run_name == ours["name"]
+        print(f"{name:8} {index:3} {by_onnx:12.1e} {by_torch:8.1e}  {scores}  {'ok' if good else 'FAILED'}", flush=True)
+        passed = passed and good
+    return passed
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(CASES):
+        sys.exit(f"there is no case {min(unknown)}; the cases are {', '.join(CASES)}")
+    print(f"onnx {onnx.__version__}, onnxruntime {onnxruntime.__version__}, PyTorch {torch.__version__}")
+    print("case     run  onnxruntime  PyTorch      ours    script")
+    with tempfile.TemporaryDirectory() as scratch:
+        playground = Path(scratch, "playground")
+        output_of("go", "build", "-o", playground, "./cmd/playground")
+        passed = [check(name, playground, Path(scratch, name)) for name in names]
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or list(CASES)))
