@@ -47,7 +47,11 @@ func (t *trainer) conclude(snapshot *experiment.Snapshot, withBaselines bool) er
 }
 
 func (t *trainer) printTable(snapshot *experiment.Snapshot, baselines []experiment.BaselineReport) error {
-	fmt.Fprintf(t.out, "%d images in %.1f s, tested on %d images with %s.\n\n", snapshot.Images, t.spent.Seconds(), snapshot.Data.Test.Count, snapshot.TestNoise())
+	took := fmt.Sprintf("in %.1f s", t.spent.Seconds())
+	if t.first > 0 {
+		took = fmt.Sprintf("in all (opened at step %d)", t.first)
+	}
+	fmt.Fprintf(t.out, "%d images %s, tested on %d images with %s.\n\n", snapshot.Images, took, snapshot.Data.Test.Count, snapshot.TestNoise())
 	table := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
 	row := func(name string, readings ...experiment.Reading) {
 		fmt.Fprint(table, name)

@@ -109,11 +109,13 @@ type trainer struct {
 	timeline []*experiment.Snapshot // for the animation
 	lines    *json.Encoder          // nil for a table at the end
 	reported []int                  // each run's step at its last line
+	first    int                    // the step that it started from
 	spent    time.Duration
 }
 
 func (t *trainer) train(ctx context.Context) error {
-	first, all := t.Steps()
+	var all int
+	t.first, all = t.Steps()
 	frames := min(mostFrames, framesBytes/t.Experiment().WeightBytes())
 	progress := newProgress(t.err, all)
 	defer progress.clear()
@@ -123,7 +125,7 @@ func (t *trainer) train(ctx context.Context) error {
 		}
 		if t.exports {
 			t.Observe()
-			t.keepFrame(first, frames)
+			t.keepFrame(frames)
 		}
 		start := time.Now()
 		t.Step()
@@ -144,10 +146,10 @@ func (t *trainer) train(ctx context.Context) error {
 }
 
 // keepFrame spaces the frames evenly in the cube root of the step, since the most changes at the start.
-func (t *trainer) keepFrame(first, frames int) {
+func (t *trainer) keepFrame(frames int) {
 	taken, all := t.Steps()
-	due := float64(frames)*math.Cbrt(float64(taken-first)/float64(all-first)) >= float64(len(t.timeline))
-	if due && len(t.timeline) < frames && (taken == first || t.AtMilestone()) {
+	due := float64(frames)*math.Cbrt(float64(taken-t.first)/float64(all-t.first)) >= float64(len(t.timeline))
+	if due && len(t.timeline) < frames && (taken == t.first || t.AtMilestone()) {
 		t.timeline = append(t.timeline, t.Snapshot())
 	}
 }
