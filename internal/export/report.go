@@ -25,7 +25,7 @@ var reportTemplate = template.Must(template.New("report").Funcs(template.FuncMap
 	"percent":  func(value experiment.Reading) string { return reading("%.2f%%", 100*value) },
 	"colour":   func(run int) template.CSS { return template.CSS(fmt.Sprintf("#%06x", uint32(render.Light.Runs[run]))) },
 	"describe": experiment.Describe,
-	"document": document,
+	"compact":  compact,
 	"prose":    prose,
 	"chosen":   chosen,
 }).Parse(reportText))
