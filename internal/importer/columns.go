@@ -1,0 +1,148 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+func lowered(name string) string { return strings.ToLower(tidy(name)) }
+
+// flatImage returns the side and channels of a square image with so many values, or zeros.
+func flatImage(values int) (side, channels int) {
+	for _, channels := range []int{1, 3} {
+		if side := int(math.Sqrt(float64(max(0, values) / channels))); values >= leastValues && side*side*channels == values {
+			return side, channels
+		}
+	}
+	return 0, 0
+}
+
+func isFlatImage(values int) bool {
+	side, _ := flatImage(values)
+	return side > 0
+}
+
+// pixelColumns finds the run of columns that is the image. A header says most, then text, and then the values.
+func (s *survey) pixelColumns() (from, to int, err error) {
+	if from, to = s.namedAlike(); isFlatImage(to-from) && (to-from < len(s.columns) || s.columns[0].faults == 0) {
+		return from, to, nil
+	}
+	from, to = 0, len(s.columns)
+	for from < edgeColumns && s.isNotPixels(from) {
+		from++
+	}
+	for to > len(s.columns)-edgeColumns && s.isNotPixels(to-1) {
+		to--
+	}
+	if (isFlatImage(to-from-1) || isFlatImage(to-from-2)) && !isFlatImage(to-from) && s.isIndex(from) {
+		from++
+	}
+	switch {
+	case isFlatImage(to - from):
+		return from, to, nil
+	case !isFlatImage(to - from - 1):
+		return 0, 0, notImages(fmt.Sprintf("its rows have %d numbers, which is not a square image in grey or colour, with or without a label; "+
+			"save other shapes as a NumPy array of images × height × width", to-from))
+	}
+	first, err := s.extraIsFirst(from, to-1)
+	if first {
+		return from + 1, to, err
+	}
+	return from, to - 1, err
+}
+
+// namedAlike returns the columns around the middle whose names differ only in their digits.
+func (s *survey) namedAlike() (from, to int) {
+	if s.header == nil {
+		return 0, 0
+	}
+	pattern := func(i int) string {
+		return strings.Join(strings.FieldsFunc("<"+lowered(s.header[i])+">", func(r rune) bool { return r >= '0' && r <= '9' }), "#")
+	}
+	from, to = len(s.header)/2, len(s.header)/2
+	middle := pattern(from)
+	for from > 0 && pattern(from-1) == middle {
+		from--
+	}
+	for to < len(s.header) && pattern(to) == middle {
+		to++
+	}
+	return from, to
+}
+
+func (s *survey) isNamed(i int, words []string) bool {
+	return s.header != nil && mentions(s.header[i], words)
+}
+
+func (s *survey) isNotPixels(i int) bool {
+	return 2*s.columns[i].faults > s.count || s.header != nil && (tidy(s.header[i]) == "" ||
+		slices.Contains(labelWords, lowered(s.header[i])) || s.isNamed(i, indexWords))
+}
+
+// isIndex reports whether a column numbers or names the rows. A few labels may all differ too, but seldom count upwards.
+func (s *survey) isIndex(i int) bool {
+	if s.isNamed(i, labelWords) {
+		return false
+	}
+	if s.header != nil && tidy(s.header[i]) == "" || s.isNamed(i, indexWords) {
+		return true
+	}
+	c := s.columns[i]
+	if c.fractions || len(c.cells) < 3 {
+		return false
+	}
+	counts := c.faults == 0 && c.high-c.low == float64(s.count-1) && slices.IsSortedFunc(c.cells, compareNaturally)
+	return (counts || s.count > 30) && len(slices.Compact(slices.Sorted(slices.Values(c.cells)))) == s.count
+}
+
+// extraIsFirst tells which end holds the one column too many. A corner pixel is like its neighbour, and a label is not.
+func (s *survey) extraIsFirst(first, last int) (bool, error) {
+	const clearly = 0.15
+	a, b := s.columns[first], s.columns[last]
+	switch gap := s.unlikeness(first, first+1) - s.unlikeness(last, last-1); {
+	case a.fractions != b.fractions && (a.fractions && b.low < b.high || b.fractions && a.low < a.high):
+		return b.fractions, nil
+	case math.Abs(gap) > clearly:
+		return gap > 0, nil
+	case b.low == b.high || a.low == a.high:
+		return b.low == b.high, nil
+	}
+	return false, errors.New("its rows have one number more than an image, and either the first or the last could be the label; " +
+		"add a header row that names that column “label”")
+}
+
+// unlikeness runs from 0 for equal columns to 1.
+func (s *survey) unlikeness(i, j int) float64 {
+	sum, rows := 0.0, 0.0
+	for values := range slices.Chunk(s.glimpse, len(s.columns)) {
+		if size := math.Abs(values[i]) + math.Abs(values[j]); size > 0 {
+			sum += math.Abs(values[i]-values[j]) / size
+		}
+		rows++
+	}
+	return sum / rows
+}
+
+// sideColumns finds the labels and the split among the columns outside [from, to). Either is -1 if there is none.
+func (s *survey) sideColumns(from, to int) (label, split int) {
+	label, split = -1, -1
+	for i, c := range s.columns {
+		switch {
+		case i >= from && i < to || c.cells == nil:
+		case c.faults == s.count && (s.isNamed(i, splitNames) || splitOf(c.cells[0]) == training) && allNameSplits(c.cells):
+			split = i
+		case s.isNamed(i, labelWords) && (label < 0 || !s.isNamed(label, labelWords)):
+			label = i
+		case label < 0 && !c.fractions && !s.isIndex(i):
+			label = i
+		}
+	}
+	return label, split
+}
+
+func allNameSplits(cells []string) bool {
+	return !slices.ContainsFunc(slices.Compact(slices.Clone(cells)), func(cell string) bool { return splitOf(cell) == unsplit })
+}

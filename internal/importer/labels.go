@@ -1,0 +1,156 @@
+package importer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// mostLists bounds the search for labels, which compares every list with every stack.
+const mostLists = 512
+
+func namesLabels(name string) bool { return mentions(path.Base(name), labelWords) }
+
+// labelStacks gives stacks the labels of the lists that go with them or, where there are none, their own names.
+func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
+	candidates := labelLists(lists)
+	for _, s := range stacks {
+		if s.labels == nil && s.count > 1 {
+			s.labels = bestLabels(s, candidates)
+		}
+	}
+	bare := slices.IndexFunc(stacks, func(s *stack) bool { return s.labels == nil && s.count > 1 })
+	for _, c := range candidates {
+		if bare >= 0 && c.named && !c.used && c.split == splitOf(stacks[bare].name) && !slices.Contains(c.words, "names") {
+			return about(c.name, fmt.Errorf("it has %d labels, but %s has %d images", len(c.labels), stacks[bare].name, stacks[bare].count))
+		}
+	}
+	if slices.ContainsFunc(stacks, func(s *stack) bool { return s.labels != nil }) {
+		return nil
+	}
+	splitsNamed := slices.ContainsFunc(stacks, func(s *stack) bool { return s.split >= validation })
+	paths := make([][]string, len(stacks))
+	for i, s := range stacks {
+		paths[i] = s.classPath(splitsNamed)
+	}
+	for i, class := range classesOf(paths) {
+		if class != "" {
+			stacks[i].labels = slices.Repeat([]string{class}, stacks[i].count)
+			j.note("The names of the files or their folders were taken as the classes.")
+		}
+	}
+	return nil
+}
+
+// labelList is a list that holds one label in each row.
+type labelList struct {
+	*survey
+	labels, words []string
+	named         bool // as labels
+	split         split
+}
+
+// labelLists takes a table of several columns only if its name says so: a competition's sample answers look the same.
+func labelLists(lists []*survey) (found []labelList) {
+	for _, s := range lists[:min(len(lists), mostLists)] {
+		l := labelList{survey: s, words: wordsOf(s.name), named: namesLabels(s.name), split: splitOf(s.name)}
+		switch {
+		case s.isOneHot():
+			l.labels = s.hot
+		case len(s.columns) == 1 && (l.named || !s.columns[0].fractions && !s.isNamed(0, indexWords)):
+			l.labels = s.columns[0].cells
+		case l.named && len(s.columns) == 2 && s.isIndex(0):
+			l.labels = s.columns[1].cells
+		case l.named && s.header != nil:
+			if label, _ := s.sideColumns(0, 0); label >= 0 {
+				l.labels = s.columns[label].cells
+			}
+		}
+		if l.labels != nil {
+			found = append(found, l)
+		}
+	}
+	return found
+}
+
+// bestLabels chooses among the lists of the right length by how alike the names are, and then by their order.
+func bestLabels(s *stack, candidates []labelList) []string {
+	words, split := wordsOf(s.name), splitOf(s.name)
+	best, bestScore := -1, 0
+	for i, c := range candidates {
+		// pandas heads a column without a name with 0.
+		headed := len(c.labels) == s.count+1 && c.labels[0] == "0" && c.header == nil && isTextName(c.name)
+		if len(c.labels) != s.count && !headed || c.split != split && c.split != unsplit && split != unsplit {
+			continue
+		}
+		score := 1
+		for _, word := range c.words {
+			if slices.Contains(words, word) {
+				score += 2
+			}
+		}
+		if c.named {
+			score += 100
+		}
+		if !c.used {
+			score++
+		}
+		if score > bestScore && (!c.used || c.named) {
+			best, bestScore = i, score
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	chosen := candidates[best]
+	chosen.used = true
+	return chosen.labels[len(chosen.labels)-s.count:]
+}
+
+func isTextName(name string) bool { return mentions(path.Base(name), []string{"csv", "tsv"}) }
+
+// listedClasses looks pictures up in tables of file names and labels. It returns nil unless most are there.
+func (j *job) listedClasses(samples []sample, lists []*survey) []string {
+	stem := func(name string) string {
+		name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+		name = strings.TrimSuffix(name, path.Ext(name))
+		return row{values: []float64{number(name)}, cells: []string{name}}.text(0)
+	}
+	pictures := map[string]int{}
+	for i := 0; len(lists) > 0 && i < len(samples); i++ {
+		pictures[stem(samples[i].name)] = i
+	}
+	if len(pictures) < len(samples) { // names that repeat say nothing without their folders
+		return nil
+	}
+	classes, found := make([]string, len(samples)), 0
+	var used []*survey
+	for _, list := range lists {
+		key := slices.IndexFunc(list.columns, func(c column) bool {
+			if c.cells == nil {
+				return false
+			}
+			_, ok := pictures[stem(c.cells[0])]
+			return ok && len(slices.Compact(slices.Sorted(slices.Values(c.cells)))) == list.count && (c.faults > 0 || list.header != nil)
+		})
+		label, _ := list.sideColumns(key, key+1)
+		if key < 0 || label < 0 || mentions(path.Base(list.name), []string{"submission"}) {
+			continue
+		}
+		used = append(used, list)
+		for row, name := range list.columns[key].cells {
+			if i, ok := pictures[stem(name)]; ok && classes[i] == "" {
+				classes[i], found = list.columns[label].cells[row], found+1
+			}
+		}
+	}
+	if found == 0 || 2*found < len(samples) {
+		return nil
+	}
+	for _, list := range used {
+		list.used = true
+		j.note("The pictures' labels are from %s.", printable(list.name, longestName))
+	}
+	return classes
+}

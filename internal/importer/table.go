@@ -1,0 +1,166 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// table is delimited text.
+type table struct {
+	file      *entry
+	delimiter rune
+	width     int
+	header    []string // nil, or a name for each column
+	start     int      // the line of the first row of values
+}
+
+// line is one of a table's first lines.
+type line struct {
+	number int
+	text   []byte
+	cells  []string
+}
+
+// readTable finds the delimiter, the width and the header from the first lines.
+func readTable(file *entry) (*table, error) {
+	head, err := firstLines(file)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{file: file}
+	t.delimiter = delimiterOf(string(slices.MaxFunc(head, func(a, b line) int { return cmp.Compare(digitsIn(a.text), digitsIn(b.text)) }).text))
+	cutter, weights := newSplitter(t.delimiter), map[int]int{}
+	for i := range head {
+		head[i].cells = slices.Clone(cutter.split(head[i].text))
+		// Wide lines weigh more, so that many lines of remarks do not outvote a few rows.
+		width := len(head[i].cells)
+		if weights[width] += width; weights[width] >= weights[t.width] {
+			t.width = width
+		}
+	}
+	head = slices.DeleteFunc(head, func(l line) bool { return len(l.cells) == 0 })
+	if len(head) == 0 {
+		return nil, errUnknown
+	}
+	if t.width < leastValues {
+		t.findNarrowHeader(head)
+		return t, nil
+	}
+	return t, t.findHeader(head)
+}
+
+func digitsIn(text []byte) (count int) {
+	for _, letter := range text {
+		if letter-'0' <= 9 {
+			count++
+		}
+	}
+	return count
+}
+
+func firstLines(file *entry) (head []line, err error) {
+	const mostLines, mostBytes = 50, 1 << 20
+	size := 0
+	err = eachLine(file, func(number int, text []byte) error {
+		head, size = append(head, line{number: number, text: bytes.Clone(text)}), size+len(text)
+		if len(head) == mostLines || size > mostBytes && len(head) > 2 {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		return nil, err
+	}
+	if len(head) == 0 {
+		return nil, notImages("it has no rows")
+	}
+	return head, nil
+}
+
+// findHeader passes over titles and names, to the first row of values.
+func (t *table) findHeader(head []line) error {
+	for _, l := range head {
+		switch names := !mostlyNumbers(l.cells) || numbersColumns(l.cells); {
+		case !names && len(l.cells) > 2:
+			t.start = l.number
+			t.header = t.fitted(t.header, l.cells)
+			return nil
+		case len(t.header) < t.width-1:
+			t.header = l.cells
+		}
+	}
+	if len(head) == 1 && t.delimiter != ' ' {
+		return notImages("it has a header, but no rows of numbers")
+	}
+	return errUnknown
+}
+
+// fitted gives a header one name for each cell of a row, or returns nil if it was only a title.
+func (t *table) fitted(header, cells []string) []string {
+	packed := slices.IndexFunc(header, func(name string) bool {
+		return slices.Contains([]string{"pixels", "image"}, lowered(name))
+	})
+	switch missing := len(cells) - len(header); {
+	case missing == 0:
+		return header
+	case missing == 1: // R gives its row names no heading
+		return slices.Concat([]string{""}, header)
+	case missing > 1 && packed >= 0:
+		return slices.Insert(header, packed, slices.Repeat(header[packed:packed+1], missing)...)
+	}
+	return nil
+}
+
+// numbersColumns recognises the headers that pandas makes up: 0, 1, 2, … or, from a row of zeros, 0, 0.1, … 0.10.
+func numbersColumns(cells []string) bool {
+	steps := 0
+	for i := 1; i < len(cells); i++ {
+		if value := number(cells[i]); value == number(cells[i-1])+1 && math.Abs(value-float64(i)) <= edgeColumns {
+			steps++
+		}
+	}
+	return len(cells) >= leastValues && steps >= len(cells)-edgeColumns || slices.Contains(cells, "0.1") && slices.Contains(cells, "0.10")
+}
+
+// findNarrowHeader is for a list of labels, whose rows may be text too.
+func (t *table) findNarrowHeader(head []line) {
+	first, last := head[0], head[len(head)-1]
+	t.start = first.number
+	for i, name := range first.cells[:min(len(first.cells), len(last.cells))] {
+		known := slices.Contains(labelWords, lowered(name)) && !slices.ContainsFunc(head[1:], func(l line) bool { return slices.Contains(l.cells, name) })
+		if len(first.cells) == t.width && (known || math.IsNaN(number(name)) && !math.IsNaN(number(last.cells[i]))) {
+			t.header, t.start = first.cells, first.number+1
+		}
+	}
+}
+
+// rows visits the rows of values. It passes over empty rows, remarks, and a header that comes again.
+func (t *table) rows(visit func(row) error) error {
+	cutter, values := newSplitter(t.delimiter), make([]float64, t.width)
+	return eachLine(t.file, func(line int, text []byte) error {
+		if line < t.start {
+			return nil
+		}
+		cells := cutter.split(text)
+		switch {
+		case len(cells) == 0 || slices.Equal(cells, t.header):
+			return nil
+		case len(cells) == t.width-1 && t.header != nil && slices.Contains(labelWords, lowered(t.header[t.width-1])) && bytes.HasSuffix(text, []byte(string(t.delimiter))):
+			cells = append(cells, "") // a missing label
+		case len(cells) != t.width && t.width < leastValues:
+			return errUnknown
+		case len(cells) <= 2 && t.width >= leastValues && math.IsNaN(number(cells[0])):
+			return nil
+		case len(cells) != t.width:
+			return fmt.Errorf("row %d has %d values, where the others have %d", line, len(cells), t.width)
+		}
+		for i, cell := range cells {
+			values[i] = number(cell)
+		}
+		return visit(row{line, values, cells})
+	})
+}
