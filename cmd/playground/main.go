@@ -18,13 +18,15 @@ const usage = `Usage:
   playground train FILE [--json] [--out DIR] [--baselines]
         Train the experiment in FILE, or on standard input if FILE is -.
         FILE may also be saved weights, which are trained for whatever is left.
+  playground dataset PATH [--size N] [--invert] [--transpose] [--patch N] [--out FILE.npy]
+        Say what images are in a file or folder, and write them as the network will see them.
   playground check [FILE or FOLDER ...] [--seeds N] [--quick]
         Train lessons, or else the built-in ones, and test what they claim.
 
 Options:
 `
 
-var commands = map[string]func(context.Context, []string, console) error{"train": train, "check": checkLessons}
+var commands = map[string]func(context.Context, []string, console) error{"train": train, "check": checkLessons, "dataset": describeDataset}
 
 // console is where a command reads and writes.
 type console struct {

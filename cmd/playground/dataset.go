@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/importer"
+)
+
+func describeDataset(ctx context.Context, args []string, c console) error {
+	var o dataset.Options
+	flags := flag.NewFlagSet("dataset", flag.ContinueOnError)
+	flags.IntVar(&o.Size, "size", 0, "scale the middle square of each image to this `side` (default: its own size, or 32 if above 64)")
+	flags.IntVar(&o.Patch, "patch", 12, "the `side` of the patches cut from a single photograph")
+	flags.BoolVar(&o.Invert, "invert", false, "swap light and dark")
+	flags.BoolVar(&o.Transpose, "transpose", false, "swap rows and columns, as EMNIST needs")
+	out := flags.String("out", "", "write the images as the network will see them to this .npy `file`")
+	paths, err := parseFlags(flags, args, c)
+	switch {
+	case err != nil:
+		return err
+	case len(paths) != 1:
+		return errors.New("dataset takes one file or folder; see playground dataset --help")
+	case o.Size != 0 && (o.Size < 2 || o.Size > dataset.MaxSide):
+		return fmt.Errorf("--size must be from 2 to %d", dataset.MaxSide)
+	case o.Patch < 4 || o.Patch > 32:
+		return errors.New("--patch must be from 4 to 32")
+	}
+	collection, err := importPath(ctx, paths[0], c)
+	if err != nil {
+		return err
+	}
+	if *out != "" {
+		if err := saveImages(ctx, *out, collection.Seen(o)); err != nil {
+			return fmt.Errorf("%s was not written: %w", *out, err)
+		}
+	}
+	describe(c.out, collection, o)
+	return nil
+}
+
+// importPath reads a file or a folder of images, with a progress bar if someone is watching.
+func importPath(ctx context.Context, path string, c console) (*dataset.Collection, error) {
+	files, err := importer.Files(path)
+	if err != nil {
+		return nil, err
+	}
+	var progress func(float64)
+	if screen, ok := c.err.(*os.File); ok && term.IsTerminal(int(screen.Fd())) {
+		bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(c.err), progressbar.OptionSetDescription("reading"), progressbar.OptionClearOnFinish())
+		defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn stops nothing
+		progress = func(fraction float64) { _ = bar.Set(int(100 * fraction)) }
+	}
+	collection, err := importer.Read(ctx, files, progress)
+	if ctx.Err() != nil {
+		return nil, errors.New("reading was interrupted")
+	}
+	return collection, err
+}
+
+func describe(out io.Writer, c *dataset.Collection, o dataset.Options) {
+	source := c.Source("", "")
+	seen, tone := source.Shape(o), "grey"
+	if c.Colour {
+		tone = "colour"
+	}
+	switch {
+	case c.Photo:
+		fmt.Fprintf(out, "Images:  one photograph, %d×%d, %s, cut into patches of %d×%d\n", c.Width, c.Height, tone, seen.Width, seen.Height)
+	default:
+		fmt.Fprintf(out, "Images:  %d, %d×%d, %s\n", c.Count, seen.Width, seen.Height, tone)
+		if c.Tests > 0 {
+			fmt.Fprintf(out, "Split:   %d to train and %d to test, as in the files\n", source.Count, c.Tests)
+		} else {
+			fmt.Fprintf(out, "Split:   %d to train and %d held out to test\n", source.Count, c.Count-source.Count)
+		}
+	}
+	fmt.Fprintln(out, "Classes:", classCounts(c))
+	for _, note := range c.Notes {
+		fmt.Fprintln(out, "Note:   ", note)
+	}
+	for _, skip := range c.Skipped {
+		fmt.Fprintf(out, "Skipped: %s: %s\n", skip.Name, skip.Reason)
+	}
+	if more := c.SkippedCount - len(c.Skipped); more > 0 {
+		fmt.Fprintf(out, "Skipped: %d more\n", more)
+	}
+}
+
+func classCounts(c *dataset.Collection) string {
+	if len(c.Classes) == 0 {
+		return "none"
+	}
+	counts, words := make([]int, len(c.Classes)), make([]string, len(c.Classes))
+	for _, label := range c.Labels {
+		counts[label]++
+	}
+	for i, class := range c.Classes {
+		words[i] = fmt.Sprintf("%s (%d)", class, counts[i])
+	}
+	return strings.Join(words, ", ")
+}
+
+// saveImages writes beside the path and then renames, so that a failure leaves no half of a file.
+func saveImages(ctx context.Context, path string, images dataset.Images) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not an ordinary file")
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".playground-*")
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err := writeNPY(ctx, file, images); err != nil {
+		return err
+	}
+	if err := file.Chmod(0o644); err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// writeNPY goes an image at a time, since the whole as float32 is four times the collection.
+func writeNPY(ctx context.Context, to io.Writer, images dataset.Images) error {
+	shape := fmt.Sprintf("%d, %d, %d", images.Count, images.Height, images.Width)
+	if images.Colour {
+		shape += ", 3"
+	}
+	// The values start at byte 128, after ten bytes and a header of 0x76.
+	out := bufio.NewWriterSize(to, 1<<16)
+	fmt.Fprintf(out, "\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f4', 'fortran_order': False, 'shape': ("+shape+"), }")
+	pixels := make([]float32, images.Pixels())
+	for i := range images.Count {
+		if ctx.Err() != nil {
+			return errors.New("writing was interrupted")
+		}
+		images.Read(pixels, i)
+		if err := binary.Write(out, binary.LittleEndian, pixels); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
