@@ -6,7 +6,9 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,12 +45,18 @@ var (
 	busy    sync.Mutex
 	job     func(worker, task int)
 	workers = startHelpers()
+	crowded atomic.Bool
+	fault   atomic.Pointer[string] // a panic of a helper's, for the caller to raise
 )
+
+// SetCallers says how many goroutines have long work that calls For. Once they fill the cores by themselves,
+// helpers would only be in their way.
+func SetCallers(n int) { crowded.Store(n > max(1, Workers/2)) }
 
 // For calls do for every task below n, and returns when all are done. No two calls at one time get
 // the same worker, a number below Workers. It does not allocate.
 func For(n int, do func(worker, task int)) {
-	if n < 2 || !busy.TryLock() {
+	if n < 2 || crowded.Load() || !busy.TryLock() {
 		for task := range n {
 			do(0, task)
 		}
@@ -94,7 +102,10 @@ func dismissHelpers() {
 		}
 	}
 	job = nil
-	busy.Unlock()
+	helpers := fault.Swap(nil)
+	if busy.Unlock(); helpers != nil {
+		panic(*helpers)
+	}
 }
 
 func startHelpers() []worker {
@@ -111,10 +122,19 @@ func help(team []worker, id int) {
 	for {
 		w.awaitOffer()
 		if w.state.CompareAndSwap(offered, working) {
-			work(team, id)
+			workForCaller(team, id)
 			w.state.Store(idle)
 		}
 	}
+}
+
+func workForCaller(team []worker, id int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+		}
+	}()
+	work(team, id)
 }
 
 func (w *worker) awaitOffer() {

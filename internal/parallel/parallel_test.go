@@ -51,3 +51,22 @@ func TestASleepingHelperJoinsIn(t *testing.T) {
 		}
 	})
 }
+
+func TestAHelpersPanicReachesTheCaller(t *testing.T) {
+	if Workers < 2 {
+		t.Skip("one core")
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("the caller noticed nothing")
+		}
+	}()
+	helped := make(chan struct{}, Workers)
+	For(Workers, func(worker, _ int) {
+		if worker > 0 {
+			helped <- struct{}{}
+			panic("in a helper")
+		}
+		helped <- <-helped
+	})
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+func open(t *testing.T, folder string) *Store {
+	t.Helper()
+	s, err := Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+func put(id string, parts map[string][]byte, drop ...string) Change {
+	return Change{ID: id, Put: parts, Edit: func(e *Entry) error {
+		e.Kind, e.Owners["me"] = Session, ""
+		for _, part := range drop {
+			delete(e.Parts, part)
+		}
+		return nil
+	}}
+}
+
+func noise(size int) []byte {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(data)
+	return data
+}
+
+func check(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWhatManyWriteAtOnceIsThereAfterReopening(t *testing.T) {
+	folder, sizes := t.TempDir(), []int{1, 5000, chunkBytes, chunkBytes + 1, 2*chunkBytes + 7}
+	s := open(t, folder)
+	var writing sync.WaitGroup
+	for id, size := range sizes {
+		writing.Go(func() {
+			refused := Change{ID: fmt.Sprint(id), Put: map[string][]byte{"head": {9}}, Edit: func(*Entry) error { return ErrMissing }}
+			err := errors.Join(s.Write(put(fmt.Sprint(id), map[string][]byte{"head": noise(99), "old": noise(50)})),
+				s.Write(put(fmt.Sprint(id), map[string][]byte{"head": noise(10), "new": noise(size)}, "old")))
+			if err != nil || !errors.Is(s.Write(refused), ErrMissing) {
+				t.Errorf("entry %d: %v", id, err)
+			}
+		})
+	}
+	writing.Wait()
+	check(t, s.Delete("1"), s.Shrink())
+	s = open(t, folder)
+	for id, size := range sizes {
+		head, _ := s.Read(fmt.Sprint(id), "head")
+		data, _ := s.Read(fmt.Sprint(id), "new")
+		if _, err := s.Read(fmt.Sprint(id), "old"); !errors.Is(err, ErrMissing) || (bytes.Equal(data, noise(size)) && bytes.Equal(head, noise(10))) != (id != 1) {
+			t.Errorf("entry %d has %d and %d bytes, and its dropped part gives %v", id, len(head), len(data), err)
+		}
+	}
+	if info, _ := os.Stat(filepath.Join(folder, fileName)); len(s.Entries()) != 4 || info.Size() > 9*chunkBytes {
+		t.Errorf("%d entries in %d bytes", len(s.Entries()), info.Size())
+	}
+}
+
+func TestRoomIsUsedAgain(t *testing.T) {
+	s := open(t, t.TempDir())
+	for n := range 60 {
+		check(t, s.Write(put("a", map[string][]byte{fmt.Sprint(n): noise(1 << 20)}, fmt.Sprint(n-1))))
+	}
+	if info, _ := os.Stat(s.path); info.Size() > 20<<20 {
+		t.Errorf("one megabyte takes %d bytes", info.Size())
+	}
+}
+
+func TestAFileThatCannotBeUsedIsExplainedAndLeftAlone(t *testing.T) {
+	for want, spoil := range map[string]func(s *Store) error{
+		"another playground": func(*Store) error { return nil },
+		"newer playground": func(s *Store) error {
+			return errors.Join(s.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(versionKey, []byte("2")) }), s.Close())
+		},
+		"is damaged": func(s *Store) error { return errors.Join(s.Close(), os.WriteFile(s.path, noise(50_000), 0o600)) },
+		"damaged, ":  func(s *Store) error { return errors.Join(s.Close(), os.Truncate(s.path, 5*4096)) },
+	} {
+		s := open(t, t.TempDir())
+		check(t, s.Write(put("a", map[string][]byte{"part": noise(100_000)})))
+		check(t, spoil(s))
+		before, _ := os.ReadFile(s.path)
+		_, err := Open(s.Folder())
+		if after, _ := os.ReadFile(s.path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(before, after) {
+			t.Errorf("got %v, want %q and the file unchanged", err, want)
+		}
+	}
+}
+
+func TestADamagedRecordSpoilsNoOther(t *testing.T) {
+	s := open(t, t.TempDir())
+	for _, id := range []string{"part", "entry", "whole"} {
+		change := put(id, map[string][]byte{id + "'s": []byte(id + " of the store")})
+		check(t, s.Write(change))
+	}
+	check(t, s.Close())
+	file, _ := os.ReadFile(s.path)
+	file = bytes.ReplaceAll(bytes.ReplaceAll(file, []byte("part of the"), []byte("part of thy")), []byte(`"entry's"`), []byte(`"entry'z"`))
+	check(t, os.WriteFile(s.path, file, 0o600))
+
+	s = open(t, s.Folder())
+	_, partError := s.Read("part", "part's")
+	entry, _ := s.Entry("entry")
+	if whole, _ := s.Read("whole", "whole's"); !errors.Is(partError, ErrDamaged) || entry.Kind != Damaged || string(whole) != "whole of the store" {
+		t.Errorf("the part gives %v, the entry is %+v, and the third has %q", partError, entry, whole)
+	}
+	_ = s.db.View(func(tx *bolt.Tx) error {
+		if tx.Bucket(partBucket).Bucket([]byte("entry")) == nil {
+			t.Error("the damaged entry's parts have been deleted")
+		}
+		return nil
+	})
+}
+
+func TestAWriteThatFindsNoRoomChangesNothing(t *testing.T) {
+	s := open(t, t.TempDir())
+	check(t, s.Write(put("a", map[string][]byte{"head": noise(10)})))
+	s.db.MaxSize = 3 * chunkBytes
+	for _, id := range []string{"a", "b"} {
+		if s.Write(put(id, map[string][]byte{"head": noise(20), "large": noise(5 * chunkBytes)})) == nil {
+			t.Fatal("it fits")
+		}
+	}
+	if head, _ := s.Read("a", "head"); !bytes.Equal(head, noise(10)) || len(s.Entries()) != 1 {
+		t.Errorf("there are %d entries, and the first has %d bytes", len(s.Entries()), len(head))
+	}
+	check(t, s.Write(put("a", map[string][]byte{"small": noise(1000)})))
+}

@@ -1,0 +1,114 @@
+// Package turns shares the cores fairly among jobs that each want a lot of them.
+//
+// It is stride scheduling: a job is charged the time that it uses, divided by its weight, and the next turn
+// goes to the waiting job that has been charged least.
+package turns
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Length is how long a turn should be.
+const Length = 10 * time.Millisecond
+
+// A job that cannot stop within this time, such as one step of a huge model, no longer keeps others waiting.
+const overrun = 5 * Length
+
+// Queue hands out turns.
+type Queue struct {
+	cores   int
+	onCrowd func(jobs int)
+
+	mutex   sync.Mutex
+	waiting []*Job
+	playing []*Job // within their time
+	crowd   int
+	clock   float64 // the charge of the job that last began a turn
+}
+
+// NewQueue returns a queue for some cores. It calls onCrowd whenever the number of jobs that want one changes.
+func NewQueue(cores int, onCrowd func(jobs int)) *Queue {
+	return &Queue{cores: cores, onCrowd: onCrowd}
+}
+
+// Crowd is the number of jobs that have a turn or are waiting for one.
+func (q *Queue) Crowd() int {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	return q.crowd
+}
+
+// Job is one goroutine's place in a queue.
+type Job struct {
+	queue   *Queue
+	turn    chan struct{}
+	inQueue bool
+	weight  float64
+	charged float64
+	began   time.Time // zero unless it has a turn
+	timer   *time.Timer
+}
+
+// NewJob returns a job that wants no turn yet.
+func (q *Queue) NewJob() *Job { return &Job{queue: q, turn: make(chan struct{}, 1)} }
+
+// Ask ends the job's turn, if it has one, and returns a channel that says when the next begins.
+func (j *Job) Ask(weight float64) <-chan struct{} {
+	q := j.queue
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if j.stop(); !j.inQueue {
+		j.charged = max(j.charged, q.clock) // resting earns no credit
+		j.inQueue, q.crowd = true, q.crowd+1
+		q.onCrowd(q.crowd)
+	}
+	j.weight, q.waiting = weight, append(q.waiting, j)
+	q.handOut()
+	return j.turn
+}
+
+// Leave ends the job's turn, or its wait.
+func (j *Job) Leave() {
+	q := j.queue
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if j.stop(); j.inQueue {
+		j.inQueue, q.crowd = false, q.crowd-1
+		q.onCrowd(q.crowd)
+	}
+	q.handOut()
+}
+
+func (j *Job) stop() {
+	isThis := func(other *Job) bool { return other == j }
+	j.queue.waiting, j.queue.playing = slices.DeleteFunc(j.queue.waiting, isThis), slices.DeleteFunc(j.queue.playing, isThis)
+	if j.began.IsZero() {
+		return
+	}
+	j.timer.Stop()
+	j.charged, j.began = j.charged+time.Since(j.began).Seconds()/j.weight, time.Time{}
+	select {
+	case <-j.turn: // it never took it
+	default:
+	}
+}
+
+func (q *Queue) handOut() {
+	for len(q.playing) < q.cores && len(q.waiting) > 0 {
+		next := slices.MinFunc(q.waiting, func(a, b *Job) int { return cmp.Compare(a.charged, b.charged) })
+		q.waiting = slices.DeleteFunc(q.waiting, func(j *Job) bool { return j == next })
+		q.playing, q.clock = append(q.playing, next), max(q.clock, next.charged)
+		next.began, next.timer = time.Now(), time.AfterFunc(overrun, q.passOverruns)
+		next.turn <- struct{}{}
+	}
+}
+
+func (q *Queue) passOverruns() {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.playing = slices.DeleteFunc(q.playing, func(j *Job) bool { return time.Since(j.began) >= overrun })
+	q.handOut()
+}
