@@ -20,6 +20,7 @@ import (
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
 	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/store"
 	"autoencoder-playground/web"
 )
 
@@ -53,6 +54,8 @@ func TestMain(m *testing.M) {
 type site struct {
 	*httptest.Server
 	sessions    *session.Manager
+	saved       *store.Store
+	where       server.Site
 	connections sync.Map
 }
 
@@ -62,21 +65,39 @@ func newSite(t *testing.T) *site {
 	} else if browserError != nil {
 		t.Fatal(browserError)
 	}
-	library, err := lesson.Load(web.Lessons, "lessons")
-	if err != nil {
-		t.Fatal(err)
+	s := &site{}
+	s.start(t, "127.0.0.1:0", t.TempDir())
+	t.Cleanup(s.stop)
+	return s
+}
+
+func (s *site) start(t *testing.T, address, folder string) {
+	library, lessonError := lesson.Load(web.Lessons, "lessons")
+	listener, listenError := net.Listen("tcp", address)
+	var storeError error
+	if s.saved, storeError = store.Open(folder); errors.Join(lessonError, listenError, storeError) != nil {
+		t.Fatal(lessonError, listenError, storeError)
 	}
-	s := &site{sessions: session.NewManager(session.DefaultLimits, library)}
-	s.Server = httptest.NewUnstartedServer(server.New(s.sessions).Handler)
+	s.sessions = session.NewManager(s.saved, session.DefaultLimits, library)
+	s.Server = &httptest.Server{Listener: listener, Config: server.New(s.sessions, s.where)}
 	s.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {
 			s.connections.Store(conn, true)
 		}
 	}
 	s.Start()
-	t.Cleanup(s.Close)
-	t.Cleanup(s.sessions.Close)
-	return s
+}
+
+func (s *site) stop() {
+	s.sessions.Close()
+	s.CloseClientConnections()
+	s.Close()
+	s.saved.Close()
+}
+
+func (s *site) restart(t *testing.T) {
+	s.stop()
+	s.start(t, s.Listener.Addr().String(), s.saved.Folder())
 }
 
 func (s *site) dropSockets() {

@@ -52,6 +52,7 @@ func TestALinkRepeatsLiveEdits(t *testing.T) {
 	p.await(`app.run.settings.level === 0.2 && app.run.settings.test_level === 0.5 && state.undos === 0`)
 	p.finish()
 	p.click("Share")
+	p.await(`$("dialog[open] .advice")?.textContent.includes("--addr 0.0.0.0") && !$(".qr")`)
 
 	other := s.open(t, strings.TrimPrefix(p.run(`named("input", "Run this experiment").value`), s.URL+"/"))
 	other.finish()
@@ -77,9 +78,11 @@ func TestAReloadAndADroppedSocketRejoinAndAStrangerOnlyWatches(t *testing.T) {
 	for _, page := range []*tab{p, viewer} {
 		page.await(`state.id === %q && $("[data-shows=triples]").dataset.step == %s + 1`, id, step)
 	}
-	viewer.click("Run it myself")
-	viewer.await(`state.owner && state.id !== %q && state.status === "running"`, id)
-	p.await(`state.status === "paused"`)
+	viewer.click("Make my own copy")
+	viewer.await(`state.owner && state.id !== %q && state.step === %s + 1`, id, step)
+	viewer.click("Step")
+	viewer.await(`state.step === %s + 2`, step)
+	p.await(`state.step === %s + 1`, step)
 }
 
 func TestAnySettingCanBeCompared(t *testing.T) {

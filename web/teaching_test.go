@@ -43,7 +43,7 @@ func (p *tab) openFile(name, markdown string) {
 		p.t.Fatal(err)
 	}
 	p.click("Lessons")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{path}))
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("dialog[open] [type=file]"), []string{path}))
 }
 
 func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {

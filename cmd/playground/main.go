@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -9,24 +10,32 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
+
+	"autoencoder-playground/internal/kernel"
 )
 
 const usage = `Usage:
-  playground [--addr HOST:PORT] [--lessons FOLDER]
+  playground [--addr HOST:PORT] [--data FOLDER] [--open] [...]
         Serve the page, and print its address.
   playground train FILE [--json] [--out DIR] [--baselines]
         Train the experiment in FILE, or on standard input if FILE is -.
         FILE may also be saved weights, which are trained for whatever is left.
   playground dataset PATH [--size N] [--invert] [--transpose] [--patch N] [--out FILE.npy]
         Say what images are in a file or folder, and write them as the network will see them.
+  playground sessions [ID ...] [--data FOLDER] [--older-than DAYS] [--prune]
+        List the sessions and uploads that a stopped server has kept, or delete them.
   playground check [FILE or FOLDER ...] [--seeds N] [--quick]
         Train lessons, or else the built-in ones, and test what they claim.
 
 Options:
 `
 
-var commands = map[string]func(context.Context, []string, console) error{"train": train, "check": checkLessons, "dataset": describeDataset}
+var commands = map[string]func(context.Context, []string, console) error{
+	"train": train, "dataset": describeDataset, "sessions": listSessions, "check": checkLessons,
+}
 
 // console is where a command reads and writes.
 type console struct {
@@ -51,6 +60,15 @@ func run(ctx context.Context, args []string, c console) int {
 		return 1
 	}
 	return 0
+}
+
+// version is what the Go toolchain recorded of the module and its commit.
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = cmp.Or(info.Main.Version, module)
+	}
+	return fmt.Sprintf("playground %s %s %s/%s, %s kernels", module, runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
 }
 
 // parseFlags takes flags before and after the other arguments, which it returns.

@@ -181,11 +181,17 @@ func TestBadInputGetsOnePlainLine(t *testing.T) {
 		{"{}", "train - --jsn", "-jsn"},
 		{"", "trian", `"trian"`},
 		{"", "--addr nonsense", "nonsense"},
+		{"", "--memory lots", "gigabytes"},
+		{"", "--url example.edu", "https://"},
+		{"", "sessions --prune", "--older-than"},
 	} {
 		status, out, stderr := playground(t, c.stdin, strings.Fields(c.args)...)
 		if status == 0 || out != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, c.want) {
 			t.Errorf("%s: status %d, output %q, messages %q", c.args, status, out, stderr)
 		}
+	}
+	if status, out, _ := playground(t, "", "--version"); status != 0 || !strings.Contains(out, " go1.") {
+		t.Errorf("--version: status %d, output %q", status, out)
 	}
 	if status, out, _ := playground(t, "", "--help"); status != 0 || !strings.Contains(out, "playground train") {
 		t.Errorf("--help: status %d, output %q", status, out)
@@ -196,7 +202,9 @@ func TestItServesAtThePrintedAddressAndABusyPortIsExplained(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	printed, out := io.Pipe()
 	status := make(chan int)
-	go func() { status <- run(ctx, []string{"--addr", "127.0.0.1:0"}, console{nil, out, out}) }()
+	go func() {
+		status <- run(ctx, []string{"--addr", "127.0.0.1:0", "--data", t.TempDir()}, console{nil, out, out})
+	}()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
 	_, address, _ := strings.Cut(strings.TrimSpace(line), "http://")
 

@@ -6,67 +6,133 @@ import (
 	"flag"
 	"fmt"
 	"net"
+	"net/url"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/pkg/browser"
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
 	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/store"
 )
 
-func serve(ctx context.Context, args []string, c console) error {
-	flags := flag.NewFlagSet("playground", flag.ContinueOnError)
-	addr := flags.String("addr", "127.0.0.1:8080", "the `address` to listen on; 0.0.0.0:8080 opens it to other devices")
-	flags.String("data", "", "the `folder` for what the server saves; sessions live in memory, so it stays untouched")
-	folder := flags.String("lessons", "", "a `folder` of lessons to offer before the built-in ones")
-	if others, err := parseFlags(flags, args, c); err != nil {
-		return err
-	} else if len(others) > 0 {
-		return fmt.Errorf("there is no command %q; see playground --help", others[0])
-	}
+// hosting is how the server is asked to run.
+type hosting struct {
+	addr, data, lessons string
+	open, version       bool
+	public              *url.URL
+	limits              session.Limits
+}
 
-	library, err := builtInLessons()
-	if err == nil && *folder != "" {
-		var own lesson.Library
-		own, err = readLessons(*folder)
-		library = append(own, library...)
+func parseHosting(args []string, c console) (h hosting, err error) {
+	flags := flag.NewFlagSet("playground", flag.ContinueOnError)
+	h.limits = session.DefaultLimits
+	flags.StringVar(&h.addr, "addr", "127.0.0.1:8080", "the `address` to listen on; 0.0.0.0:8080 opens it to other devices")
+	dataFlag(flags, &h.data)
+	flags.StringVar(&h.lessons, "lessons", "", "a `folder` of lessons to offer before the built-in ones")
+	flags.BoolVar(&h.open, "open", false, "open the page in the browser")
+	flags.BoolVar(&h.version, "version", false, "print the version, and do nothing else")
+	gigabytesFlag(flags, &h.limits.Memory, "memory", "the most memory to use")
+	gigabytesFlag(flags, &h.limits.Disk, "disk", "the most that sessions and uploads may take of the disk")
+	flags.Func("url", "the `address` that visitors use, if it has a name of its own or is behind a proxy", func(text string) (err error) {
+		h.public, err = url.Parse(strings.TrimSuffix(text, "/") + "/")
+		if err != nil || h.public.Host == "" || h.public.Scheme != "http" && h.public.Scheme != "https" {
+			return errors.New("it must be like https://example.edu/playground/")
+		}
+		return nil
+	})
+	others, err := parseFlags(flags, args, c)
+	if err == nil && len(others) > 0 {
+		err = fmt.Errorf("there is no command %q; see playground --help", others[0])
 	}
+	return h, err
+}
+
+func gigabytesFlag(flags *flag.FlagSet, bytes *int, name, help string) {
+	flags.Func(name, fmt.Sprintf("%s, in `GB` (default %d)", help, *bytes>>30), func(text string) error {
+		gigabytes, err := strconv.ParseFloat(text, 64)
+		if *bytes = int(gigabytes * (1 << 30)); err != nil || !(gigabytes > 0 && gigabytes < 1e6) {
+			return errors.New("it must be a number of gigabytes, such as 4 or 0.5")
+		}
+		return nil
+	})
+}
+
+func serve(ctx context.Context, args []string, c console) error {
+	h, err := parseHosting(args, c)
 	if err != nil {
 		return err
 	}
-
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *addr)
+	if h.version {
+		_, err := fmt.Fprintln(c.out, version())
+		return err
+	}
+	library, err := h.library()
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", h.addr)
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
-		return fmt.Errorf("cannot listen on %s (%w); choose another address, such as --addr 127.0.0.1:8081", *addr, failure.Err)
+		return fmt.Errorf("cannot listen on %s (%w); choose another address, such as --addr 127.0.0.1:8081", h.addr, failure.Err)
 	} else if err != nil {
 		return err
 	}
+	defer listener.Close()
+	saved, err := store.Open(h.data)
+	if err != nil {
+		return err
+	}
+	defer saved.Close()
+
 	debug.SetGCPercent(40) // the heap is mostly numbers, which cost the collector nothing
-	sessions := session.NewManager(session.DefaultLimits, library)
-	defer sessions.Close() // which also closes their WebSockets
-	web := server.New(sessions)
-	fmt.Fprintf(c.out, "Autoencoder Playground is at http://%s\n", browsable(listener.Addr().(*net.TCPAddr)))
+	debug.SetMemoryLimit(int64(h.limits.Memory) * 85 / 100)
+	sessions := session.NewManager(saved, h.limits, library)
+	site := server.Site{Listening: listener.Addr().(*net.TCPAddr).AddrPort(), Public: h.public}
+	web := server.New(sessions, site)
 	go experiment.LoadData(experiment.Default().SettingsAt(0)[0]) // while the browser is on its way
+	h.announce(site, c)
 
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
 	select {
-	case err := <-failed:
-		return err
+	case err = <-failed:
 	case <-ctx.Done():
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		_ = web.Shutdown(grace) // whoever is left after that is cut off
-		return web.Close()
 	}
+	sessions.Close() // which saves them, and closes their WebSockets
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = web.Shutdown(grace) // whoever is left after that is cut off
+	return errors.Join(err, web.Close())
 }
 
-// browsable turns "every address" into one that a browser can open.
-func browsable(addr *net.TCPAddr) string {
-	if addr.IP.IsUnspecified() {
-		return net.JoinHostPort("localhost", strconv.Itoa(addr.Port))
+func (h hosting) library() (lesson.Library, error) {
+	builtIn, err := builtInLessons()
+	if err != nil || h.lessons == "" {
+		return builtIn, err
 	}
-	return addr.String()
+	own, err := readLessons(h.lessons)
+	return append(own, builtIn...), err
+}
+
+func (h hosting) announce(site server.Site, c console) {
+	address := "http://" + site.Listening.String()
+	if site.Listening.Addr().IsUnspecified() {
+		address = fmt.Sprint("http://localhost:", site.Listening.Port())
+	}
+	fmt.Fprintln(c.out, "Autoencoder Playground is at", address)
+	if others := site.Addresses(); len(others) > 0 {
+		fmt.Fprintln(c.out, "Other devices can open", strings.Join(others, " or "))
+	}
+	if h.open {
+		go func() {
+			if err := browser.OpenURL(address); err != nil {
+				fmt.Fprintln(c.err, "playground: no browser could be opened, so open the address yourself")
+			}
+		}()
+	}
 }

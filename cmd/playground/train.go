@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/export"
 )
@@ -30,7 +31,7 @@ func train(ctx context.Context, args []string, c console) error {
 	if len(files) != 1 {
 		return errors.New("train takes one experiment file or file of weights, or - for standard input; see playground train --help")
 	}
-	training, err := openTraining(files[0], c.in, experiment.Finder(nil))
+	training, err := openTraining(files[0], c.in, pathsBeside(ctx, files[0], c))
 	if err != nil {
 		return err
 	}
@@ -63,6 +64,25 @@ func train(ctx context.Context, args []string, c console) error {
 		return errors.New("no run reached its end")
 	}
 	return nil
+}
+
+// pathsBeside finds images by a path from the working folder, or else from the experiment's own.
+func pathsBeside(ctx context.Context, file string, c console) experiment.Finder {
+	return func(name string) (*dataset.Source, error) {
+		for _, path := range []string{name, filepath.Join(filepath.Dir(file), name)} {
+			if _, err := os.Stat(path); err == nil {
+				collection, err := importPath(ctx, path, c)
+				if err != nil {
+					return nil, err
+				}
+				if collection.SkippedCount > 0 {
+					fmt.Fprintf(c.err, "Skipped: %d; playground dataset says which, and why.\n", collection.SkippedCount)
+				}
+				return collection.Source(name, filepath.Base(name)), nil
+			}
+		}
+		return nil, fmt.Errorf("%.200q is no file or folder, and none of %s", name, experiment.BuiltInNames())
+	}
 }
 
 // openTraining starts the experiment in a file, or carries on from the weights in it.

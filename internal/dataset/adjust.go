@@ -21,6 +21,12 @@ func (o Options) turned(s Shape) Shape {
 	return s
 }
 
+// Fit makes a picture into an image that has the given shape once the options have been applied.
+func (o Options) Fit(picture image.Image, shape Shape) []byte {
+	before := o.turned(shape)
+	return Images{Shape: before, Count: 1, bytes: Fit(picture, before)}.adjusted(before, o).bytes
+}
+
 // adjusted fits images to a shape, and then inverts or transposes them if asked.
 func (m Images) adjusted(to Shape, o Options) Images {
 	if to == m.Shape && !o.Invert && !o.Transpose {

@@ -79,6 +79,17 @@ func (c *Collection) Seen(o Options) Images {
 	return all.adjusted(o.turned(c.shape(o)), o)
 }
 
+// PreparedBytes is the memory that the images take as options prepare them, beyond the collection's own.
+func (c *Collection) PreparedBytes(o Options) int {
+	switch shape := c.shape(o); {
+	case c.Photo:
+		return (trainingPatches + testPatches) * shape.Pixels()
+	case shape != c.Shape || o.Invert || o.Transpose:
+		return c.Count * shape.Pixels()
+	}
+	return 0
+}
+
 // load shuffles, since files come class by class and some settings take only the first training images.
 func (c *Collection) load(o Options) Set {
 	if c.Photo {
@@ -98,4 +109,15 @@ func (c *Collection) load(o Options) Set {
 	}
 	all := c.Seen(o).inOrder(order)
 	return Set{Train: all.Slice(0, max(1, split)), Test: all.Slice(split, c.Count), Pen: penFor(all)}
+}
+
+// Sample returns a few of the images, evenly spread, or the photograph itself.
+func (c *Collection) Sample(most int) *Collection {
+	sample := *c
+	sample.Count, sample.Bytes, sample.Labels = min(most, c.Count), nil, nil
+	for n := range sample.Count {
+		i := n * c.Count / sample.Count
+		sample.Bytes, sample.Labels = append(sample.Bytes, c.Bytes[i*c.Pixels():][:c.Pixels()]...), append(sample.Labels, part(c.Labels, i, i+1)...)
+	}
+	return &sample
 }

@@ -58,11 +58,8 @@ func cutPatches(photos []Images, whole Images, side int) Set {
 	squares := 0.0
 	eachContrast(train, func(_ int, contrast float32) { squares += float64(contrast * contrast) })
 	gain := float32(0.4 / max(0.01, 3*math.Sqrt(squares/float64(len(train.bytes)))))
-	for _, patches := range []Images{train, test} {
-		eachContrast(patches, func(i int, contrast float32) {
-			patches.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5)
-		})
-	}
+	train.normalise(gain)
+	test.normalise(gain)
 	return Set{Train: train, Test: test, Photo: newPhoto(whole, gain), Pen: patchPen}
 }
 
@@ -74,9 +71,7 @@ func cut(random *rand.Rand, photos []Images, count, side int, left, right float6
 		photo := photos[random.IntN(len(photos))]
 		from, to := int(left*float64(photo.Width)), int(right*float64(photo.Width))
 		x, y := from+random.IntN(max(1, to-from-side+1)), random.IntN(photo.Height-side+1)
-		for row := range side {
-			patches.bytes = append(patches.bytes, photo.bytes[((y+row)*photo.Width+x)*photo.Channels():][:side*photo.Channels()]...)
-		}
+		patches.bytes = photo.appendPatch(patches.bytes, x, y, side)
 	}
 	return patches
 }
@@ -103,4 +98,25 @@ func newPhoto(large Images, gain float32) *Photo {
 		photo.Values = append(photo.Values, float32(max(1, min(254, value)))/255)
 	}
 	return photo
+}
+
+// PatchOf returns the patch at the middle of another picture, prepared as the photograph's patches are.
+func (p *Photo) PatchOf(picture image.Image, patch Shape, o Options) []byte {
+	side := max(patch.Width, min(picture.Bounds().Dx(), picture.Bounds().Dy(), wholeSide))
+	whole := Images{Shape: Shape{side, side, patch.Colour}, Count: 1}
+	whole.bytes = o.Fit(picture, whole.Shape)
+	middle := Images{Shape: patch, Count: 1, bytes: whole.appendPatch(nil, (side-patch.Width)/2, (side-patch.Width)/2, patch.Width)}
+	middle.normalise(p.Gain)
+	return middle.bytes
+}
+
+func (m Images) appendPatch(patches []byte, x, y, side int) []byte {
+	for row := range side {
+		patches = append(patches, m.bytes[((y+row)*m.Width+x)*m.Channels():][:side*m.Channels()]...)
+	}
+	return patches
+}
+
+func (m Images) normalise(gain float32) {
+	eachContrast(m, func(i int, contrast float32) { m.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5) })
 }

@@ -94,7 +94,7 @@ func size(runs []Settings) (weights, activations int) {
 
 // Bytes estimates the memory that training the experiment takes.
 func (e Experiment) Bytes() int {
-	const perWeight, perActivation, perRun = 4 * 6, 4 * 6, 1 << 20 // copies of float32
+	const perWeight, perActivation, perRun = 4 * 7, 4 * 4, 1 << 19 // copies of float32, and scratch
 	weights, activations := size(e.initial())
 	return perWeight*weights + perActivation*activations + perRun*len(e.Runs)
 }
@@ -120,10 +120,17 @@ func (s Settings) Source() *dataset.Source { return s.source }
 
 // Options says how the run's images are prepared, and leaves out what its data set does not use.
 func (s Settings) Options() dataset.Options {
+	options := s.allOptions()
 	if s.source.Patches {
-		return dataset.Options{Patch: s.Patch, Invert: s.Invert, Transpose: s.Transpose}
+		options.Size = 0
+	} else {
+		options.Patch = 0
 	}
-	return dataset.Options{Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
+	return options
+}
+
+func (s Settings) allOptions() dataset.Options {
+	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
 }
 
 // Shape is the shape of the run's images.

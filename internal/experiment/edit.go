@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -130,8 +131,8 @@ func (e Experiment) record(changes []Change, notice string) (Outcome, error) {
 			e.Changes = slices.Insert(e.Changes, at, change)
 		}
 	}
-	if len(e.Changes) > MaxChanges {
-		return Outcome{}, fmt.Errorf(`"changes" is full, at %d live edits; reset to start again from the present settings`, MaxChanges)
+	if text, _ := json.Marshal(e); len(e.Changes) > MaxChanges || len(text) > MaxBytes {
+		return Outcome{}, fmt.Errorf(`"changes" is full, at %d live edits; reset to start again from the present settings`, len(e.Changes)-1)
 	}
 	return Outcome{Experiment: e, Notice: notice}, e.check()
 }

@@ -19,12 +19,15 @@ import (
 // Finder returns the data set of a name that is not built in. A nil Finder knows none.
 type Finder func(name string) (*dataset.Source, error)
 
+// BuiltInNames lists the built-in data sets, for a message.
+func BuiltInNames() string { return strings.Join(sortedNames(sources.named), ", ") }
+
 func (find Finder) source(name string) (*dataset.Source, error) {
 	if builtIn := sources.named[name]; builtIn != nil {
 		return builtIn, nil
 	}
 	if find == nil {
-		return nil, fmt.Errorf(`"dataset" must be one of %s here, not %.40q`, strings.Join(sortedNames(sources.named), ", "), name)
+		return nil, fmt.Errorf(`"dataset" must be one of %s here, not %.40q`, BuiltInNames(), name)
 	}
 	source, err := find(name)
 	if err != nil {
@@ -253,4 +256,13 @@ func parseWhole(raw json.RawMessage, name string, largest float64) (int, error) 
 		return 0, fmt.Errorf("%q must be %s", name, rule.Allowed())
 	}
 	return value.(int), nil
+}
+
+// UsualOptions is how images are prepared by default.
+func UsualOptions() dataset.Options { return Default().initial()[0].allOptions() }
+
+// ParseOptions reads the settings that say how images are prepared.
+func ParseOptions(members map[string]json.RawMessage) (dataset.Options, error) {
+	values, err := parseValues(members, false)
+	return Default().with(nil, values).initial()[0].allOptions(), err
 }

@@ -59,7 +59,7 @@ type Run struct {
 func (t *Training) Snapshot() *Snapshot {
 	s := &Snapshot{Examiner: t.examiner(), Experiment: t.experiment, Images: t.images, serial: serials.Add(1)}
 	s.Step, s.Steps = t.Steps()
-	for i, name := range t.experiment.names(t.settings()) {
+	for i, name := range t.Names() {
 		r := t.runs[i]
 		phase, model := r.phases[r.phase], r.model.Clone()
 		run := Run{

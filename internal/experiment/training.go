@@ -35,6 +35,9 @@ func Start(e Experiment) *Training {
 // Experiment returns what is being trained, with the live edits so far.
 func (t *Training) Experiment() Experiment { return t.experiment }
 
+// Names returns what each run is called.
+func (t *Training) Names() []string { return t.experiment.names(t.settings()) }
+
 // Steps returns how many steps have been taken, and how many there will be with the present settings.
 func (t *Training) Steps() (taken, all int) {
 	left := 0

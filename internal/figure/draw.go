@@ -40,9 +40,9 @@ func Showable(runs []experiment.Settings) []string {
 // Files names the figures worth saving from a snapshot, with one for each run where a figure shows one.
 func Files(snapshot *experiment.Snapshot) map[string]Query {
 	files := map[string]Query{}
-	for _, kind := range tabs {
+	for _, kind := range Kinds {
 		switch query := NewQuery(kind.Name); {
-		case len(kind.runs(snapshot.Runs)) == 0:
+		case !kind.standsAlone(), len(kind.runs(snapshot.Runs)) == 0:
 		case kind.OfRun && len(snapshot.Runs) > 1:
 			for _, run := range kind.runs(snapshot.Runs) {
 				query.Run = run.Index
@@ -53,6 +53,11 @@ func Files(snapshot *experiment.Snapshot) map[string]Query {
 		}
 	}
 	return files
+}
+
+// standsAlone is false for the figures that mean little without the page around them, or without its controls.
+func (k Kind) standsAlone() bool {
+	return k.Name == "codemap" || k.Name == "walk" || slices.ContainsFunc(tabs, func(tab Kind) bool { return tab.Name == k.Name })
 }
 
 // Named finds a figure.
@@ -95,6 +100,9 @@ func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
 		return render.Figure{}, err
 	}
 	if s.set, err = parseSet(query.Set); err != nil {
+		return render.Figure{}, err
+	}
+	if s.picture, err = parsePicture(query.Picture, len(snapshot.Data.Mean)); err != nil {
 		return render.Figure{}, err
 	}
 	if query.Height == 0 && !query.Bare { // a file to keep, and not a part of the page

@@ -8,7 +8,7 @@ import (
 	"autoencoder-playground/internal/render"
 )
 
-// drawing shows what each run makes of the visitor's strokes, or of a test image with them rubbed out.
+// drawing shows what each run makes of the visitor's strokes, or of a test image or their picture with them rubbed out.
 func drawing(s scene) render.Figure {
 	if s.Source().Points {
 		return arrows(s)
@@ -16,9 +16,13 @@ func drawing(s scene) render.Figure {
 	shape, pen := s.Data.Test.Shape, s.Data.Pen
 	input, _ := s.chosen()
 	want := input.Clone().Row(0)
-	if s.Erase {
+	switch {
+	case s.picture != nil:
+		want = s.picture
+		fallthrough
+	case s.Erase:
 		copy(input.Row(0), pen.Erase(want, s.strokes, shape))
-	} else {
+	default:
 		want = pen.Draw(s.strokes, shape)
 		copy(input.Row(0), want)
 	}

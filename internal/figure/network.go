@@ -13,6 +13,9 @@ import (
 // These four are the stations of one image's way through one run.
 
 func cleanImage(s scene) render.Figure {
+	if s.picture != nil {
+		return s.single(s.picture, "Your picture, as the network is given it.")
+	}
 	clean, _ := s.chosen()
 	return s.single(clean.Row(0), "The clean test image.")
 }

@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
 )
 
@@ -49,6 +51,7 @@ type Query struct {
 	Erase   bool    `json:"erase"`   // the strokes rub out the image
 	Strokes string  `json:"strokes"` // JSON: for each stroke [x, y, x, y, …], from 0 to 1
 	Set     string  `json:"set"`     // JSON: code values by unit
+	Picture string  `json:"picture"` // base64: an image's bytes, instead of a drawing
 }
 
 // NewQuery asks for a figure at the width of a slide, and as tall as it needs.
@@ -69,11 +72,30 @@ func (q *Query) Read(text []byte) error {
 	return nil
 }
 
+// Bytes is about the memory that drawing takes.
+func (q Query) Bytes() int { return int(5 * min(MaxPixels, q.dots())) }
+
+func (q Query) dots() float64 {
+	return float64(q.Width) * float64(cmp.Or(q.Height, q.Width)) * q.Density * q.Density
+}
+
+// bounds is the values that an option may take.
+type bounds struct {
+	name             string
+	value, low, high float64
+}
+
+func checkAll(options []bounds) error {
+	for _, o := range options {
+		if !(o.value >= o.low && o.value <= o.high) {
+			return fmt.Errorf("%q must be from %v to %v, not %v", o.name, max(0, o.low), o.high, o.value)
+		}
+	}
+	return nil
+}
+
 func (q Query) check(snapshot *experiment.Snapshot) error {
-	for _, rule := range []struct {
-		name             string
-		value, low, high float64
-	}{
+	return cmp.Or(checkAll([]bounds{
 		{"run", float64(q.Run), All, float64(len(snapshot.Runs) - 1)},
 		{"image", float64(q.Image), All, float64(snapshot.Data.Test.Count - 1)},
 		{"layer", float64(q.Layer), 1, experiment.MaxLayers},
@@ -83,16 +105,19 @@ func (q Query) check(snapshot *experiment.Snapshot) error {
 		{"stage", float64(q.Stage), 0, float64(len(stages) - 1)},
 		{"x", q.X, 0, 1},
 		{"y", q.Y, 0, 1},
+	}), q.checkView())
+}
+
+func (q Query) checkView() error {
+	if err := checkAll([]bounds{
 		{"width", float64(q.Width), 16, MaxSide},
 		{"height", float64(q.Height), 0, MaxSide},
 		{"density", q.Density, 0.25, 5},
 		{"type", float64(q.Type), 8, 48},
-	} {
-		if !(rule.value >= rule.low && rule.value <= rule.high) {
-			return fmt.Errorf("%q must be from %v to %v, not %v", rule.name, max(0, rule.low), rule.high, rule.value)
-		}
+	}); err != nil {
+		return err
 	}
-	if float64(q.Width*cmp.Or(q.Height, q.Width))*q.Density*q.Density > MaxPixels {
+	if q.dots() > MaxPixels {
 		return fmt.Errorf(`"width", "height" and "density" may come to %d pixels at most`, MaxPixels)
 	}
 	return nil
@@ -124,4 +149,17 @@ func parseSet(text string) (set map[int]float32, err error) {
 		return nil, fmt.Errorf(`"set" must give numbers by unit, as in {"3": 1.5}, in %d bytes of JSON at most`, maxTextBytes)
 	}
 	return set, nil
+}
+
+func parsePicture(text string, pixels int) ([]float32, error) {
+	if text == "" {
+		return nil, nil
+	}
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || len(data) != pixels {
+		return nil, fmt.Errorf(`"picture" must be the %d bytes of an image, in base64`, pixels)
+	}
+	values := make([]float32, pixels)
+	kernel.FromBytes(values, data)
+	return values, nil
 }

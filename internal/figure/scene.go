@@ -22,6 +22,7 @@ type scene struct {
 	theme   *render.Theme
 	strokes [][]dataset.Point
 	set     map[int]float32
+	picture []float32
 }
 
 func (s scene) color(run experiment.Run) render.Color { return s.theme.Runs[run.Index] }

@@ -27,6 +27,8 @@ type Lesson struct {
 	Title string `json:"title"`
 	Intro HTML   `json:"intro"`
 	Steps []Step `json:"steps"`
+
+	Source []byte `json:"-"` // its Markdown
 }
 
 // Step is one round of predicting, running, looking and reading why.

@@ -39,7 +39,7 @@ func Parse(file string, content []byte) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	r := &reader{source: content, lesson: Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}, at: 1}
+	r := &reader{source: content, lesson: Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Source: content}, at: 1}
 	r.prose = &r.lesson.Intro
 	if err := r.read(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", file, r.at, err)

@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"image"
 	"math"
-	"reflect"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -51,12 +49,6 @@ func (f Figure) Padded(margin float64) Figure {
 	f.Width, f.Height, f.Regions = f.Width+2*margin, f.Height+2*margin, nil
 	f.draw = func(canvas draw.Canvas) { inside(draw.Crop(canvas, length, -length, length, -length)) }
 	return f
-}
-
-// SameLayoutAs reports whether two figures differ in their pictures at most.
-func (f Figure) SameLayoutAs(other Figure) bool {
-	return f.Width == other.Width && f.Alt == other.Alt && slices.Equal(f.Labels, other.Labels) && slices.Equal(f.Regions, other.Regions) &&
-		reflect.DeepEqual(f.Data, other.Data)
 }
 
 // Label is a line of text. Y is its middle, and X its start, middle or end.

@@ -1,15 +1,14 @@
 package server
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/importer"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/session"
@@ -33,28 +32,44 @@ func (h handlers) getCatalogue(c echo.Context) error {
 		"lessons":  lessons,
 		"paces":    session.Paces,
 		"themes":   map[string]*render.Theme{"light": render.Light, "dark": render.Dark},
-		"limits":   map[string]int{"runs": experiment.MaxRuns, "layers": experiment.MaxLayers, "lesson_bytes": lesson.MaxBytes},
+		"limits": map[string]int64{
+			"runs": experiment.MaxRuns, "layers": experiment.MaxLayers, "lesson_bytes": lesson.MaxBytes,
+			"upload_bytes": importer.MaxBytes, "upload_files": importer.MaxFiles,
+		},
 	})
 }
 
+func (h handlers) getHealth(c echo.Context) error { return c.JSON(http.StatusOK, h.sessions.Health()) }
+
 func (h handlers) createSession(c echo.Context) error {
-	e, err := experiment.Finder(nil).Read(c.Request().Body)
+	e, err := h.sessions.Finder(visitor(c)).Read(c.Request().Body)
 	if err != nil {
-		return session.Refuse(session.Invalid, "%v", err)
+		return session.AsInvalid(err)
 	}
-	s, err := h.sessions.Create(e, identify(c))
+	s, err := h.sessions.Create(e, h.identify(c), c.QueryParam("passing") == "true")
+	return created(c, s, err)
+}
+
+func (h handlers) copySession(c echo.Context, original *session.Session) error {
+	s, err := original.Copy(h.identify(c))
+	return created(c, s, err)
+}
+
+func created(c echo.Context, s *session.Session, err error) error {
 	if err != nil {
 		return err
 	}
+	defer s.Release()
 	return c.JSON(http.StatusCreated, seenState{s.Now().State, true})
 }
 
 func (h handlers) withSession(handle func(echo.Context, *session.Session) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		s, err := h.sessions.Get(c.Param("id"))
+		s, err := h.sessions.Use(c.Param("id"))
 		if err != nil {
 			return err
 		}
+		defer s.Release()
 		return handle(c, s)
 	}
 }
@@ -70,12 +85,16 @@ func getLesson(c echo.Context, s *session.Session) error {
 	return session.Refuse(session.NotFound, "no lesson is open")
 }
 
-func postCommand(c echo.Context, s *session.Session) error {
+func readCommand(c echo.Context) (session.Command, error) {
 	text, err := io.ReadAll(io.LimitReader(c.Request().Body, experiment.MaxBytes+1))
 	if err != nil {
-		return session.Refuse(session.Invalid, "the command was cut short")
+		return nil, session.Refuse(session.Invalid, "the request was cut short")
 	}
-	command, err := session.ParseCommand(text)
+	return session.ParseCommand(text)
+}
+
+func postCommand(c echo.Context, s *session.Session) error {
+	command, err := readCommand(c)
 	if err != nil {
 		return err
 	}
@@ -84,33 +103,4 @@ func postCommand(c echo.Context, s *session.Session) error {
 		return err
 	}
 	return c.JSON(http.StatusOK, seenState{state, true})
-}
-
-func getFigure(c echo.Context, s *session.Session) error {
-	name, extension, _ := strings.Cut(c.Param("file"), ".")
-	if _, err := figure.Named(name); err != nil {
-		return session.Refuse(session.NotFound, "%v", err)
-	}
-	format, ok := render.Formats[extension]
-	if !ok {
-		return session.Refuse(session.NotFound, "a figure's name must end in .png, .svg or .pdf")
-	}
-	query := figure.NewQuery(name)
-	for parameter := range c.QueryParams() { // each is read as the stream reads it, in JSON
-		member, err := json.Marshal(map[string]json.RawMessage{parameter: []byte(c.QueryParam(parameter))})
-		if err != nil {
-			return session.Refuse(session.Invalid, "a figure's %.40q must be written as in JSON", parameter)
-		}
-		if err := query.Read(member); err != nil {
-			return session.Refuse(session.Invalid, "%v", err)
-		}
-	}
-	frame := s.Now().Frame(query, extension)
-	if frame.Err != nil {
-		return frame.Err
-	}
-	if extension == "svg" { // which has styles and pictures inside it, and must never run a script
-		c.Response().Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
-	}
-	return c.Blob(http.StatusOK, format.MediaType, frame.File)
 }

@@ -12,55 +12,76 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/store"
 	"autoencoder-playground/web"
 )
 
-const contentPolicy = "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
+const (
+	headerTimeout, readTimeout, writeTimeout, idleTimeout = 10 * time.Second, time.Minute, 2 * time.Minute, 2 * time.Minute
+	transferTimeout                                       = time.Hour // of an upload or an export
+	maxHeaderBytes                                        = 128 << 10 // a drawing travels in a figure's address
+)
 
 type handlers struct {
 	sessions *session.Manager
+	site     Site
 }
 
 // New returns the playground's server.
-func New(sessions *session.Manager) *http.Server {
-	h, e := handlers{sessions}, echo.New()
+func New(sessions *session.Manager, site Site) *http.Server {
+	h, e := handlers{sessions, site}, echo.New()
 	e.HTTPErrorHandler = writeError
-	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true}), secure)
+	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true}), site.guard)
 
+	e.GET("/healthz", h.getHealth)
 	e.GET("/api/catalogue", h.getCatalogue)
+	e.GET("/api/addresses", h.getAddresses)
+	e.GET("/api/qr.png", getQRCode)
+
 	e.POST("/api/sessions", h.createSession)
 	e.GET("/api/sessions/:id", h.withSession(getState))
 	e.POST("/api/sessions/:id/commands", h.withSession(postCommand))
+	e.POST("/api/sessions/:id/copy", h.withSession(h.copySession))
+	e.POST("/api/sessions/:id/weights", h.withSession(postWeights))
+	e.POST("/api/sessions/:id/picture", h.withSession(postPicture))
 	e.GET("/api/sessions/:id/lesson", h.withSession(getLesson))
-	e.GET("/api/sessions/:id/stream", h.withSession(serveStream))
+	e.GET("/api/sessions/:id/stream", h.withSession(h.serveStream))
 	e.GET("/api/sessions/:id/figures/:file", h.withSession(getFigure))
-	e.FileFS("/", "index.html", web.Page, welcome)
+	e.GET("/api/sessions/:id/files", h.withSession(listFiles))
+	e.GET("/api/sessions/:id/files/:file", h.withSession(getFile))
+
+	e.POST("/api/uploads", h.postUpload)
+	e.GET("/api/uploads/:id", h.withUpload(getUpload))
+	e.GET("/api/uploads/:id/preview.png", h.withUpload(getPreview))
+
+	for path, kind := range map[string]string{"/api/sessions": store.Session, "/api/uploads": store.Upload} {
+		e.GET(path, h.list(kind))
+		e.PATCH(path+"/:id", h.rename(kind))
+		e.DELETE(path+"/:id", h.delete(kind))
+	}
+
+	e.FileFS("/", "index.html", web.Page, h.welcome)
 	for _, path := range web.Assets() {
 		e.FileFS("/"+path, path, web.Page)
 	}
-	return &http.Server{Handler: e, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute}
-}
-
-func secure(next echo.HandlerFunc) echo.HandlerFunc {
-	origins := http.NewCrossOriginProtection()
-	return func(c echo.Context) error {
-		header := c.Response().Header()
-		header.Set("Content-Security-Policy", contentPolicy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "same-origin") // a session's address lets anyone watch it
-		header.Set("Cache-Control", "no-cache")
-		if origins.Check(c.Request()) != nil {
-			return session.Refuse(session.NotOwner, "requests from other web sites are refused")
-		}
-		return next(c)
+	return &http.Server{
+		Handler: e, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 	}
 }
 
+func allowLongTransfer(c echo.Context) {
+	control, deadline := http.NewResponseController(c.Response()), time.Now().Add(transferTimeout)
+	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // a failure shows in the transfer
+}
+
 var statuses = map[session.Reason]int{
-	session.Invalid:  http.StatusBadRequest,
-	session.NotFound: http.StatusNotFound,
-	session.NotOwner: http.StatusForbidden,
-	session.Full:     http.StatusTooManyRequests,
+	session.Invalid:    http.StatusBadRequest,
+	session.NotFound:   http.StatusNotFound,
+	session.NotOwner:   http.StatusForbidden,
+	session.Full:       http.StatusTooManyRequests,
+	session.Unreadable: http.StatusUnprocessableEntity,
+	session.Stopping:   http.StatusConflict,
 }
 
 // explain turns any error into a status, and words that are safe to show.

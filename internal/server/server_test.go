@@ -15,6 +15,7 @@ import (
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/store"
 )
 
 const quick = `{"dataset": "photos", "patch": 6, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
@@ -37,12 +38,22 @@ type browser struct {
 	url string
 }
 
-func start(t *testing.T) browser {
+func start(t *testing.T) browser { return startAt(t, Site{}) }
+
+func startAt(t *testing.T, site Site) browser {
 	slog.SetDefault(slog.New(slog.NewTextHandler(failOnWrite{t}, nil)))
-	sessions := session.NewManager(session.DefaultLimits, nil)
-	server := httptest.NewServer(New(sessions).Handler)
-	t.Cleanup(server.Close)
-	t.Cleanup(sessions.Close)
+	saved, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	sessions, server := session.NewManager(saved, session.DefaultLimits, nil), httptest.NewUnstartedServer(nil)
+	server.Config = New(sessions, site)
+	server.Start()
+	t.Cleanup(func() {
+		sessions.Close()
+		server.Close()
+		saved.Close()
+	})
 	return browser{t: t, url: server.URL}.stranger()
 }
 
@@ -61,11 +72,15 @@ type answer struct {
 // ask sends a GET, or a POST if there is a body.
 func (b browser) ask(path string, body ...string) answer {
 	b.t.Helper()
-	request, _ := http.NewRequestWithContext(b.t.Context(), http.MethodGet, b.url+path, nil)
 	if len(body) > 0 {
-		request, _ = http.NewRequestWithContext(b.t.Context(), http.MethodPost, b.url+path, strings.NewReader(body[0]))
+		return b.send(b.request(http.MethodPost, path, body[0]))
 	}
-	return b.send(request)
+	return b.send(b.request(http.MethodGet, path, ""))
+}
+
+func (b browser) request(method, path, body string) *http.Request {
+	request, _ := http.NewRequestWithContext(b.t.Context(), method, b.url+path, strings.NewReader(body))
+	return request
 }
 
 func (b browser) send(request *http.Request) answer {
@@ -116,7 +131,7 @@ func TestOnlyTheOwnerChangesASessionAndAnyoneWatches(t *testing.T) {
 
 func TestOtherSitesCannotSendCommands(t *testing.T) {
 	b := start(t)
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, b.url+b.create()+"/commands", strings.NewReader(`{"type": "play"}`))
+	request := b.request(http.MethodPost, b.create()+"/commands", `{"type": "play"}`)
 	request.Header.Set("Origin", "https://elsewhere.example")
 	if a := b.send(request); a.status != http.StatusForbidden {
 		t.Errorf("got %d %s", a.status, a.body)

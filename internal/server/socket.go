@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"sync"
 	"time"
 
@@ -13,24 +14,26 @@ import (
 
 const (
 	writeWait = 30 * time.Second
-	pingEvery = 20 * time.Second
+	pingEvery = 20 * time.Second // so that a lost socket is noticed, and a proxy leaves a quiet one open
 	pongWait  = 3 * pingEvery
+
+	maxMessageBytes = 2 * experiment.MaxBytes // room to read a command that is too large, and say so
 )
 
 // socket is a WebSocket that many goroutines can write to, and that knows what the other end has read.
 //
-// Each delivery ends with a numbered ping. Every client answers pings as it reads, so the pong says that
-// the delivery has been taken, and nothing more need be sent before it comes.
+// What is ready at one time goes out as one parcel, which ends with a numbered ping. Every client answers pings
+// as it reads, so the pong says that the parcel has been taken, and nothing more need be sent before it comes.
 type socket struct {
-	conn *websocket.Conn
-	open context.Context
+	conn   *websocket.Conn
+	wire   *corkedConn
+	open   context.Context
+	linger func() time.Duration // for more messages to join a parcel
 
-	writing sync.Mutex
-	sent    uint64
-
-	receipts sync.Mutex
-	taken    uint64
-	news     chan struct{} // closed when taken grows
+	ready   chan struct{}
+	mutex   sync.Mutex
+	next    *parcel
+	untaken []*parcel
 }
 
 type message struct {
@@ -38,11 +41,22 @@ type message struct {
 	data []byte
 }
 
-func newSocket(open context.Context, conn *websocket.Conn) *socket {
-	s := &socket{conn: conn, open: open, news: make(chan struct{})}
-	conn.SetReadLimit(2 * experiment.MaxBytes) // room to read one that is too large, and say so
+type parcel struct {
+	number         uint64
+	messages       []message
+	written, taken chan struct{}
+}
+
+func newParcel(number uint64) *parcel {
+	return &parcel{number: number, written: make(chan struct{}), taken: make(chan struct{})}
+}
+
+func newSocket(open context.Context, conn *websocket.Conn, linger func() time.Duration) *socket {
+	s := &socket{conn: conn, wire: conn.NetConn().(*corkedConn), open: open, linger: linger, ready: make(chan struct{}, 1), next: newParcel(1)}
+	conn.SetReadLimit(maxMessageBytes)
 	conn.SetPongHandler(s.onPong)
 	context.AfterFunc(open, func() { _ = conn.Close() })
+	go s.writeParcels()
 	return s
 }
 
@@ -53,54 +67,73 @@ func (s *socket) read() ([]byte, error) {
 }
 
 func (s *socket) onPong(data string) error {
-	s.receipts.Lock()
-	defer s.receipts.Unlock()
-	if number, size := binary.Uvarint([]byte(data)); size > 0 && number > s.taken {
-		close(s.news)
-		s.taken, s.news = number, make(chan struct{})
+	number, _ := binary.Uvarint([]byte(data))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for ; len(s.untaken) > 0 && s.untaken[0].number <= number; s.untaken = s.untaken[1:] {
+		close(s.untaken[0].taken)
 	}
 	return s.conn.SetReadDeadline(time.Now().Add(pongWait))
 }
 
-// send writes messages one after another, and returns their delivery's number. A failure closes the socket.
-func (s *socket) send(messages ...message) uint64 {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	s.sent++
-	_ = s.conn.SetWriteDeadline(time.Now().Add(writeWait))
-	for _, m := range append(messages, message{websocket.PingMessage, binary.AppendUvarint(nil, s.sent)}) {
-		if s.conn.WriteMessage(m.kind, m.data) != nil {
-			_ = s.conn.Close()
-			break
-		}
+// send returns once a message has been written, and deliver once some have been taken, or the socket has closed.
+func (s *socket) send(m message)              { s.await(s.post(false, m).written) }
+func (s *socket) deliver(messages ...message) { s.await(s.post(true, messages...).taken) }
+
+func (s *socket) post(awaitsPong bool, messages ...message) *parcel {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.next.messages = append(s.next.messages, messages...); awaitsPong && !slices.Contains(s.untaken, s.next) {
+		s.untaken = append(s.untaken, s.next)
 	}
-	return s.sent
+	select {
+	case s.ready <- struct{}{}:
+	default:
+	}
+	return s.next
 }
 
-// deliver sends messages, and waits until they have been taken or the socket has closed.
-func (s *socket) deliver(messages ...message) {
-	for number := s.send(messages...); s.open.Err() == nil; {
-		s.receipts.Lock()
-		taken, news := s.taken, s.news
-		s.receipts.Unlock()
-		if taken >= number {
-			return
-		}
-		select {
-		case <-news:
-		case <-s.open.Done():
-		}
+func (s *socket) await(event <-chan struct{}) {
+	select {
+	case <-event:
+	case <-s.open.Done():
 	}
 }
 
-// keepAlive pings a quiet socket, so that a lost one is noticed and a proxy leaves a good one open.
-func (s *socket) keepAlive() {
+func (s *socket) writeParcels() {
+	defer s.conn.Close()
 	for {
 		select {
+		case <-s.ready:
+			time.Sleep(s.linger())
 		case <-time.After(pingEvery):
-			s.send()
 		case <-s.open.Done():
 			return
 		}
+		s.mutex.Lock()
+		p := s.next
+		s.next = newParcel(p.number + 1)
+		select {
+		case <-s.ready: // what it announced is in this parcel
+		default:
+		}
+		s.mutex.Unlock()
+		if s.write(append(p.messages, message{websocket.PingMessage, binary.AppendUvarint(nil, p.number)})) != nil {
+			return
+		}
+		p.messages = nil
+		close(p.written)
 	}
+}
+
+func (s *socket) write(messages []message) error {
+	_ = s.conn.SetWriteDeadline(time.Now().Add(writeWait)) // never fails
+	return s.wire.together(func() error {
+		for _, m := range messages {
+			if err := s.conn.WriteMessage(m.kind, m.data); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

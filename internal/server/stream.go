@@ -3,36 +3,53 @@ package server
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/labstack/echo/v4"
+	"golang.org/x/time/rate"
 
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/session"
 )
 
-const maxFeeds, maxFeedID = 48, 64
+const (
+	maxFeeds, maxFeedID = 48, 64
+	// A socket's messages are read no faster than this. Drawing sends one for each run at every move of the pointer.
+	messagesPerSecond, messageBurst = 2000, 2000
+	// With many viewers, each one's frames wait a little for each other.
+	lingerPerViewer, longestLinger = 100 * time.Microsecond, 40 * time.Millisecond
+)
 
 // stream is one viewer's connection to a session. docs/api.md describes its messages.
 type stream struct {
 	*socket
 	session *session.Session
 	visitor string
+	owner   bool
 	feeds   map[string]*feed
 }
 
-func serveStream(c echo.Context, s *session.Session) error {
-	upgrader := websocket.Upgrader{Error: func(_ http.ResponseWriter, _ *http.Request, status int, _ error) {
-		_ = c.JSON(status, map[string]string{"error": "this address takes a WebSocket, from this site's own pages or from a program"})
+func (h handlers) serveStream(c echo.Context, s *session.Session) error {
+	const wrongAsker = "this address takes a WebSocket, from this site's own pages or from a program"
+	if !h.site.isOwnOrigin(c.Request()) {
+		return session.Refuse(session.NotOwner, wrongAsker)
+	}
+	watching, leave, err := s.Watch(visitor(c))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	upgrader := websocket.Upgrader{CheckOrigin: h.site.isOwnOrigin, Error: func(_ http.ResponseWriter, _ *http.Request, status int, _ error) {
+		_ = c.JSON(status, map[string]string{"error": wrongAsker})
 	}}
-	conn, err := upgrader.Upgrade(c.Response(), c.Request(), nil)
+	conn, err := upgrader.Upgrade(corkable{c.Response()}, c.Request(), nil)
 	if err != nil {
 		return nil //nolint:nilerr // the upgrader has answered
 	}
-	watching, leave := s.Watch()
-	defer leave()
-	st := &stream{newSocket(watching, conn), s, visitor(c), map[string]*feed{}}
-	go st.keepAlive()
+	linger := func() time.Duration { return min(longestLinger, time.Duration(s.Viewers()-1)*lingerPerViewer) }
+	st := &stream{newSocket(watching, conn, linger), s, visitor(c), s.OwnedBy(visitor(c)), map[string]*feed{}}
 	go st.sendStates()
 	if c.QueryParam("figures") != "none" {
 		for _, name := range []string{"filters", "triples", "loss"} {
@@ -41,7 +58,8 @@ func serveStream(c echo.Context, s *session.Session) error {
 			st.startFeed(name, query)
 		}
 	}
-	for text, err := st.read(); err == nil; text, err = st.read() {
+	limiter := rate.NewLimiter(messagesPerSecond, messageBurst)
+	for text, err := st.read(); err == nil && limiter.Wait(watching) == nil; text, err = st.read() {
 		st.obey(text)
 	}
 	return nil
@@ -50,7 +68,8 @@ func serveStream(c echo.Context, s *session.Session) error {
 func (st *stream) sendStates() {
 	for st.open.Err() == nil {
 		moment := st.session.Now()
-		st.deliver(st.stateMessage(moment.State, nil))
+		state, err := moment.JSON()
+		st.deliver(st.stateMessage(state, err, nil))
 		select {
 		case <-moment.Replaced():
 		case <-st.open.Done():
@@ -58,12 +77,21 @@ func (st *stream) sendStates() {
 	}
 }
 
-func (st *stream) stateMessage(state session.State, ref json.RawMessage) message {
-	return jsonMessage(struct {
-		Type string          `json:"type"`
-		Ref  json.RawMessage `json:"ref,omitempty"`
-		seenState
-	}{"state", ref, seenState{state, st.session.OwnedBy(st.visitor)}})
+func (st *stream) stateMessage(state []byte, err error, ref json.RawMessage) message {
+	if err != nil {
+		return errorMessage(err, ref, "")
+	}
+	return joined(struct {
+		Type  string          `json:"type"`
+		Ref   json.RawMessage `json:"ref,omitempty"`
+		Owner bool            `json:"owner"`
+	}{"state", ref, st.owner}, state)
+}
+
+// joined is one JSON object of a viewer's own members, and then those of an object that all viewers share.
+func joined(own any, shared []byte) message {
+	start := jsonMessage(own).data
+	return message{websocket.TextMessage, slices.Concat(start[:len(start)-1], []byte(","), shared[1:])}
 }
 
 // errorMessage answers the command with a ref, or stands in for a frame of the feed with an id.
@@ -97,7 +125,8 @@ func (st *stream) obey(text []byte) {
 	default:
 		var state session.State
 		if state, err = st.session.Do(st.visitor, command); err == nil {
-			st.send(st.stateMessage(state, ref))
+			text, err := json.Marshal(state)
+			st.send(st.stateMessage(text, err, ref))
 		}
 	}
 	if err != nil {

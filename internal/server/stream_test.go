@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/png"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -145,4 +146,25 @@ func TestOtherSitesCannotOpenTheSocket(t *testing.T) {
 	if _, status := b.dial(b.create()+"/stream", http.Header{"Origin": {"https://elsewhere.example"}}); status != http.StatusForbidden {
 		t.Errorf("got %d", status)
 	}
+}
+
+func (v viewer) untilClosed() {
+	v.t.Helper()
+	_ = v.SetReadDeadline(time.Now().Add(time.Minute))
+	var err error
+	for err == nil {
+		_, _, err = v.ReadMessage()
+	}
+	if os.IsTimeout(err) {
+		v.t.Error("the socket stays open")
+	}
+}
+
+func TestAMessagePastTheLimitClosesTheSocket(t *testing.T) {
+	b := start(t)
+	v, _ := b.dial(b.create()+"/stream?figures=none", nil)
+	v.say(strings.Repeat(" ", maxMessageBytes))
+	v.until("type", "error")
+	_ = v.WriteMessage(websocket.TextMessage, make([]byte, maxMessageBytes+1)) // which may be cut off
+	v.untilClosed()
 }

@@ -23,20 +23,24 @@ func visitor(c echo.Context) string {
 }
 
 // identify returns the visitor's secret, and gives them one if they have none.
-func identify(c echo.Context) string {
+func (h handlers) identify(c echo.Context) string {
 	secret := visitor(c)
 	if secret == "" {
 		secret = rand.Text()
 	}
-	c.SetCookie(&http.Cookie{Name: cookieName, Value: secret, Path: "/", MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	cookie := &http.Cookie{Name: cookieName, Value: secret, Path: "/", MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode}
+	if public := h.site.Public; public != nil && h.site.isProxied(c.Request()) { // so that nothing else on that host is sent it
+		cookie.Path, cookie.Secure = public.Path, public.Scheme == "https"
+	}
+	c.SetCookie(cookie)
 	return secret
 }
 
 // welcome hands out the cookie with the page, so that tabs opened together agree on it before any of
 // them starts a session.
-func welcome(next echo.HandlerFunc) echo.HandlerFunc {
+func (h handlers) welcome(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		identify(c)
+		h.identify(c)
 		return next(c)
 	}
 }

@@ -16,7 +16,7 @@ type Command map[string]json.RawMessage
 // ParseCommand reads a command. What it asks for is checked when it is carried out.
 func ParseCommand(text []byte) (Command, error) {
 	members, err := experiment.Members(text, "a command")
-	return members, invalid(err)
+	return members, AsInvalid(err)
 }
 
 // Text returns a member that is a string, or "".
@@ -36,15 +36,17 @@ func simply(do func(*Session) error) action {
 }
 
 var actions = map[string]action{
-	"play":  simply(func(s *Session) error { s.playing = true; return nil }),
-	"pause": simply(func(s *Session) error { s.playing = false; return nil }),
-	"step":  simply((*Session).stepOnce),
-	"reset": simply((*Session).reset),
-	"undo":  simply(func(s *Session) error { return s.travel(&s.past, &s.future, "undo") }),
-	"redo":  simply(func(s *Session) error { return s.travel(&s.future, &s.past, "redo") }),
-	"pace":  {[]string{"pace"}, (*Session).setPace},
-	"set":   {[]string{"set", "run", "suit"}, (*Session).set},
-	"load":  {[]string{"experiment"}, (*Session).load},
+	"play":   simply(func(s *Session) error { s.playing = true; return nil }),
+	"pause":  simply(func(s *Session) error { s.playing = false; return nil }),
+	"keep":   simply(func(*Session) error { return nil }),
+	"step":   simply((*Session).stepOnce),
+	"reset":  simply((*Session).reset),
+	"undo":   simply(func(s *Session) error { return s.travel(&s.Past, &s.Future, "undo") }),
+	"redo":   simply(func(s *Session) error { return s.travel(&s.Future, &s.Past, "redo") }),
+	"pace":   {[]string{"pace"}, (*Session).setPace},
+	"set":    {[]string{"set", "run", "suit"}, (*Session).set},
+	"load":   {[]string{"experiment"}, (*Session).load},
+	"preset": {[]string{"kind"}, (*Session).loadPreset},
 
 	"lesson": {[]string{"name", "markdown", "step"}, (*Session).openLesson},
 	"goto":   {[]string{"step"}, (*Session).goToStep},
@@ -64,13 +66,6 @@ func (c Command) apply(s *Session) (notice string, err error) {
 	return action.do(s, c)
 }
 
-func invalid(err error) error {
-	if err == nil {
-		return nil
-	}
-	return Refuse(Invalid, "%v", err)
-}
-
 func (s *Session) stepOnce() error {
 	if s.playing = false; !s.training.Done() {
 		s.step()
@@ -82,7 +77,7 @@ func (s *Session) stepOnce() error {
 // again as it came, with any changes that it holds.
 func (s *Session) reset() error {
 	e := s.training.Experiment()
-	if s.edited {
+	if s.Present.Edited {
 		e = e.From(s.steps())
 	}
 	if err := s.restart(e); err != nil {
@@ -109,16 +104,16 @@ func (s *Session) set(c Command) (string, error) {
 	e, members := s.training.Experiment(), maps.Clone(c)
 	delete(members, "type")
 	delete(members, "suit")
-	edit, err := experiment.Finder(nil).ParseEdit(members, len(e.Runs))
+	edit, err := s.manager.finderOf(s.owner).ParseEdit(members, len(e.Runs))
 	if err != nil {
-		return "", invalid(err)
+		return "", AsInvalid(err)
 	}
 	if suit, ok := c["suit"]; ok && json.Unmarshal(suit, &edit.Suit) != nil {
 		return "", Refuse(Invalid, `"suit" must be true or false`)
 	}
 	outcome, err := e.Edit(s.steps(), edit)
 	if err != nil {
-		return "", invalid(err)
+		return "", AsInvalid(err)
 	}
 	if outcome.Restart {
 		return outcome.Notice, s.restart(outcome.Experiment)
@@ -128,14 +123,22 @@ func (s *Session) set(c Command) (string, error) {
 	}
 	s.training.Follow(outcome.Experiment)
 	_, renames := edit.Set["name"]
-	s.edited = s.edited || !renames || len(edit.Set) > 1
+	s.Present.Edited = s.Present.Edited || !renames || len(edit.Set) > 1
 	return outcome.Notice, nil
 }
 
 func (s *Session) load(c Command) (string, error) {
-	e, err := experiment.Parse(c["experiment"])
+	e, err := s.manager.finderOf(s.owner).Parse(c["experiment"])
 	if err != nil {
-		return "", invalid(err)
+		return "", AsInvalid(err)
 	}
 	return "", s.restart(e)
+}
+
+func (s *Session) loadPreset(c Command) (string, error) {
+	preset := s.training.Experiment().Preset(c.Text("kind"))
+	if preset.Kind != c.Text("kind") {
+		return "", Refuse(Invalid, "this data has no preset of the kind %.40q", c.Text("kind"))
+	}
+	return preset.Note, s.restart(preset.Experiment)
 }

@@ -2,9 +2,11 @@ package session
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 
+	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/lesson"
 )
 
@@ -17,6 +19,8 @@ type Answer struct {
 	Stage      int    `json:"stage"` // 0 while predicting, 1 once it is run, 2 once the reason shows
 }
 
+func (a Answer) given() bool { return a.Prediction != "" || a.Note != "" }
+
 // LessonState is what the API says of the lesson that is open.
 type LessonState struct {
 	Serial  int      `json:"serial"` // it changes whenever a lesson is opened
@@ -28,18 +32,38 @@ type LessonState struct {
 
 // course is a session's way through lessons.
 type course struct {
-	library    lesson.Library
-	lesson     *lesson.Lesson // nil if none is open
-	serial     int
-	lessonStep int
-	answers    map[string][]Answer // by lesson; moments share the lists, so they are never changed in place
+	Open   string `json:"open"` // the name of the open lesson, if any
+	Serial int    `json:"serial"`
+	Step   int    `json:"step"`
+	// Taken is by name. Moments share it, so it is never changed in place.
+	Taken map[string]taken `json:"taken"`
+}
+
+// taken is a lesson that has been opened. Its text is kept too, so that the answers outlive its file.
+type taken struct {
+	Part    string   `json:"part"`
+	Answers []Answer `json:"answers"`
+}
+
+func (c *course) note(name string, lesson taken) {
+	all := map[string]taken{}
+	maps.Copy(all, c.Taken)
+	all[name], c.Taken = lesson, all
+}
+
+func (s *Session) readLesson(name string, lessonTaken taken) (*lesson.Lesson, error) {
+	var source []byte
+	if err := s.shelf.get(lessonTaken.Part, &source); err != nil {
+		return nil, err
+	}
+	return lesson.Parse(name+".md", source)
 }
 
 func (s *Session) lessonState() *LessonState {
 	if s.lesson == nil {
 		return nil
 	}
-	return &LessonState{s.serial, s.lesson.Name, s.lessonStep, s.answers[s.lesson.Name], !s.isTraining(s.lesson.Steps[s.lessonStep])}
+	return &LessonState{s.course.Serial, s.lesson.Name, s.course.Step, s.course.Taken[s.lesson.Name].Answers, !s.isTraining(s.lesson.Steps[s.course.Step])}
 }
 
 func (s *Session) isTraining(step lesson.Step) bool {
@@ -48,47 +72,52 @@ func (s *Session) isTraining(step lesson.Step) bool {
 
 // openLesson opens a lesson by its name, or from its Markdown. With neither, it closes the open one.
 func (s *Session) openLesson(c Command) (notice string, err error) {
-	next := s.library.Named(c.Text("name"))
+	next := s.manager.Library.Named(c.Text("name"))
 	switch {
 	case c["markdown"] != nil:
 		if next, err = lesson.Parse(c.Text("name"), []byte(c.Text("markdown"))); err != nil {
-			return "", invalid(err)
+			return "", AsInvalid(err)
 		}
 	case c["name"] == nil:
-		s.lesson = nil
+		s.lesson, s.course.Open = nil, ""
 		return "", nil
 	case next == nil:
 		return "", Refuse(NotFound, "there is no lesson named %.60q", c.Text("name"))
 	}
-	answers, known := s.answers[next.Name]
-	if !known && len(s.answers) == maxLessons {
+	if _, known := s.course.Taken[next.Name]; !known && len(s.course.Taken) == maxLessons {
 		return "", Refuse(Full, "a session keeps the answers to %d lessons at most", maxLessons)
 	}
-	if err := s.enter(next, c); err != nil {
-		return "", err
+	step, err := s.enter(next, c)
+	if err == nil {
+		s.playing = false
+		s.take(next, step)
 	}
-	s.serial, s.playing = s.serial+1, false
-	s.answers[next.Name] = slices.Concat(answers, make([]Answer, max(0, len(next.Steps)-len(answers))))
-	return "", nil
+	return "", err
 }
 
-func (s *Session) goToStep(c Command) (string, error) { return "", s.enter(s.lesson, c) }
+func (s *Session) take(l *lesson.Lesson, step int) {
+	answers := s.course.Taken[l.Name].Answers
+	s.course.note(l.Name, taken{s.shelf.put(l.Source), slices.Concat(answers, make([]Answer, max(0, len(l.Steps)-len(answers))))})
+	s.lesson, s.course.Open, s.course.Step, s.course.Serial = l, l.Name, step, s.course.Serial+1
+}
 
-// enter goes to a step. Its experiment opens paused, so that there is time to predict.
-func (s *Session) enter(l *lesson.Lesson, c Command) error {
-	step, err := stepOf(l, c)
-	if err != nil {
-		return err
+func (s *Session) goToStep(c Command) (string, error) {
+	step, err := s.enter(s.lesson, c)
+	if err == nil {
+		s.course.Step = step
 	}
-	if !s.isTraining(l.Steps[step]) {
-		if err := s.restart(*l.Steps[step].Experiment); err != nil {
-			return err
-		}
-		s.playing, s.ghosts = false, nil
-		s.timeline = timeline{s.snapshot()}
+	return "", err
+}
+
+// enter starts a step's experiment. It opens paused, so that there is time to predict.
+func (s *Session) enter(l *lesson.Lesson, c Command) (step int, err error) {
+	if step, err = stepOf(l, c); err != nil || s.isTraining(l.Steps[step]) {
+		return step, err
 	}
-	s.lesson, s.lessonStep = l, step
-	return nil
+	e := *l.Steps[step].Experiment
+	err = s.begin(e, false, func() (*experiment.Training, error) { return experiment.Start(e), nil })
+	s.playing = s.playing && err != nil
+	return step, err
 }
 
 func stepOf(l *lesson.Lesson, c Command) (step int, err error) {
@@ -107,11 +136,12 @@ func (s *Session) recordAnswer(c Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	answers := slices.Clone(s.answers[s.lesson.Name])
+	before := s.course.Taken[s.lesson.Name]
+	answers := slices.Clone(before.Answers)
 	a := &answers[step]
 	if json.Unmarshal(c["answer"], a) != nil || len(a.Prediction)+len(a.Note) > maxAnswerBytes || a.Stage < 0 || a.Stage > 2 {
 		return "", Refuse(Invalid, `"answer" holds a "prediction" and a "note" of %d bytes in all, and a "stage" from 0 to 2`, maxAnswerBytes)
 	}
-	s.answers[s.lesson.Name] = answers
+	s.course.note(s.lesson.Name, taken{before.Part, answers})
 	return "", nil
 }

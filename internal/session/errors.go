@@ -1,6 +1,11 @@
 package session
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+)
 
 // Reason says what kind of refusal an error is.
 type Reason int
@@ -10,7 +15,9 @@ const (
 	Invalid Reason = iota
 	NotFound
 	NotOwner
-	Full
+	Full       // a limit has been reached
+	Unreadable // what was saved is damaged
+	Stopping
 )
 
 // Error is a refusal, in words for a student.
@@ -26,4 +33,41 @@ func Refuse(reason Reason, format string, values ...any) error {
 	return &Error{reason, fmt.Sprintf(format, values...)}
 }
 
-var errGone = Refuse(NotFound, "there is no such session on this server; it may have been restarted")
+var (
+	errGone     = Refuse(NotFound, "there is no such session on this server; it may have been deleted")
+	errNotOwner = Refuse(NotOwner, "only the browser that started this session can change it")
+	errStopping = Refuse(Stopping, "the session has stopped for now; try again in a moment")
+)
+
+// refusal gives a reason to an error that has none.
+func refusal(reason Reason, format string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if known, ok := errors.AsType[*Error](err); ok && known.Reason != NotFound {
+		return Refuse(known.Reason, "%v", err)
+	}
+	return Refuse(reason, format, err)
+}
+
+// AsInvalid blames an error on the request, unless it has another reason.
+func AsInvalid(err error) error { return refusal(Invalid, "%v", err) }
+
+func unreadable(err error) error {
+	return refusal(Unreadable, "this cannot be opened, and has been left on the disk as it is: %v", err)
+}
+
+// unwritable keeps the server's paths to its log.
+func unwritable(err error) error {
+	if _, known := errors.AsType[*Error](err); err == nil || known {
+		return err
+	}
+	slog.Error("writing to the data folder", "error", err)
+	cause := errors.New("the reason is in its log")
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		cause = path.Err
+	}
+	return Refuse(Full, "the server cannot write to its disk (%v); %s", cause, freeRoom)
+}
+
+const freeRoom = `delete something under "My sessions", or ask the host to make room with "playground sessions"`

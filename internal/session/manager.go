@@ -1,121 +1,216 @@
-// Package session keeps visitors' live experiments: who owns each, what it is told to do, how fast it
-// trains, and what its viewers see. Sessions share nothing but read-only data and the cores.
+// Package session keeps visitors' experiments: who owns each, what it is told to do, how fast it trains, what
+// its viewers see, and its saving. Sessions share nothing but read-only data, the cores and the store.
 package session
 
 import (
-	"cmp"
+	"context"
 	"crypto/rand"
+	"fmt"
+	"log/slog"
 	"maps"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/memo"
+	"autoencoder-playground/internal/parallel"
+	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/turns"
 )
 
-// Limits bounds what all sessions together may hold.
+// Limits bounds what a server holds. docs/hosting.md explains each.
 type Limits struct {
-	Bytes int
-	// When room is needed, sessions that nobody has used or watched for this long give way, oldest first.
-	AbandonedAfter time.Duration
+	Memory, Disk int // in bytes
+	Entries      int // sessions and uploads in the store
+	EntriesEach  int // of one visitor
+	Viewers      int
+	Idle         time.Duration // after which a session leaves memory
 }
 
-// DefaultLimits holds about 150 sessions of the page's opening experiment, and half as many once
-// each has a restart to undo.
-var DefaultLimits = Limits{Bytes: 4 << 30, AbandonedAfter: time.Hour}
+// DefaultLimits suits a laptop.
+var DefaultLimits = Limits{Memory: 2 << 30, Disk: 20 << 30, Entries: 20_000, EntriesEach: 1000, Viewers: 2000, Idle: time.Minute}
 
 // Manager holds a server's sessions.
 type Manager struct {
 	// Library is the lessons that sessions can open by name.
 	Library lesson.Library
 
-	limits  Limits
-	running sync.WaitGroup
+	store                                 *store.Store
+	limits                                Limits
+	queue                                 *turns.Queue
+	sources                               memo.Weak[string, dataset.Source]
+	smallScratch, largeScratch, importing *semaphore.Weighted
+	spooled                               atomic.Int64
+	viewers                               atomic.Int32
+	running                               sync.WaitGroup
 
 	mutex    sync.Mutex
-	sessions map[string]*Session
-	bytes    map[*Session]int
+	resident map[string]*Session
+	crashed  map[string]bool
+	closed   bool
 }
 
-// NewManager returns a manager with no sessions.
-func NewManager(limits Limits, library lesson.Library) *Manager {
-	return &Manager{Library: library, limits: limits, sessions: map[string]*Session{}, bytes: map[*Session]int{}}
-}
-
-// Create starts a paused session, which only those who know the owner's secret can change.
-func (m *Manager) Create(e experiment.Experiment, owner string) (*Session, error) {
-	s := newSession(rand.Text(), owner)
-	s.course = course{library: m.Library, answers: map[string][]Answer{}}
-	s.reserve = func(bytes int) error { return m.reserve(s, bytes) }
-	if err := s.restart(e); err != nil {
-		return nil, err
+// NewManager returns a manager of the sessions in a store.
+func NewManager(saved *store.Store, limits Limits, library lesson.Library) *Manager {
+	return &Manager{
+		Library: library, store: saved, limits: limits, queue: turns.NewQueue(runtime.GOMAXPROCS(0), parallel.SetCallers),
+		smallScratch: semaphore.NewWeighted(smallScratch), largeScratch: semaphore.NewWeighted(largeScratch), importing: semaphore.NewWeighted(1),
+		resident: map[string]*Session{}, crashed: map[string]bool{},
 	}
-	s.publish()
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.sessions[s.ID] = s
-	m.running.Go(func() {
-		defer m.forget(s)
-		s.run()
-	})
-	return s, nil
 }
 
-// Get finds a session.
-func (m *Manager) Get(id string) (*Session, error) {
+// Create starts a paused session, which only the visitor can change. One that is passing is not saved until
+// they change or share it. Release it after use.
+func (m *Manager) Create(e experiment.Experiment, visitor string, passing bool) (*Session, error) {
+	return m.create(visitor, !passing, func(s *Session) error { return s.restart(e) })
+}
+
+func (m *Manager) create(visitor string, wanted bool, begin func(*Session) error) (*Session, error) {
+	if wanted {
+		if err := m.checkNewEntry(hashOf(visitor), 0); err != nil {
+			return nil, err
+		}
+	}
+	return m.hold(rand.Text(), hashOf(visitor), func(s *Session) error {
+		if err := begin(s); err != nil || !wanted {
+			return err
+		}
+		parts := s.parts()
+		err := s.write(parts, s.shelf.keep(parts))
+		s.wanted, s.stored = true, true
+		s.shelf.keep(nil)
+		return unwritable(err)
+	})
+}
+
+// Use finds a session, and brings it into memory if need be. Release it after use.
+func (m *Manager) Use(id string) (*Session, error) {
+	switch entry, _ := m.store.Entry(id); entry.Kind {
+	case store.Session:
+		return m.hold(id, slices.Collect(maps.Keys(entry.Owners))[0], (*Session).restore)
+	case store.Damaged:
+		return nil, unreadable(store.ErrDamaged)
+	}
+	return m.hold(id, "", nil)
+}
+
+// hold returns the session in memory. If there is none, it starts one with begin.
+func (m *Manager) hold(id, owner string, begin func(*Session) error) (*Session, error) {
 	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	s, ok := m.sessions[id]
-	if !ok {
+	s, closed := m.resident[id], m.closed
+	if s == nil && begin != nil && !closed {
+		s = m.newSession(id, owner)
+		m.resident[id] = s
+		m.running.Go(func() { m.live(s, begin) })
+	}
+	if s != nil {
+		s.holds++
+	}
+	m.mutex.Unlock()
+	switch {
+	case closed:
+		return nil, errStopping
+	case s == nil:
 		return nil, errGone
 	}
-	s.touch()
-	return s, nil
+	select {
+	case <-s.ready:
+		return s, nil
+	case <-s.gone:
+		return nil, s.failure
+	}
 }
 
-// Close ends every session, and waits until they have stopped.
+func (m *Manager) newSession(id, owner string) *Session {
+	s := &Session{
+		ID: id, owner: owner, manager: m, requests: make(chan func(), 1), limiter: rate.NewLimiter(commandsPerSecond, commandBurst),
+		shelf: &shelf{store: m.store, id: id, pending: map[string][]byte{}}, recalls: memo.New[string, recalled](1),
+		tenancy: tenancy{ready: make(chan struct{}), gone: make(chan struct{}), failure: errStopping},
+		pace:    pacer{Pace: Paces[0]}, job: m.queue.NewJob(),
+	}
+	s.alive, s.end = context.WithCancel(context.Background())
+	return s
+}
+
+// live is a session's goroutine. A panic ends only this session, which opens again as last saved, paused.
+func (m *Manager) live(s *Session, begin func(*Session) error) {
+	defer func() {
+		fault := recover()
+		if fault != nil {
+			slog.Error("a session ended with a panic", "panic", fault, "stack", string(debug.Stack()))
+			s.failure = fmt.Errorf("a session panicked: %v", fault)
+		}
+		s.end()
+		s.job.Leave()
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		if m.forget(s); fault != nil {
+			m.crashed[s.ID] = true
+		}
+		close(s.gone)
+	}()
+	if err := begin(s); err != nil {
+		s.failure = err
+		return
+	}
+	m.mutex.Lock()
+	s.playing = s.playing && !m.crashed[s.ID]
+	delete(m.crashed, s.ID)
+	m.mutex.Unlock()
+	s.publish()
+	close(s.ready)
+	if s.run(); !s.retired {
+		s.save(true)
+	}
+}
+
+// Close saves and ends every session.
 func (m *Manager) Close() {
 	m.mutex.Lock()
-	for _, s := range m.sessions {
+	m.closed = true
+	for _, s := range m.resident {
 		s.end()
 	}
 	m.mutex.Unlock()
 	m.running.Wait()
 }
 
-func (m *Manager) forget(s *Session) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	delete(m.sessions, s.ID)
-	delete(m.bytes, s)
+// Health is how a server stands.
+type Health struct {
+	Sessions   int `json:"sessions"` // in memory
+	Training   int `json:"training"`
+	Viewers    int `json:"viewers"`
+	Goroutines int `json:"goroutines"`
+	Stored     int `json:"stored_bytes"`
 }
 
-// reserve sets how much memory a session holds, if there is room or room can be made.
-func (m *Manager) reserve(s *Session, bytes int) error {
+// Health counts what the server holds.
+func (m *Manager) Health() Health {
+	return Health{m.count(), m.queue.Crowd(), int(m.viewers.Load()), runtime.NumGoroutine(), m.store.Bytes()}
+}
+
+func (m *Manager) count() int {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	over := bytes - m.bytes[s] - m.limits.Bytes
-	for _, held := range m.bytes {
-		over += held
-	}
-	var leaving []*Session
-	if over > 0 {
-		byLastUse := func(a, b *Session) int { return cmp.Compare(a.lastUsed.Load(), b.lastUsed.Load()) }
-		for _, other := range slices.SortedFunc(maps.Values(m.sessions), byLastUse) {
-			if over > 0 && other != s && other.unusedFor() > m.limits.AbandonedAfter {
-				leaving, over = append(leaving, other), over-m.bytes[other]
-			}
+	return len(m.resident)
+}
+
+func (m *Manager) watchedAndTraining() (count int) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, s := range m.resident {
+		if moment := s.Now(); moment != nil && moment.State.Status == Running && s.viewers.Load() > 0 {
+			count++
 		}
 	}
-	if over > 0 {
-		return Refuse(Full, "the server has no memory left for this; try smaller \"layers\" or fewer runs, or try again later")
-	}
-	for _, other := range leaving {
-		other.end()
-		delete(m.sessions, other.ID)
-		delete(m.bytes, other)
-	}
-	m.bytes[s] = bytes
-	return nil
+	return count
 }

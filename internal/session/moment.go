@@ -1,6 +1,12 @@
 package session
 
 import (
+	"cmp"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/lesson"
@@ -18,6 +24,7 @@ const (
 // State is what the API says of a session.
 type State struct {
 	ID         string                `json:"id"`
+	Name       string                `json:"name"`
 	Status     string                `json:"status"`
 	Pace       string                `json:"pace"`
 	Revision   int                   `json:"revision"` // how many commands have taken effect
@@ -27,6 +34,7 @@ type State struct {
 	Epoch      float64               `json:"epoch"`
 	Inputs     int                   `json:"inputs"`
 	Classes    int                   `json:"classes"`
+	Data       Data                  `json:"data"`
 	Experiment experiment.Experiment `json:"experiment"`
 	Runs       []RunState            `json:"runs"`
 	Showcase   []int                 `json:"showcase"`
@@ -34,7 +42,18 @@ type State struct {
 	Lesson     *LessonState          `json:"lesson"`
 	Undos      int                   `json:"undos"`
 	Redos      int                   `json:"redos"`
+	Busy       bool                  `json:"busy"` // others are slowing its training
+	Warning    string                `json:"warning,omitempty"`
 	Notice     string                `json:"notice,omitempty"` // only in the answer to a command
+}
+
+// Data is what the API says of a session's images.
+type Data struct {
+	dataset.Shape
+	Label   string `json:"label"`
+	Own     bool   `json:"own"`
+	Patches bool   `json:"patches"`
+	Presets string `json:"presets"` // the built-in data set whose presets it takes
 }
 
 // RunState is what the API says of one run.
@@ -59,7 +78,14 @@ type Moment struct {
 	State    State
 	Snapshot *experiment.Snapshot
 	Lesson   *lesson.Lesson // nil if none is open
+	// ForCharts is true of every few moments of a training, so that all viewers of a slow figure draw the same.
+	ForCharts bool
+	// JSON is the state, encoded once for all its viewers.
+	JSON func() ([]byte, error)
+
+	session  *Session
 	timeline timeline
+	taken    map[string]taken
 	replaced chan struct{}
 	frames   *memo.Memo[frameKey, Frame]
 }
@@ -71,43 +97,64 @@ type frameKey struct {
 
 // Frame is a figure as a file.
 type Frame struct {
-	render.Figure
-	File []byte
-	Err  error
+	File   []byte
+	Layout []byte // the render.Figure, as JSON
+	Step   int
+	Took   time.Duration
+	Err    error
 }
 
 // Replaced is closed once there is a later moment.
 func (m *Moment) Replaced() <-chan struct{} { return m.replaced }
 
-// At returns the timeline's last snapshot at or before a step, or the present one for a step that is
-// figure.Now or not yet past.
-func (m *Moment) At(step int) *experiment.Snapshot {
+// Showing returns what a figure at a step shows: the last mark of the timeline at or before it, or the present
+// for figure.Now and a step that is not yet past. It is the same from any moment that shows the same.
+func (m *Moment) Showing(step int) any {
 	if step == figure.Now || step >= m.Snapshot.Step {
-		return m.Snapshot
+		return m.replaced
 	}
 	return m.timeline.at(step)
 }
 
 // Frame draws a figure in one of render.Formats.
 func (m *Moment) Frame(query figure.Query, format string) Frame {
-	return m.frames.Get(frameKey{query, format}, func() Frame {
-		drawn, err := figure.Draw(m.At(query.Step), query)
-		if err != nil {
-			return Frame{Err: invalid(err)}
+	return m.frames.Get(frameKey{query, format}, func() (frame Frame) {
+		defer m.session.manager.takeRoom(query.Bytes())()
+		start, then := time.Now(), recalled{snapshot: m.Snapshot}
+		if mark, past := m.Showing(query.Step).(savedMark); past {
+			then = m.session.recalls.Get(mark.Part, func() recalled { return m.recall(mark) })
 		}
-		file, err := render.Formats[format].Encode(drawn)
-		return Frame{drawn, file, err}
+		if then.err != nil {
+			return Frame{Err: then.err}
+		}
+		drawn, err := figure.Draw(then.snapshot, query)
+		if err != nil {
+			return Frame{Err: AsInvalid(err)}
+		}
+		if frame.File, frame.Err = render.Formats[format].Encode(drawn); frame.Err == nil {
+			frame.Layout, frame.Err = json.Marshal(drawn)
+		}
+		frame.Step, frame.Took = then.snapshot.Step, time.Since(start)
+		return frame
 	})
 }
 
+// nameOf is what the owner has called a session or an upload, if anything.
+func (s *Session) nameOf(id string) string {
+	entry, _ := s.manager.store.Entry(id)
+	return entry.Owners[s.owner]
+}
+
 func (s *Session) newMoment() *Moment {
-	const framesKept = 32
+	const framesKept = 64
 	snapshot := s.snapshot()
+	source := snapshot.Source()
 	state := State{
 		ID: s.ID, Status: Paused, Pace: s.pace.Name, Revision: s.commands, Step: snapshot.Step, Steps: snapshot.Steps,
 		Images: snapshot.Images, Epoch: snapshot.Epoch(), Inputs: len(snapshot.Data.Mean),
-		Classes: len(snapshot.Source().Classes), Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.past), Redos: len(s.future),
-		Timeline: s.timeline.marks(), Lesson: s.lessonState(),
+		Classes: len(source.Classes), Experiment: snapshot.Experiment, Showcase: snapshot.Data.Showcase, Undos: len(s.Past), Redos: len(s.Future),
+		Timeline: s.Present.Timeline.marks(), Lesson: s.lessonState(), Name: s.nameOf(s.ID), Busy: s.busy(), Warning: s.warning,
+		Data: Data{snapshot.Data.Test.Shape, cmp.Or(s.nameOf(source.Name), source.Label), source.Own != nil, source.Patches, experiment.PresetsLike(source)},
 	}
 	if s.running() {
 		state.Status = Running
@@ -122,5 +169,8 @@ func (s *Session) newMoment() *Moment {
 			Diverged: run.DivergedAt > 0, Trouble: snapshot.Trouble(run), Figures: figure.For(run),
 		})
 	}
-	return &Moment{state, snapshot, s.lesson, s.timeline, make(chan struct{}), memo.New[frameKey, Frame](framesKept)}
+	return &Moment{
+		State: state, Snapshot: snapshot, Lesson: s.lesson, JSON: sync.OnceValues(func() ([]byte, error) { return json.Marshal(state) }),
+		session: s, timeline: s.Present.Timeline, taken: s.course.Taken, replaced: make(chan struct{}), frames: memo.New[frameKey, Frame](framesKept),
+	}
 }

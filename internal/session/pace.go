@@ -55,5 +55,5 @@ func (p *pacer) wait() time.Duration {
 	if p.credit >= 1 {
 		return 0
 	}
-	return time.Until(p.since.Add(watchedGap))
+	return time.Until(p.since.Add(shortestGap))
 }

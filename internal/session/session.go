@@ -2,80 +2,129 @@ package session
 
 import (
 	"context"
+	"crypto/sha256"
 	"crypto/subtle"
-	"log/slog"
-	"runtime"
-	"runtime/debug"
+	"encoding/hex"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
+
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/memo"
+	"autoencoder-playground/internal/turns"
 )
 
-const (
-	watchedGap   = 56 * time.Millisecond // between the moments that are published during training
-	unwatchedGap = 250 * time.Millisecond
-	scoreAfter   = 250 * time.Millisecond // of quiet, so that dragging a slider does not wait for whole test sets
-)
+// A session takes this many commands a second, after a burst of more.
+const commandsPerSecond, commandBurst = 100, 1000
 
 // Session is one visitor's experiment. Its own goroutine does all the training and carries out all the
 // commands; everyone else sees only the moments that it publishes.
 type Session struct {
-	ID    string
-	owner string
+	ID      string
+	owner   string // the hash of their secret
+	manager *Manager
+	tenancy // which the manager's mutex guards
 
-	requests chan request
+	requests chan func()
+	limiter  *rate.Limiter
 	alive    context.Context
 	end      context.CancelFunc
-	reserve  func(bytes int) error
+	shelf    *shelf
+	recalls  *memo.Memo[string, recalled]
 	moment   atomic.Pointer[Moment]
-	viewers  atomic.Int32
-	lastUsed atomic.Int64
+
+	viewers, guests atomic.Int32 // all who watch, and those of them who are not the owner
 
 	// The rest belongs to the session's goroutine.
 	history
-	course
-	playing     bool // it stays so at the end, so that more epochs or a restart carry on
-	pace        pacer
-	commands    int
-	nextPublish time.Time
+	training *experiment.Training
+	ghosts   [][]experiment.Point
+	course   course
+	lesson   *lesson.Lesson // nil if none is open
+	playing  bool           // it stays so at the end, so that more epochs or a restart carry on
+	pace     pacer
+	job      *turns.Job
+	commands int
+	observed int // the step of the curves' last points
+
+	wanted, stored  bool // its owner wants it kept; it is in the store
+	warning         string
+	sinceCheckpoint time.Duration // of computing
+	schedule
 }
 
-type request struct {
-	command Command
-	reply   chan reply
-}
-
-type reply struct {
-	state State
-	err   error
-}
-
-func newSession(id, owner string) *Session {
-	s := &Session{ID: id, owner: owner, requests: make(chan request, 1), pace: pacer{Pace: Paces[0]}}
-	s.alive, s.end = context.WithCancel(context.Background())
-	s.touch()
-	return s
+// hashOf is what is kept of a visitor's secret, so that a copy of the store lets nobody in.
+func hashOf(visitor string) string {
+	hash := sha256.Sum256([]byte(visitor))
+	return hex.EncodeToString(hash[:])
 }
 
 // OwnedBy reports whether a visitor's secret is the owner's.
 func (s *Session) OwnedBy(visitor string) bool {
-	return subtle.ConstantTimeCompare([]byte(visitor), []byte(s.owner)) == 1
+	return subtle.ConstantTimeCompare([]byte(hashOf(visitor)), []byte(s.owner)) == 1
 }
 
-// Do carries out a visitor's command, and returns the state once it has taken effect.
-func (s *Session) Do(visitor string, command Command) (State, error) {
+// CheckOwner refuses anyone but the owner.
+func (s *Session) CheckOwner(visitor string) error {
 	if !s.OwnedBy(visitor) {
-		return State{}, Refuse(NotOwner, "only the browser that started this session can change it")
+		return errNotOwner
 	}
-	r := request{command, make(chan reply, 1)}
+	return nil
+}
+
+// Do carries out a visitor's command, and returns the state once it has taken effect and been saved.
+func (s *Session) Do(visitor string, command Command) (State, error) {
+	// The page presses play by itself, so that alone does not make a passer-by's session worth keeping.
+	return s.change(visitor, command.Text("type") != "play", func() (string, error) { return command.apply(s) })
+}
+
+func (s *Session) change(visitor string, worthKeeping bool, apply func() (notice string, err error)) (state State, err error) {
+	if err := s.CheckOwner(visitor); err != nil {
+		return State{}, err
+	}
+	if !s.limiter.Allow() {
+		return State{}, Refuse(Full, "a session takes %d commands a second at most; slow down", commandsPerSecond)
+	}
+	return within(s, func() (State, error) {
+		wasRunning := s.running()
+		notice, err := apply()
+		if err != nil {
+			return State{}, err
+		}
+		if s.commands++; !wasRunning {
+			s.pace.resume()
+		}
+		s.wanted, s.restingSince, s.nextCharts = s.wanted || worthKeeping, time.Now(), time.Time{}
+		s.training.Observe()
+		s.publish()
+		s.save(false)
+		state := s.Now().State
+		state.Notice = notice
+		return state, nil
+	})
+}
+
+// within has the session's goroutine do something between two steps.
+func within[T any](s *Session, do func() (T, error)) (none T, err error) {
+	type answer struct {
+		value T
+		err   error
+	}
+	reply := make(chan answer, 1)
 	select {
-	case s.requests <- r:
-	case <-s.alive.Done():
+	case s.requests <- func() {
+		value, err := do()
+		reply <- answer{value, err}
+	}:
+	case <-s.gone:
 	}
 	select {
-	case answer := <-r.reply:
-		return answer.state, answer.err
-	case <-s.alive.Done():
-		return State{}, errGone
+	case a := <-reply:
+		return a.value, a.err
+	case <-s.gone:
+		return none, errStopping
 	}
 }
 
@@ -83,111 +132,30 @@ func (s *Session) Do(visitor string, command Command) (State, error) {
 func (s *Session) Now() *Moment { return s.moment.Load() }
 
 // Watch counts a viewer until leave is called. The context ends then, or with the session.
-func (s *Session) Watch() (watching context.Context, leave func()) {
-	watching, cancel := context.WithCancel(s.alive)
+func (s *Session) Watch(visitor string) (watching context.Context, leave func(), err error) {
+	m, guest := s.manager, int32(1)
+	if int(m.viewers.Add(1)) > m.limits.Viewers {
+		m.viewers.Add(-1)
+		return nil, nil, Refuse(Full, "the server has the %d viewers that it takes; try again later", m.limits.Viewers)
+	}
+	if s.OwnedBy(visitor) {
+		guest = 0
+	}
 	s.viewers.Add(1)
-	context.AfterFunc(watching, func() {
-		s.touch()
+	if s.guests.Add(guest) == 1 && guest == 1 { // it has been shared
+		_, _ = within(s, func() (bool, error) {
+			s.wanted = true
+			return s.stored || s.save(false), nil
+		})
+	}
+	watching, cancel := context.WithCancel(s.alive)
+	return watching, func() {
+		cancel()
+		s.guests.Add(-guest)
 		s.viewers.Add(-1)
-	})
-	return watching, cancel
+		m.viewers.Add(-1)
+	}, nil
 }
 
-func (s *Session) touch() { s.lastUsed.Store(time.Now().UnixNano()) }
-
-func (s *Session) unusedFor() time.Duration {
-	if s.viewers.Load() > 0 {
-		return 0
-	}
-	return time.Since(time.Unix(0, s.lastUsed.Load()))
-}
-
-func (s *Session) running() bool { return s.playing && !s.training.Done() }
-
-func (s *Session) run() {
-	defer s.end()
-	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a session ended with a panic", "panic", fault, "stack", string(debug.Stack()))
-		}
-	}()
-	for {
-		var work <-chan time.Time // nil at rest, so that a paused session costs nothing
-		if s.running() {
-			work = time.After(s.pace.wait())
-		} else if s.training.Unscored() {
-			work = time.After(scoreAfter)
-		}
-		select {
-		case r := <-s.requests:
-			r.reply <- s.answer(r.command)
-		case <-work:
-			s.work()
-		case <-s.alive.Done():
-			return
-		}
-	}
-}
-
-func (s *Session) answer(command Command) reply {
-	wasRunning := s.running()
-	notice, err := command.apply(s)
-	if err != nil {
-		return reply{err: err}
-	}
-	if s.commands++; !wasRunning {
-		s.pace.resume()
-	}
-	s.publish()
-	state := s.Now().State
-	state.Notice = notice
-	return reply{state: state}
-}
-
-// work trains until it is time to show the result, the pace says to wait, or a command has come.
-func (s *Session) work() {
-	if s.running() {
-		s.pace.earn(s.training.Steps())
-	}
-	stepped := false
-	for end := time.Now().Add(watchedGap); s.running() && len(s.requests) == 0 && time.Now().Before(end) && s.pace.spend(); {
-		s.step()
-		stepped = true
-		runtime.Gosched() // a figure that someone is waiting for goes before the next step
-	}
-	if !s.running() {
-		s.training.ScoreStopped()
-		s.publish()
-	} else if stepped && time.Now().After(s.nextPublish) {
-		s.publish()
-	}
-}
-
-func (s *Session) step() {
-	s.training.Step()
-	s.training.Observe()
-	if s.training.AtEpochEnd() {
-		s.training.ScoreStopped()
-	}
-	if s.training.AtMilestone() {
-		s.timeline = s.timeline.with(s.snapshot())
-	}
-}
-
-func (s *Session) publish() {
-	if s.running() {
-		s.training.Observe()
-	} else {
-		s.training.Settle()
-	}
-	start := time.Now()
-	if old := s.moment.Swap(s.newMoment()); old != nil {
-		close(old.replaced)
-	}
-	// Copying a large model takes a while, and must not take over from training it.
-	gap := max(watchedGap/2, 10*time.Since(start))
-	if s.viewers.Load() == 0 {
-		gap = max(gap, unwatchedGap)
-	}
-	s.nextPublish = start.Add(gap)
-}
+// Viewers is how many are watching.
+func (s *Session) Viewers() int { return int(s.viewers.Load()) }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/store"
 )
 
 const (
@@ -18,10 +19,31 @@ const (
 	quick = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
 )
 
-func newManager(t *testing.T, limits Limits) *Manager {
-	m := NewManager(limits, nil)
-	t.Cleanup(m.Close)
+func check(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newManager(t *testing.T, limits Limits) *Manager { return managerIn(t, t.TempDir(), limits) }
+
+func managerIn(t *testing.T, folder string, limits Limits) *Manager {
+	saved, err := store.Open(folder)
+	check(t, err)
+	m := NewManager(saved, limits, nil)
+	t.Cleanup(func() {
+		m.Close()
+		saved.Close()
+	})
 	return m
+}
+
+func use(t *testing.T, m *Manager, id string) *Session {
+	t.Helper()
+	s, err := m.Use(id)
+	check(t, err)
+	return s
 }
 
 func parse(t *testing.T, text string) experiment.Experiment {
@@ -35,7 +57,7 @@ func parse(t *testing.T, text string) experiment.Experiment {
 
 func create(t *testing.T, m *Manager, text string) *Session {
 	t.Helper()
-	s, err := m.Create(parse(t, text), owner)
+	s, err := m.Create(parse(t, text), owner, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +201,7 @@ func TestARefusedCommandChangesNothing(t *testing.T) {
 	do(t, s, "step")
 	before := s.Now()
 	for text, want := range map[string]string{
-		`{"type": "fly"}`: "pause, play", `{}`: `"type"`, `{"type": "play", "speed": 2}`: `"speed"`, `{"type": "pace", "pace": 3}`: `"pace"`,
+		`{"type": "fly"}`: "play, preset", `{}`: `"type"`, `{"type": "play", "speed": 2}`: `"speed"`, `{"type": "pace", "pace": 3}`: `"pace"`,
 		`{"type": "undo"}`: "no restart", `{"type": "set"}`: `"set"`, `{"type": "set", "run": 2, "set": {}}`: `"run"`,
 		`{"type": "set", "set": {"level": 0.1, "rate": -1}}`: `"rate"`, `{"type": "set", "set": {"level": NaN}}`: `"level"`,
 		`{"type": "set", "set": {"layers": [4096, 4096, 4096]}}`: `"layers"`, `{"type": "load", "experiment": {"epoch": 1}}`: `"epoch"`,
@@ -214,30 +236,4 @@ func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSeconds(t *testing.T) {
 			t.Errorf("it takes %v seconds", seconds)
 		}
 	})
-}
-
-func TestOnlyAbandonedSessionsGiveWayWhenMemoryIsFull(t *testing.T) {
-	e := parse(t, quick)
-	m := newManager(t, Limits{Bytes: 3 * bytesFor(e), AbandonedAfter: time.Hour})
-	watched, abandoned, used := create(t, m, quick), create(t, m, quick), create(t, m, quick)
-	if _, err := m.Create(e, owner); reason(err) != Full {
-		t.Fatalf("a fourth session gives %v", err)
-	}
-	do(t, used, "step")
-	if _, err := try(used, `{"type": "reset"}`); reason(err) != Full || used.Now().State.Step != 1 {
-		t.Fatalf("a restart with no room for its undo gives %v", err)
-	}
-	_, leave := watched.Watch()
-	defer leave()
-	watched.lastUsed.Add(-int64(3 * time.Hour))
-	abandoned.lastUsed.Add(-int64(2 * time.Hour))
-	create(t, m, quick)
-	for s, wantGone := range map[*Session]bool{watched: false, abandoned: true, used: false} {
-		if _, err := m.Get(s.ID); (reason(err) == NotFound) != wantGone {
-			t.Errorf("gone: %v, want %v", err, wantGone)
-		}
-	}
-	if _, err := try(abandoned, `{"type": "play"}`); reason(err) != NotFound {
-		t.Errorf("a command to the session that has gone gives %v", err)
-	}
 }

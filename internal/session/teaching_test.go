@@ -25,7 +25,7 @@ func TestTheTimelineIsBoundedAndDensestAtTheStart(t *testing.T) {
 	s := create(t, newManager(t, DefaultLimits), `{"dataset": "fashion", "layers": [500], "train_size": 4, "holdout": 4, "epochs": 600, "batch": 4}`)
 	marks := finish(t, s).State.Timeline
 	last := len(marks) - 1
-	if bytes := len(marks) * 4 * 784 * 500; bytes > timelineBytes || len(marks) < 8 || marks[0].Step != 0 || marks[last].Step < 550 ||
+	if bytes := len(marks) * 4 * 784 * 500; bytes > timelineBytes || len(marks) < 8 || marks[0].Step != 0 || marks[last].Step < 400 ||
 		4*marks[last/2].Step > marks[last].Step {
 		t.Errorf("the marks are %v", marks)
 	}

@@ -1,7 +1,7 @@
 // What every part of the page shares: the session's state, and what this viewer has chosen to look at.
 
 import { Connection, request } from "./connection.js";
-import { same } from "./dom.js";
+import { reasonOf, same } from "./dom.js";
 
 /** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
 
@@ -39,40 +39,73 @@ class App extends EventTarget {
     stage: 0,
     x: 0.5,
     y: 0.5,
+    /** The visitor's own picture, as the server has fitted it to the data. */
+    picture: "",
   };
 
   connection = new Connection({
     state: (state) => this.#receive(state),
     online: (online) => {
       this.online = online;
+      this.#rejoined = online;
       this.#announce();
     },
     gone: () => this.#startAgain(),
+    refused: (error) => this.complain(error, "The session cannot be rejoined yet"),
   });
 
   /** @type {Command[]} the first has been sent */
   #edits = [];
+  /** The next state may be older than the last, if the server has been cut off in between. */
+  #rejoined = false;
+  /** @type {Promise<void> | undefined} */
+  #copying;
 
   constructor() {
     super();
     darkScheme.onchange = () => this.look({ dark: darkScheme.matches });
   }
 
-  /** Starts a new session. @param {string} experiment as JSON */
+  /** Starts a new session, which the server keeps once it is changed or shared. @param {string} experiment as JSON */
   async start(experiment, playing = !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-    this.join(await request("sessions", experiment));
+    this.join(await request("sessions?passing=true", experiment));
     if (playing) void this.send({ type: "play" });
   }
 
-  /** Rebuilds what it can of a session that the server no longer has: the experiment, the lesson and its answers. */
+  startUsual() {
+    return this.start(JSON.stringify(this.catalogue.presets[0].experiment));
+  }
+
+  /** Replaces a session that was never kept, or has been deleted. */
   async #startAgain() {
-    const { experiment, status, lesson } = this.state;
-    await this.start(JSON.stringify(experiment), status !== "paused" && !lesson);
-    if (lesson && this.catalogue.lessons.some(({ name }) => name === lesson.name)) {
-      await this.send({ type: "lesson", name: lesson.name, step: lesson.step });
-      for (const [step, answer] of lesson.answers.entries()) await this.send({ type: "answer", step, answer: { ...answer, stage: 0 } });
+    const { experiment, status, data } = this.state;
+    await (data.own ? this.startUsual() : this.start(JSON.stringify(experiment), status !== "paused"));
+    this.notify("The server no longer has that session, so this is a new one.");
+  }
+
+  /** Moves on to a new session while this one is being deleted. @param {Promise<unknown>} deleting */
+  async leave(deleting) {
+    this.connection.leave();
+    try {
+      await deleting;
+      await this.startUsual();
+    } finally {
+      this.connection.join(this.state.id);
     }
-    this.notify("The server no longer had that session, so the same experiment has started again.");
+  }
+
+  /** Gives a viewer a copy of the session to carry on in. Going back returns to the original. */
+  takeOver() {
+    const copy = async () => {
+      const state = await request(`sessions/${this.state.id}/copy`, "");
+      history.pushState(null, "");
+      this.join(state);
+      this.notify("This is your own copy now.");
+    };
+    if (this.state.owner) return Promise.resolve();
+    return (this.#copying ??= copy()
+      .catch((error) => this.complain(error, "No copy was made"))
+      .finally(() => (this.#copying = undefined)));
   }
 
   /** Trains another experiment in this session. @param {unknown} experiment @param {string} note */
@@ -93,8 +126,9 @@ class App extends EventTarget {
   #receive(state) {
     const old = this.state;
     // An answer can overtake an older state that was already on its way.
-    if (old.id === state.id && (state.revision - old.revision || state.step - old.step) < 0) return;
-    this.state = state;
+    if (!this.#rejoined && old.id === state.id && (state.revision - old.revision || state.step - old.step) < 0) return;
+    [this.state, this.#rejoined] = [state, false];
+    if (state.inputs !== old.inputs) this.view.picture = "";
     if (!state.showcase.includes(this.view.image)) this.view.image = state.showcase[0];
     if (!state.showcase.includes(this.view.to)) this.view.to = state.showcase[3] ?? state.showcase[0];
     if (state.step < old.step || state.id !== old.id) this.view.step = -1;
@@ -141,8 +175,7 @@ class App extends EventTarget {
 
   /** @param {unknown} error @param {string} [context] */
   complain(error, context = "Nothing was changed") {
-    const reason = error instanceof Error && !(error instanceof TypeError) ? error.message : "the server cannot be reached";
-    this.notify(`${context}: ${reason}.`.replace("?.", "?"), true);
+    this.notify(`${context}: ${reasonOf(error)}.`.replace("?.", "?"), true);
   }
 
   /** Sends a command, and tells the visitor what came of it. @param {Command} command */
@@ -208,8 +241,8 @@ class App extends EventTarget {
 
   /** Whether a setting means anything with this data. @param {string} name */
   applies(name) {
-    if (name === "patch") return this.value("dataset") === "photos";
-    return name !== "labels" || this.state.classes > 0;
+    const { own, patches } = this.state.data;
+    return Object({ patch: patches, size: own && !patches, invert: own, transpose: own, labels: this.state.classes > 0 })[name] ?? true;
   }
 }
 

@@ -12,11 +12,12 @@ const LAST_RETRY_MS = 3000;
 /**
  * Asks the HTTP API, and throws its message if it refuses.
  * @param {string} path
- * @param {string} [body]
+ * @param {string | Blob} [body]
  */
-export async function request(path, body) {
-  const response = await fetch(`api/${path}`, body === undefined ? {} : { method: "POST", body });
-  const answer = await response.json();
+export async function request(path, body, method = body === undefined ? "GET" : "POST") {
+  const response = await fetch(`api/${path}`, { method, body });
+  // A proxy answers in HTML while the server is down.
+  const answer = await response.json().catch(() => ({ error: "the server cannot be reached" }));
   if (!response.ok) throw new Error(answer.error, { cause: response.status });
   return answer;
 }
@@ -36,7 +37,7 @@ export class Connection {
   #frame;
   #listener;
 
-  /** @param {{ state(state: State): void, online(online: boolean): void, gone(): Promise<void> }} listener */
+  /** @param {{ state(state: State): void, online(online: boolean): void, gone(): Promise<void>, refused(error: Error): void }} listener */
   constructor(listener) {
     this.#listener = listener;
     document.addEventListener("visibilitychange", () => this.#sendFeeds());
@@ -44,12 +45,11 @@ export class Connection {
 
   /** @param {string} id */
   join(id) {
-    const old = this.#socket;
+    this.leave();
     const address = new URL(`api/sessions/${id}/stream?figures=none`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(address));
     this.#id = id;
-    old?.close();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(data);
     socket.onclose = () => socket === this.#socket && this.#lost();
     socket.onopen = () => {
@@ -57,6 +57,13 @@ export class Connection {
       this.#listener.online(true);
       this.#sendFeeds();
     };
+  }
+
+  /** Stops following the session, until the next is joined. */
+  leave() {
+    const old = this.#socket;
+    this.#socket = undefined;
+    old?.close();
   }
 
   /**
@@ -123,7 +130,9 @@ export class Connection {
     for (const reply of this.#waiting.values()) reply.reject(new Error("the connection was lost"));
     this.#waiting.clear();
     this.#listener.online(false);
-    setTimeout(() => this.#rejoin(), this.#retryMs);
+    // A class that lost the server together must not come back in step.
+    const socket = this.#socket;
+    setTimeout(() => socket === this.#socket && this.#rejoin(), this.#retryMs * (0.5 + Math.random()));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
   }
 
@@ -132,8 +141,9 @@ export class Connection {
       await request(`sessions/${this.#id}`);
       this.join(this.#id);
     } catch (error) {
-      if (error instanceof Error && error.cause === 404) this.#listener.gone().catch(() => this.#lost());
-      else this.#lost();
+      if (error instanceof Error && error.cause === 404) return this.#listener.gone().catch(() => this.#lost());
+      if (error instanceof Error && Number(error.cause) > 409 && Number(error.cause) < 500) this.#listener.refused(error);
+      this.#lost();
     }
   }
 }

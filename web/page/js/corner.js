@@ -1,7 +1,7 @@
 // The buttons at the corner of a figure: what it means, a larger view, and downloads.
 
 import { app, CARDS } from "./app.js";
-import { iconButton, make, showDialog } from "./dom.js";
+import { closeDialog, iconButton, make, showDialog } from "./dom.js";
 import { Figure } from "./figure.js";
 
 /** @import { Query } from "./types.js" */
@@ -36,7 +36,7 @@ export function figureTools(query, which = ["help", "download", "enlarge"]) {
 
 /** Opens the tool that looks at one unit. @param {number} run @param {number} unit */
 export function lookAtUnit(run, unit) {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialog();
   app.look({ tool: "unit", run: Math.max(0, run), unit });
 }
 

@@ -14,7 +14,7 @@ export function make(tag, properties = {}, ...children) {
 
 /**
  * @param {string} text
- * @param {() => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {Partial<Omit<HTMLButtonElement, "style">>} [properties]
  */
 export function button(text, onclick, properties = {}) {
@@ -29,6 +29,27 @@ export function button(text, onclick, properties = {}) {
  */
 export function iconButton(icon, name, onclick) {
   return button("", onclick, { className: `icon ${icon}`, ariaLabel: name, title: name });
+}
+
+/**
+ * A button that asks for files.
+ * @param {string} text
+ * @param {Partial<Omit<HTMLInputElement, "style">>} properties of its input
+ * @param {(files: File[]) => unknown} take
+ */
+export function fileButton(text, properties, take) {
+  const input = make("input", { type: "file", hidden: true, name: text, ...properties });
+  input.onchange = () => {
+    const files = [...(input.files ?? [])];
+    input.value = ""; // so that the same file can be chosen again
+    if (files.length > 0) take(files);
+  };
+  return make(
+    "span",
+    {},
+    button(text, () => input.click()),
+    input,
+  );
 }
 
 /**
@@ -84,12 +105,13 @@ export function inColourOf(element, run) {
 }
 
 /**
- * Shows a modal dialog until it is closed.
+ * Shows a modal dialog until it is closed, in place of any other.
  * @param {string} title
  * @param {string} className
  * @param {...Node} content
  */
 export function showDialog(title, className, ...content) {
+  closeDialog();
   const close = iconButton("close", "Close", () => dialog.close());
   const dialog = make("dialog", { className, ariaLabel: title }, make("header", {}, make("h2", {}, title), close), ...content);
   dialog.setAttribute("closedby", "any");
@@ -98,6 +120,14 @@ export function showDialog(title, className, ...content) {
   dialog.showModal();
   return dialog;
 }
+
+export function closeDialog() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** @param {unknown} error */
+export const reasonOf = (error) =>
+  error instanceof Error && !(error instanceof TypeError) ? error.message : "the server cannot be reached";
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} box */
 export function copyButton(box) {

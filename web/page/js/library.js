@@ -8,8 +8,7 @@ export function showLibrary() {
   /** @param {{ name: string, markdown?: unknown }} lesson */
   const open = async (lesson) => {
     dialog.close();
-    // A viewer gets a session of their own to work in.
-    if (!app.state.owner) await app.start("{}", false).catch((error) => app.complain(error));
+    await app.takeOver();
     await app.send({ type: "lesson", ...lesson });
   };
   const items = app.catalogue.lessons.map(({ name, title, steps }) => {

@@ -8,12 +8,10 @@ import { same } from "./dom.js";
 export const linked = (name) => new URLSearchParams(location.search).get(name);
 export const linkedExperiment = () => new URLSearchParams(location.hash.slice(1)).get("experiment");
 
-const home = () => location.origin + location.pathname;
-
-export const sessionLink = () => `${home()}?session=${app.state.id}`;
-export const lessonLink = () =>
-  `${home()}?lesson=${encodeURIComponent(app.state.lesson?.name ?? "")}&step=${1 + (app.state.lesson?.step ?? 0)}`;
-export const experimentLink = () => `${home()}#experiment=${encodeURIComponent(JSON.stringify(briefExperiment()))}`;
+export const sessionLink = (/** @type {string} */ home) => `${home}?session=${app.state.id}`;
+export const lessonLink = (/** @type {string} */ home) =>
+  `${home}?lesson=${encodeURIComponent(app.state.lesson?.name ?? "")}&step=${1 + (app.state.lesson?.step ?? 0)}`;
+export const experimentLink = (/** @type {string} */ home) => `${home}#experiment=${encodeURIComponent(JSON.stringify(briefExperiment()))}`;
 
 /** The experiment without its defaults, which never vary. */
 export function briefExperiment() {

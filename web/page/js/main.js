@@ -4,6 +4,7 @@ import { Card } from "./card.js";
 import { Compare } from "./compare.js";
 import { request } from "./connection.js";
 import { Control } from "./control.js";
+import { Drop } from "./drop.js";
 import { Explore } from "./explore.js";
 import { Figure } from "./figure.js";
 import { Filters } from "./filters.js";
@@ -19,6 +20,11 @@ import { Settings } from "./settings.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
+const RETRY_MS = 5000;
+
+/** A full server, or a lost connection. @param {unknown} error */
+const isPassing = (error) => error instanceof Error && ![400, 403, 404, 422].includes(Number(error.cause));
+
 /** Follows the address: an experiment's link, a session's, a lesson's, or else the opening experiment. */
 async function open() {
   const [experiment, session, name, step] = [linkedExperiment(), linked("session"), linked("lesson"), linked("step")];
@@ -26,13 +32,26 @@ async function open() {
     if (experiment !== null) return await app.start(experiment);
     if (session !== null) return app.join(await request(`sessions/${encodeURIComponent(session)}`));
     if (name !== null) {
-      const { id } = await request("sessions", "{}");
+      const { id } = await request("sessions?passing=true", "{}");
       return app.join(await request(`sessions/${id}/commands`, JSON.stringify({ type: "lesson", name, step: Number(step ?? 1) - 1 })));
     }
   } catch (error) {
+    if (isPassing(error)) throw error;
     app.complain(error, "That link could not be opened, so this is the usual experiment. The reason");
   }
-  await app.start(JSON.stringify(app.catalogue.presets[0].experiment));
+  await app.startUsual();
+}
+
+async function openOnceThereIsRoom() {
+  for (;;) {
+    try {
+      return await open();
+    } catch (error) {
+      app.complain(error, "Trying again in a few seconds. The playground could not start");
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (1 + Math.random())));
+      app.notify("");
+    }
+  }
 }
 
 customElements.define("ae-notices", Notices);
@@ -40,7 +59,7 @@ try {
   app.catalogue = await request("catalogue");
   const { light, dark } = app.catalogue.themes;
   light.runs.forEach((colour, run) => document.body.style.setProperty(`--run-${run}`, `light-dark(${colour}, ${dark.runs[run]})`));
-  await open();
+  await openOnceThereIsRoom();
   const parts = {
     Figure,
     Control,
@@ -57,12 +76,13 @@ try {
     Filters,
     Explore,
     Lesson,
+    Drop,
   };
   for (const [name, part] of Object.entries(parts)) customElements.define(`ae-${name.toLowerCase()}`, part);
   // A button that the mouse has pressed lets go of the focus, so that Space plays instead of pressing it again.
   addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur());
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", () => location.reload());
+  addEventListener("popstate", () => location.reload());
 } catch (error) {
   app.complain(error, "The playground could not start");
 }

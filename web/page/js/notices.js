@@ -7,22 +7,25 @@ const NOTICE_MS = 9000;
 export class Notices extends Part {
   #latest = make("div");
   #troubles = make("div");
+  #warning = make("div");
   #timer = 0;
   /** @type {Set<string>} */
   #dismissed = new Set();
 
   build() {
-    this.append(this.#troubles, this.#latest);
+    this.append(this.#warning, this.#troubles, this.#latest);
     app.addEventListener("notice", (event) => {
       const { text, isError } = /** @type {CustomEvent<{ text: string, isError: boolean }>} */ (event).detail;
       const clear = () => this.#latest.replaceChildren();
-      this.#latest.replaceChildren(notice(isError ? "error" : "", clear, text));
+      this.#latest.replaceChildren(...(text ? [notice(isError ? "error" : "", clear, text)] : []));
       clearTimeout(this.#timer);
       if (!isError) this.#timer = setTimeout(clear, NOTICE_MS);
     });
   }
 
   update() {
+    const { warning } = app.state;
+    rebuild(this.#warning, warning ?? "", () => (warning ? [notice("error", () => this.#warning.replaceChildren(), warning)] : []));
     // Runs with the same kind of trouble share a message, whatever its numbers.
     const troubled = (app.state.runs ?? []).map((run, index) => ({ ...run, index })).filter(({ trouble }) => trouble);
     const kinds = Map.groupBy(troubled, ({ trouble = "" }) => trouble.replace(/\d+/g, ""));

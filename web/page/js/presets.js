@@ -5,11 +5,16 @@ import { capitalised } from "./widgets.js";
 /** Ready experiments for the present data, one for each kind of autoencoder. */
 export class Presets extends Part {
   update() {
-    const presets = app.catalogue.presets.filter(({ experiment, notation }) => !notation && experiment.dataset === app.value("dataset"));
-    this.hidden = !app.state.owner;
-    rebuild(this, app.value("dataset"), () => [
+    const { data, classes, owner } = app.state;
+    const presets = app.catalogue.presets.filter(
+      ({ experiment, notation }) => !notation && experiment.dataset === data.presets && (classes > 0 || !experiment.labels),
+    );
+    /** @param {string} kind */
+    const load = (kind) => app.send({ type: "preset", kind }).then(() => app.send({ type: "play" }));
+    this.hidden = !owner;
+    rebuild(this, presets, () => [
       make("span", {}, "Start from"),
-      ...presets.map(({ kind, note, experiment }) => button(capitalised(kind), () => app.load(experiment, note), { title: note })),
+      ...presets.map(({ kind, note }) => button(capitalised(kind), () => load(kind), { title: note })),
     ]);
   }
 }

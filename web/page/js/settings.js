@@ -1,8 +1,9 @@
 import { app, Part } from "./app.js";
 import { Compare } from "./compare.js";
 import { Control } from "./control.js";
-import { make, setText } from "./dom.js";
+import { button, make, setText } from "./dom.js";
 import { Noise } from "./noise.js";
+import { chooseImages } from "./own-images.js";
 import { capitalised, chips, inWords } from "./widgets.js";
 
 /** A setting's value in words, unless the runs differ in it. @param {string} name */
@@ -13,6 +14,20 @@ const onOrOff = (name, whenOn) => (app.state.runs.some(({ settings }) => setting
 
 /** @param {...string} words */
 const listed = (...words) => words.filter(Boolean).join(", ");
+
+/** The built-in data sets, and one more chip for a visitor's own. @type {import("./widgets.js").WidgetMaker} */
+function dataChips(setting, write) {
+  const [builtIn, own] = [chips(setting, write), button("", () => chooseImages(), { title: "Train on your own images" })];
+  builtIn.elements[0].append(own);
+  return {
+    elements: builtIn.elements,
+    show(value) {
+      const { data } = app.state;
+      builtIn.show(value);
+      Object.assign(own, { textContent: data.own ? data.label : "Your own…", ariaPressed: String(data.own) });
+    },
+  };
+}
 
 /** The groups that unfold, each with the words that sum it up while it is folded. */
 const FOLDED = {
@@ -32,7 +47,7 @@ export class Settings extends Part {
     const controls = (/** @type {string} */ group) =>
       app.catalogue.settings
         .filter((s) => s.group === group)
-        .map(({ name }) => new Control(name, name === "dataset" ? { widget: chips } : {}));
+        .map(({ name }) => new Control(name, name === "dataset" ? { widget: dataChips } : {}));
     this.#all.append(make("section", {}, ...controls("data")), new Noise(), new Compare());
     for (const [group, sumUp] of Object.entries(FOLDED)) {
       const summary = make("span");

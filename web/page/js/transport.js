@@ -41,7 +41,7 @@ export class Transport extends Part {
     this.#redo.hidden = redos === 0;
     if (this.#pace.dataset.shown !== pace) this.#pace.value = this.#pace.dataset.shown = pace;
     const words = {
-      running: "training",
+      running: app.state.busy ? "slowed: the server is busy" : "training",
       paused: "paused",
       finished: allDiverged ? "diverged" : `finished${owner ? ", Play for more" : ""}`,
     }[status];

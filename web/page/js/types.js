@@ -33,7 +33,7 @@
  * @property {{ name: string, help: string }[]} paces
  * @property {Record<"light" | "dark", { runs: string[] }>} themes
  * @property {{ name: string, title: string, steps: number }[]} lessons
- * @property {{ runs: number, layers: number, lesson_bytes: number }} limits
+ * @property {{ runs: number, layers: number, lesson_bytes: number, upload_bytes: number, upload_files: number }} limits
  */
 
 /** @typedef {{ name: string, title: string, help: string, card: string, of_run: boolean }} FigureKind */
@@ -68,7 +68,10 @@
  * @property {number} redos
  * @property {{ step: number, epoch: number }[]} timeline
  * @property {LessonState | null} lesson
+ * @property {Shape & { label: string, own: boolean, patches: boolean, presets: string }} data
  * @property {boolean} owner
+ * @property {boolean} busy
+ * @property {string} [warning]
  * @property {string} [notice]
  */
 
@@ -106,6 +109,26 @@
  * @property {{ text: string, right: boolean }[]} options
  * @property {string} why
  * @property {{ show: string[], run: number, layer: number, decoder: boolean, baselines: boolean }} view
+ */
+
+/**
+ * @typedef {{ width: number, height: number, colour: boolean }} Shape
+ * @typedef {{ id: string, name: string, summary: string, saved: string, bytes: number }} Belonging
+ */
+
+/**
+ * @typedef {object} Upload
+ * @property {string} id
+ * @property {string} name
+ * @property {number} count
+ * @property {number} train
+ * @property {boolean} own_split
+ * @property {boolean} patches
+ * @property {Shape} shape
+ * @property {{ name: string, count: number }[]} classes
+ * @property {string[]} notes
+ * @property {{ name: string, reason: string }[]} skipped
+ * @property {number} skipped_count
  */
 
 export {};

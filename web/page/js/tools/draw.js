@@ -1,6 +1,7 @@
 import { app } from "../app.js";
+import { request } from "../connection.js";
 import { newFigure } from "../corner.js";
-import { button, make } from "../dom.js";
+import { button, closeDialog, fileButton, make } from "../dom.js";
 import { ARROWS, inUnit, placeIn } from "../regions.js";
 import { gallery } from "./parts.js";
 
@@ -15,10 +16,11 @@ class Pad {
   /** @type {number[][]} each is x, y, x, y, … */
   strokes = [];
   erasing = false;
+  picture = "";
   #canvas = make("canvas", { width: PAD, height: PAD });
   #down = false;
   #at = [0.5, 0.5];
-  #image = newFigure(() => (this.erasing ? { name: "clean", image: app.view.image } : undefined));
+  #image = newFigure(() => (this.erasing ? { name: "clean", image: app.view.image, picture: app.view.picture } : undefined));
   element = make(
     "div",
     {
@@ -33,6 +35,9 @@ class Pad {
 
   constructor() {
     const pad = this.element;
+    const { width, height } = app.state.data;
+    pad.style.setProperty("--wide", String(Math.min(1, width / height)));
+    pad.style.setProperty("--tall", String(Math.min(1, height / width)));
     this.#image.hidden = true;
     pad.onpointerdown = (event) => {
       pad.setPointerCapture(event.pointerId);
@@ -49,12 +54,12 @@ class Pad {
     };
   }
 
-  /** @param {boolean} erasing */
-  clear(erasing = this.erasing) {
-    [this.strokes, this.erasing] = [[], erasing];
+  /** @param {boolean} erasing @param {string} picture the visitor's own, to erase from instead of a test image */
+  clear(erasing = this.erasing, picture = this.picture) {
+    [this.strokes, this.erasing, this.picture] = [[], erasing, picture];
     this.#image.hidden = !erasing;
     this.#canvas.getContext("2d")?.clearRect(0, 0, PAD, PAD);
-    app.look({});
+    app.look({ picture });
   }
 
   /** @param {number[]} at */
@@ -75,10 +80,21 @@ class Pad {
     const [fromX, fromY] = stroke.length > 0 ? stroke.slice(-2) : at;
     if (stroke.length > 0 && Math.hypot(x - fromX, y - fromY) < NEAREST) return;
     stroke.push(x, y);
-    const blank = app.value("dataset") === "photos" ? "#808080" : "#000";
+    const blank = app.state.data.patches ? "#808080" : "#000";
     Object.assign(ink, { lineCap: "round", lineWidth: PAD * (this.erasing ? ERASER : PEN), strokeStyle: this.erasing ? blank : "#fff" });
     ink.stroke(new Path2D(`M ${PAD * fromX} ${PAD * fromY} L ${PAD * x} ${PAD * y + 0.01}`));
     app.look({});
+  }
+}
+
+/** Opens this tool on a picture of the visitor's. @param {File} file */
+export async function tryPicture(file) {
+  try {
+    const { picture } = await request(`sessions/${app.state.id}/picture`, file);
+    closeDialog();
+    app.look({ tool: "draw", picture });
+  } catch (error) {
+    app.complain(error, `${file.name} cannot be shown`);
   }
 }
 
@@ -89,22 +105,34 @@ export function draw() {
     return { elements: [make("p", {}, "Point anywhere in the plane, and see where each run moves that point."), newFigure(query)], query };
   }
   const pad = new Pad();
-  const query = () => ({ name: "drawing", strokes: JSON.stringify(pad.strokes), erase: pad.erasing, image: app.view.image });
-  const modes = [button("Draw your own", () => pad.clear(false)), button("Erase part of an image", () => pad.clear(true))];
+  const query = () => ({
+    name: "drawing",
+    strokes: JSON.stringify(pad.strokes),
+    erase: pad.erasing,
+    image: app.view.image,
+    picture: app.view.picture,
+  });
+  const modes = [button("Draw your own", () => pad.clear(false, "")), button("Erase part of an image", () => pad.clear(true, ""))];
   const images = gallery("Image", "image");
   const side = make(
     "div",
     { className: "side" },
     make("div", { className: "chips" }, ...modes),
     pad.element,
-    button("Clear", () => pad.clear()),
+    make(
+      "div",
+      { className: "line" },
+      button("Clear", () => pad.clear()),
+      fileButton("Try a picture…", { accept: "image/*" }, ([file]) => tryPicture(file)),
+    ),
   );
   return {
     elements: [make("div", { className: "beside" }, side, newFigure(query)), images],
     query,
     update() {
-      modes.forEach((mode, erases) => (mode.ariaPressed = String(pad.erasing === Boolean(erases))));
-      images.hidden = !pad.erasing;
+      if (pad.picture !== app.view.picture) return pad.clear(Boolean(app.view.picture), app.view.picture);
+      modes.forEach((mode, erases) => (mode.ariaPressed = String(!pad.picture && pad.erasing === Boolean(erases))));
+      images.hidden = !pad.erasing || Boolean(pad.picture);
     },
   };
 }

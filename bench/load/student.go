@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"autoencoder-playground/bench/rig"
+)
+
+// student is what one visitor met with.
+type student struct {
+	err                        error
+	firstPicture, longestWait  time.Duration // for reconstructions
+	fifteenDecibels            time.Duration
+	commands                   []time.Duration
+	images, seconds, firstSeen float64 // trained while the whole class was there
+}
+
+// attend opens the page, which presses play, and stays until a time. A student who is active also sends a
+// command every five seconds or so, which makes the server keep the session.
+func attend(host string, active bool, measureFrom, until time.Time) (s student) {
+	opened, visitor := time.Now(), rig.NewVisitor(host)
+	defer visitor.CloseIdleConnections()
+	if s.err = visitor.LoadPage(); s.err != nil {
+		return s
+	}
+	state, err := visitor.Ask("/api/sessions?passing=true", rig.Opening)
+	if err != nil {
+		return student{err: err}
+	}
+	v, err := visitor.Watch(state.ID, *density)
+	if err != nil {
+		return student{err: err}
+	}
+	defer v.Close()
+	var sent sync.Map
+	go func() {
+		sent.Store(1, time.Now())
+		for ref, err := 2, v.Send(`{"type": "play", "ref": 1}`); err == nil && active; ref++ {
+			time.Sleep(rand.N(10 * time.Second))
+			sent.Store(ref, time.Now())
+			err = v.Send(`{"type": "set", "set": {"rate": %v}, "ref": %d}`, []float64{0.002, 0.003}[ref%2], ref)
+		}
+	}()
+	_ = v.SetReadDeadline(until)
+	var lastPicture, firstCounted time.Time
+	for state.Status != "finished" {
+		text, err := v.NextText()
+		switch id := rig.FrameID(text); {
+		case err != nil:
+			if s.longestWait = max(s.longestWait, time.Since(lastPicture)); time.Now().Before(until) {
+				s.err = err
+			}
+			return s
+		case id == "triples" && lastPicture.IsZero():
+			s.firstPicture, lastPicture = time.Since(opened), time.Now()
+		case id == "triples":
+			s.longestWait, lastPicture = max(s.longestWait, time.Since(lastPicture)), time.Now()
+		case id == "":
+			if state = (rig.Message{}); json.Unmarshal(text, &state) != nil || state.Type == "error" {
+				return student{err: errors.New(string(text))}
+			}
+			if at, ok := sent.Load(state.Ref); ok {
+				s.commands = append(s.commands, time.Since(at.(time.Time)))
+			}
+			if s.fifteenDecibels == 0 && state.Runs[3].PSNR > 15 {
+				s.fifteenDecibels = time.Since(opened)
+			}
+			if firstCounted.IsZero() && time.Now().After(measureFrom) {
+				firstCounted, s.firstSeen = time.Now(), state.Images
+			} else if !firstCounted.IsZero() {
+				s.images, s.seconds = state.Images-s.firstSeen, time.Since(firstCounted).Seconds()
+			}
+		}
+	}
+	time.Sleep(time.Until(until))
+	return s
+}

@@ -1,0 +1,25 @@
+package figure
+
+import (
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/render"
+)
+
+// Preview shows a few of a collection's images as a network would be given them, each above its class.
+func Preview(collection *dataset.Collection, options dataset.Options, query Query) (render.Figure, error) {
+	const most = 24
+	if err := query.checkView(); err != nil {
+		return render.Figure{}, err
+	}
+	images, row := collection.Sample(most).Seen(options), render.Row{}
+	for i := range min(most, images.Count) {
+		pixels := make([]float32, images.Pixels())
+		images.Read(pixels, i)
+		tile := render.Tile{Picture: render.Plain(pixels, images.Width, images.Height)}
+		if len(images.Labels) > 0 {
+			tile.Caption = render.Words{Text: collection.Classes[images.Labels[i]], Color: query.Theme().Muted}
+		}
+		row.Tiles = append(row.Tiles, tile)
+	}
+	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Wanted: most / 2}.Figure(query.View, "Some of the images."), nil
+}

@@ -1,0 +1,167 @@
+package server
+
+import (
+	"encoding/json"
+	"io"
+	"mime"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/importer"
+	"autoencoder-playground/internal/session"
+)
+
+const linesOfJSON = "application/x-ndjson"
+
+var imageSettings = []string{"size", "invert", "transpose", "patch"}
+
+func (h handlers) postUpload(c echo.Context) error {
+	size, secret := c.Request().ContentLength, h.identify(c)
+	if size > importer.MaxBytes {
+		return session.Refuse(session.Invalid, "an upload may be %d GB at most", importer.MaxBytes>>30)
+	} else if size < 0 {
+		size = importer.MaxBytes
+	}
+	if err := h.sessions.CheckRoom(secret); err != nil {
+		return err
+	}
+	spool, remove, err := h.sessions.Spool(int(size))
+	if err != nil {
+		return err
+	}
+	defer remove()
+	allowLongTransfer(c)
+	c.Request().Body = http.MaxBytesReader(c.Response(), c.Request().Body, size)
+	files, err := receive(c.Request(), spool)
+	if err != nil {
+		return err
+	}
+	if c.Request().Header.Get("Accept") != linesOfJSON {
+		source, err := h.sessions.Import(c.Request().Context(), secret, files, nil)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusCreated, describe(source, experiment.UsualOptions()))
+	}
+
+	say, said := startLines(c), time.Now()
+	source, err := h.sessions.Import(c.Request().Context(), secret, files, func(fraction float64) {
+		if time.Since(said) > 100*time.Millisecond {
+			say(map[string]float64{"progress": fraction})
+			said = time.Now()
+		}
+	})
+	if err != nil {
+		_, message := explain(err)
+		say(map[string]string{"error": message})
+	} else {
+		say(describe(source, experiment.UsualOptions()))
+	}
+	return nil
+}
+
+func startLines(c echo.Context) (say func(line any)) {
+	c.Response().Header().Set(echo.HeaderContentType, linesOfJSON)
+	c.Response().Header().Set("X-Accel-Buffering", "no") // or nginx would hold the lines back
+	return func(line any) {
+		if json.NewEncoder(c.Response()).Encode(line) == nil {
+			c.Response().Flush()
+		}
+	}
+}
+
+// section is one file of a spool.
+type section struct{ *io.SectionReader }
+
+func (section) Close() error { return nil }
+
+// receive copies a form's files into one spool, so that their names never meet the file system.
+func receive(request *http.Request, spool *os.File) (files []importer.File, err error) {
+	form, err := request.MultipartReader()
+	if err != nil {
+		return nil, session.Refuse(session.Invalid, "an upload is a multipart form of files, as curl -F file=@images.zip sends")
+	}
+	buffer := make([]byte, 256<<10)
+	for end := int64(0); len(files) <= importer.MaxFiles; {
+		part, err := form.NextPart()
+		if err == io.EOF && len(files) > 0 { //nolint:errorlint // a wrapped one means that the form was cut short
+			return files, nil
+		}
+		var size int64
+		if err == nil {
+			size, err = io.CopyBuffer(struct{ io.Writer }{spool}, part, buffer)
+		}
+		if err != nil {
+			return nil, session.CopyFailure(err)
+		}
+		content := section{io.NewSectionReader(spool, end, size)}
+		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
+		if end += size; disposition["filename"] != "" {
+			files = append(files, importer.File{Name: disposition["filename"], Size: size, Open: func() (importer.Content, error) { return content, nil }})
+		}
+	}
+	return nil, session.Refuse(session.Invalid, "an upload may hold %d files at most", importer.MaxFiles)
+}
+
+// withUpload finds a visitor's upload, and reads how to prepare it from the address as from an experiment.
+func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.Options) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		source, err := h.sessions.Finder(visitor(c))(c.Param("id"))
+		if err != nil {
+			return err
+		}
+		members := map[string]json.RawMessage{}
+		for _, name := range imageSettings {
+			if c.QueryParams().Has(name) {
+				members[name] = []byte(c.QueryParam(name))
+			}
+		}
+		options, err := experiment.ParseOptions(members)
+		if err != nil {
+			return session.AsInvalid(err)
+		}
+		return handle(c, source, options)
+	}
+}
+
+func describe(source *dataset.Source, options dataset.Options) map[string]any {
+	own, classes := source.Own, []map[string]any{}
+	counts := make([]int, len(own.Classes))
+	for _, label := range own.Labels {
+		counts[label]++
+	}
+	for class, name := range own.Classes {
+		classes = append(classes, map[string]any{"name": name, "count": counts[class]})
+	}
+	return map[string]any{
+		"id": source.Name, "name": source.Label, "count": own.Count, "train": source.Count, "own_split": own.Tests > 0, "patches": own.Photo,
+		"shape": source.Shape(options), "classes": classes, "notes": append([]string{}, own.Notes...),
+		"skipped": append([]dataset.Skip{}, own.Skipped...), "skipped_count": own.SkippedCount,
+	}
+}
+
+func getUpload(c echo.Context, source *dataset.Source, options dataset.Options) error {
+	return c.JSON(http.StatusOK, describe(source, options))
+}
+
+func getPreview(c echo.Context, source *dataset.Source, options dataset.Options) error {
+	query := figure.NewQuery("")
+	if err := readQuery(c, &query, imageSettings...); err != nil {
+		return err
+	}
+	drawn, err := figure.Preview(source.Own, options, query)
+	if err != nil {
+		return session.AsInvalid(err)
+	}
+	file, err := drawn.PNG()
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, "image/png", file)
+}

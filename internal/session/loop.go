@@ -1,0 +1,165 @@
+package session
+
+import (
+	"runtime"
+	"time"
+
+	"autoencoder-playground/internal/turns"
+)
+
+const (
+	scoreAfter = 250 * time.Millisecond // of rest, so that dragging a slider does not wait for whole test sets
+
+	// The gap between the moments of a training grows with the work that drawing and sending them makes.
+	shortestGap, unwatchedGap, longestGap = 56 * time.Millisecond, 250 * time.Millisecond, 700 * time.Millisecond
+	gapPerSession, gapPerViewer           = 24 * time.Millisecond, time.Millisecond // on each core
+	gapsPerChart                          = 4
+
+	// The server is busy for a while after a session has had to wait this long for its turn.
+	longWait, busyFor = 3 * turns.Length, 2 * time.Second
+	busyPointGap      = 32 // steps; a point on the curves costs about as much as eight
+)
+
+// schedule is when a session's goroutine has things to do.
+type schedule struct {
+	unpublished                       bool
+	nextPublish, nextCharts, nextSave time.Time
+	restingSince, busyUntil           time.Time
+}
+
+func (s *Session) running() bool { return s.playing && !s.training.Done() }
+func (s *Session) busy() bool    { return s.running() && time.Now().Before(s.busyUntil) }
+
+// run carries out requests and trains between them, until the session ends.
+func (s *Session) run() {
+	s.pace.resume()
+	for s.alive.Err() == nil {
+		var turn <-chan struct{}
+		asked := time.Now()
+		if s.running() && s.pace.wait() <= 0 {
+			turn = s.job.Ask(s.weight())
+		} else {
+			s.job.Leave()
+		}
+		select {
+		case request := <-s.requests:
+			s.job.Leave()
+			request()
+		case <-turn:
+			if time.Since(asked) > longWait {
+				s.busyUntil = time.Now().Add(busyFor)
+			}
+			s.train()
+		case <-time.After(s.untilNextChore()):
+		case <-s.alive.Done():
+		}
+		s.doChores()
+	}
+}
+
+// weight is the session's share of the cores, against others that want them.
+func (s *Session) weight() float64 {
+	const unwatched, perGuest, most = 0.1, 50, 200
+	if s.viewers.Load() == 0 {
+		return unwatched
+	}
+	return float64(min(most, 1+perGuest*s.guests.Load()))
+}
+
+// train takes one turn: until it is over, the pace says to wait, or a request has come.
+func (s *Session) train() {
+	start := time.Now()
+	for s.pace.earn(s.training.Steps()); s.running() && len(s.requests) == 0 && time.Since(start) < turns.Length && s.pace.spend(); {
+		s.step()
+		runtime.Gosched() // a figure that someone is waiting for goes before the next step
+	}
+	if s.restingSince = time.Now(); !s.running() {
+		s.training.ScoreStopped()
+	}
+}
+
+func (s *Session) step() {
+	start := time.Now()
+	s.training.Step()
+	if !s.busy() || s.steps() >= s.observed+busyPointGap {
+		if s.training.Observe(); s.training.AtMilestone() {
+			s.observed = s.steps()
+		}
+	}
+	if s.training.AtEpochEnd() {
+		s.training.ScoreStopped()
+	}
+	if s.training.AtMilestone() {
+		s.mark()
+	}
+	s.unpublished, s.sinceCheckpoint = true, s.sinceCheckpoint+time.Since(start)
+}
+
+// chore is something to do at a time, if it is needed.
+type chore struct {
+	needed bool
+	at     time.Time
+	do     func()
+}
+
+func (s *Session) chores() []chore {
+	running := s.running()
+	return []chore{
+		{s.unpublished && !running, time.Time{}, s.publish},
+		{s.unpublished && running, s.nextPublish, s.publish},
+		{!running && s.training.Unscored(), s.restingSince.Add(scoreAfter), func() { s.training.ScoreStopped(); s.publish() }},
+		{running || s.warning != "", s.nextSave, func() { s.save(s.checkpointIsDue()) }},
+		{!running && s.wanted && s.Present.CheckpointStep != s.steps(), s.restingSince.Add(saveAfter), func() { s.save(true) }},
+		{!running || !s.wanted, s.manager.idleAt(s), func() { s.retire(s.manager.limits.Idle) }},
+	}
+}
+
+func (s *Session) untilNextChore() time.Duration {
+	wait := time.Hour
+	if paced := s.pace.wait(); s.running() && paced > 0 {
+		wait = paced
+	}
+	for _, c := range s.chores() {
+		if c.needed {
+			wait = min(wait, time.Until(c.at))
+		}
+	}
+	return wait
+}
+
+func (s *Session) doChores() {
+	for _, c := range s.chores() {
+		if c.needed && !time.Now().Before(c.at) && s.alive.Err() == nil {
+			c.do()
+		}
+	}
+}
+
+func (s *Session) publish() {
+	if !s.running() {
+		s.training.Settle()
+	}
+	start := time.Now()
+	moment := s.newMoment()
+	// Copying a large model takes a while, and must not take over from training it.
+	gap := max(s.gap(), 10*time.Since(start))
+	if moment.ForCharts = !start.Before(s.nextCharts); moment.ForCharts {
+		s.nextCharts = start.Add(gapsPerChart * gap)
+	}
+	if old := s.moment.Swap(moment); old != nil {
+		close(old.replaced)
+	}
+	s.unpublished, s.nextPublish = false, start.Add(gap)
+}
+
+func (s *Session) gap() time.Duration {
+	cores := time.Duration(runtime.GOMAXPROCS(0))
+	gap := max(shortestGap, time.Duration(s.viewers.Load())*gapPerViewer/cores)
+	if s.guests.Load() == 0 {
+		gap = max(gap, time.Duration(s.manager.watchedAndTraining())*gapPerSession/cores)
+	}
+	if s.viewers.Load() == 0 {
+		gap = max(gap, unwatchedGap)
+	}
+	return min(gap, longestGap)
+}

@@ -1,0 +1,43 @@
+import { app, Part } from "./app.js";
+import { make } from "./dom.js";
+import { bringImages } from "./own-images.js";
+import { openWeights } from "./results.js";
+import { tryPicture } from "./tools/draw.js";
+import { dropped } from "./upload.js";
+
+/** @param {string} title @param {string} help */
+const zone = (title, help) => make("div", {}, make("h2", {}, title), make("p", {}, help));
+
+/** Covers the page while files are dragged over it, and takes them. */
+export class Drop extends Part {
+  #train = zone("Train on this", "Pictures, a folder, a zip, or IDX, NumPy or CSV files. Saved weights open here too.");
+  #tryOut = zone("Reconstruct this picture", "See what each network makes of it.");
+
+  build() {
+    this.append(this.#train, this.#tryOut);
+    addEventListener("dragover", (event) => {
+      const { types = [], items = [] } = event.dataTransfer ?? {};
+      if (![...types].includes("Files")) return;
+      event.preventDefault();
+      this.#tryOut.hidden = items.length > 1 || (items.length === 1 && !items[0].type.startsWith("image/")) || !app.hasFigure("gallery");
+      for (const target of this.children) target.classList.toggle("aimed", target === this.#aim(event));
+      this.togglePopover(true);
+    });
+    addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || this.togglePopover(false));
+    addEventListener("drop", (event) => {
+      const [transfer, aim] = [event.dataTransfer, this.#aim(event)];
+      this.togglePopover(false);
+      if (!transfer?.files.length) return;
+      event.preventDefault();
+      const [first, second] = transfer.files;
+      if (!second && first.name.endsWith(".safetensors")) void app.takeOver().then(() => openWeights(first));
+      else if (aim === this.#tryOut) void tryPicture(first);
+      else void bringImages(dropped(transfer));
+    });
+  }
+
+  /** @param {DragEvent} event */
+  #aim({ clientX }) {
+    return this.#tryOut.checkVisibility() && clientX > innerWidth / 2 ? this.#tryOut : this.#train;
+  }
+}

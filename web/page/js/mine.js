@@ -1,0 +1,61 @@
+// The "My sessions" dialog: what this browser owns on the server.
+
+import { app } from "./app.js";
+import { request } from "./connection.js";
+import { button, make, reasonOf, showDialog } from "./dom.js";
+import { showUpload } from "./own-images.js";
+
+/** @import { Belonging } from "./types.js" */
+
+export function showMine() {
+  const body = make("div", { className: "sections" });
+  const problem = make("p", { className: "problem", role: "alert" });
+  /** @param {Promise<unknown>} [change] */
+  const refresh = async (change) => {
+    try {
+      await change;
+      const [sessions, uploads] = await Promise.all([request("sessions"), request("uploads")]);
+      problem.textContent = "";
+      body.replaceChildren(
+        list("Sessions", "None yet. A session is kept once you change or share it.", sessions, (s) => row("sessions", s, refresh)),
+        list("Images", "None yet. Drop files on the page to train on your own.", uploads, (u) => row("uploads", u, refresh)),
+      );
+    } catch (error) {
+      problem.textContent = `Nothing was changed: ${reasonOf(error)}.`;
+    }
+  };
+  const footer = make(
+    "footer",
+    {},
+    make("p", {}, "These belong to this browser, by its cookie."),
+    make("a", { href: ".", className: "button" }, "New session"),
+  );
+  showDialog("My sessions", "mine", problem, body, footer);
+  void refresh();
+}
+
+/** @param {string} title @param {string} whenEmpty @param {Belonging[]} items @param {(item: Belonging) => HTMLElement} toRow */
+function list(title, whenEmpty, items, toRow) {
+  return make("section", {}, make("h3", {}, title), items.length > 0 ? make("ul", {}, ...items.map(toRow)) : make("p", {}, whenEmpty));
+}
+
+/** @param {"sessions" | "uploads"} kind @param {Belonging} item @param {(change: Promise<unknown>) => void} refresh */
+function row(kind, { id, name, summary, saved, bytes }, refresh) {
+  const [path, current] = [`${kind}/${id}`, id === app.state.id];
+  const box = make("input", { value: name, placeholder: summary, maxLength: 80, ariaLabel: `Name of ${name}`, title: "Type to rename" });
+  box.onchange = () => request(path, JSON.stringify({ name: box.value }), "PATCH").catch((error) => refresh(Promise.reject(error)));
+  const remove = button("Delete", () => remove.replaceWith(confirm), { ariaLabel: `Delete ${name}` });
+  const confirm = button(
+    "Delete for good",
+    // The second click of a double one is no answer.
+    ({ detail }) => detail < 2 && refresh(current ? app.leave(request(path, undefined, "DELETE")) : request(path, undefined, "DELETE")),
+    { className: "danger" },
+  );
+  const open =
+    kind === "uploads"
+      ? button("Open", () => showUpload(id), { ariaLabel: `Open ${name}` })
+      : make("a", { href: `?session=${id}`, className: "button", ariaLabel: `Open ${name}` }, "Open");
+  const when = new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const about = make("span", {}, `${current ? "open now" : when} · ${Math.max(0.1, bytes / 2 ** 20).toFixed(1)} MB`);
+  return make("li", {}, box, about, open, remove);
+}
