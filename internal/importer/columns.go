@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -59,18 +60,34 @@ func (s *survey) namedAlike() (from, to int) {
 	if s.header == nil {
 		return 0, 0
 	}
-	pattern := func(i int) string {
-		return strings.Join(strings.FieldsFunc("<"+lowered(s.header[i])+">", func(r rune) bool { return r >= '0' && r <= '9' }), "#")
-	}
 	from, to = len(s.header)/2, len(s.header)/2
-	middle := pattern(from)
-	for from > 0 && pattern(from-1) == middle {
+	middle := s.pattern(from)
+	for from > 0 && s.pattern(from-1) == middle {
 		from--
 	}
-	for to < len(s.header) && pattern(to) == middle {
+	for to < len(s.header) && s.pattern(to) == middle {
 		to++
 	}
 	return from, to
+}
+
+var digits = regexp.MustCompile(`[0-9]+`)
+
+func (s *survey) pattern(i int) string { return digits.ReplaceAllString(lowered(s.header[i]), "#") }
+
+// namedOrder returns numbered columns by their numbers, if they were moved: sorting puts pixel10 before pixel2.
+func (s *survey) namedOrder(from, to int) (order []int) {
+	if first, last := s.namedAlike(); first != from || last != to || strings.Count(s.pattern(from), "#") != 1 {
+		return nil
+	}
+	for i := from; i < to; i++ {
+		order = append(order, i)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return compareNaturally(lowered(s.header[a]), lowered(s.header[b])) })
+	if slices.IsSorted(order) {
+		return nil
+	}
+	return order
 }
 
 func (s *survey) isNamed(i int, words []string) bool {

@@ -22,8 +22,8 @@ type job struct {
 	meter    meter
 	archives []io.Closer
 
-	files, held      int64
-	unpacked, stored atomic.Int64
+	files, rows, held int64
+	unpacked, stored  atomic.Int64
 
 	notes     []string
 	skipped   []dataset.Skip

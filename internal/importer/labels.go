@@ -59,12 +59,12 @@ func labelLists(lists []*survey) (found []labelList) {
 		case s.isOneHot():
 			l.labels = s.hot
 		case len(s.columns) == 1 && (l.named || !s.columns[0].fractions && !s.isNamed(0, indexWords)):
-			l.labels = s.columns[0].cells
+			l.labels = s.columns[0].labels()
 		case l.named && len(s.columns) == 2 && s.isIndex(0):
-			l.labels = s.columns[1].cells
+			l.labels = s.columns[1].labels()
 		case l.named && s.header != nil:
 			if label, _ := s.sideColumns(0, 0); label >= 0 {
-				l.labels = s.columns[label].cells
+				l.labels = s.columns[label].labels()
 			}
 		}
 		if l.labels != nil {

@@ -92,8 +92,18 @@ func (j *job) examineRows(name string, width int, header []string, rows func(fun
 	if found.span, err = s.spanOf(from, to, func(row, column int) string { return fmt.Sprintf("row %d, column %d", row, column+1) }); err != nil {
 		return nil, nil, err
 	}
+	order := s.namedOrder(from, to)
 	found.values = func(visit func([]float64) error) error {
-		return rows(func(r row) error { return visit(r.values[from:to]) })
+		ordered := make([]float64, len(order))
+		return rows(func(r row) error {
+			if order == nil {
+				return visit(r.values[from:to])
+			}
+			for i, column := range order {
+				ordered[i] = r.values[column]
+			}
+			return visit(ordered)
+		})
 	}
 	return found, nil, nil
 }
@@ -140,7 +150,7 @@ func (j *job) takeSideColumns(found *stack, s *survey, from, to int) {
 	label, split := s.sideColumns(from, to)
 	others := len(s.columns) - (to - from)
 	if label >= 0 {
-		found.labels, others = s.columns[label].cells, others-1
+		found.labels, others = s.columns[label].labels(), others-1
 		j.note("The labels are column %d of %d.", label+1, len(s.columns))
 	}
 	if split >= 0 {
@@ -177,7 +187,8 @@ func (j *job) examineBlock(a *array) (*stack, error) {
 		return nil, err
 	}
 	// MATLAB's habit is height × width × images, where the values along the last dimension are no neighbours.
-	lastFirst := couldTurn && (!known || roughness(s.glimpse, 1) > 1.3*roughness(s.glimpse, last))
+	lastFirst := couldTurn && (!known || last > 4*a.dims[0] ||
+		roughness(s.glimpse, 1) > max(roughness(s.glimpse, last), roughness(s.glimpse, l.size())))
 	found := &stack{name: a.file.name, layout: l}
 	if lastFirst {
 		found.layout = turned

@@ -18,7 +18,8 @@ const (
 )
 
 const (
-	mostSkips    = 20 // that are listed
+	mostRows     = 4 * MaxImages // of all tables and lists together, which leaves room for labels and blank lines
+	mostSkips    = 20            // that are listed
 	longestName  = 160
 	longestClass = 60
 )

@@ -11,17 +11,19 @@ import (
 	"autoencoder-playground/internal/dataset"
 )
 
-// withoutCopies drops what is there twice, as when a download lies beside what was unpacked from it.
+// withoutCopies drops what is there twice, as when a download lies beside what was unpacked from it,
+// or scikit-learn's flat "data" beside its "images".
 func (j *job) withoutCopies(stacks []*stack) []*stack {
-	type print struct {
+	type identity struct {
 		words string
 		layout
 		span
 	}
-	seen := map[print]string{}
+	seen := map[identity]string{}
 	return slices.DeleteFunc(stacks, func(s *stack) bool {
 		base := extensions.ReplaceAllString(path.Base(s.name), "")
-		key := print{fmt.Sprint(wordsOf(base), splitOf(s.name)), s.layout, s.span}
+		words := slices.DeleteFunc(wordsOf(base), func(word string) bool { return word == "data" || word == "images" })
+		key := identity{fmt.Sprint(words, splitOf(s.name)), s.layout, s.span}
 		if first, ok := seen[key]; ok && s.count > 1 {
 			j.skip(s.name, errors.New("it is a copy of "+first))
 			return true

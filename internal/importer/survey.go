@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 const (
 	leastValues = 16      // of an image in a row
 	edgeColumns = 4       // at each end of a row, where labels are looked for
+	longestCell = 256     // bytes kept of a label
 	glimpseSize = 1 << 18 // values kept to judge a layout by
 )
 
@@ -54,6 +56,9 @@ func (j *job) newSurvey(name string, width int, flat bool, rows func(func(row) e
 		}
 		if !flat {
 			return j.ctx.Err()
+		}
+		if j.rows++; j.rows > mostRows {
+			return errImages
 		}
 		s.noteLabels(r)
 		if err := checkCount(s.count, width-2*edgeColumns); err != nil {
@@ -103,7 +108,20 @@ func (r row) text(i int) string {
 	if len(r.cells) == 0 {
 		return strconv.FormatFloat(value, 'g', 7, 64)
 	}
-	return strings.Clone(tidy(r.cells[i])) // or it would keep its whole line in memory
+	cell := tidy(r.cells[i])
+	return strings.Clone(cell[:min(len(cell), longestCell)]) // or it would keep its whole line in memory
+}
+
+var missingValue = regexp.MustCompile(`^(?i:nan|[-+]?inf|n/a|null|#N/A|#[A-Z/0]+[!?])$|^NA$`)
+
+// labels returns a column's cells, with "" for the ways in which programs write that one is missing.
+func (c column) labels() []string {
+	for i := 0; c.faults > 0 && i < len(c.cells); i++ {
+		if missingValue.MatchString(c.cells[i]) {
+			c.cells[i] = ""
+		}
+	}
+	return c.cells
 }
 
 func (s *survey) isOneHot() bool { return len(s.hot) == s.count && len(s.columns) > 1 && s.count > 1 }

@@ -86,8 +86,8 @@ func (t *table) findHeader(head []line) error {
 	for _, l := range head {
 		switch names := !mostlyNumbers(l.cells) || numbersColumns(l.cells); {
 		case !names && len(l.cells) > 2:
-			t.start = l.number
-			t.header = t.fitted(t.header, l.cells)
+			t.start, t.width = l.number, max(t.width, len(t.header))
+			t.header = t.fitted(t.header)
 			return nil
 		case len(t.header) < t.width-1:
 			t.header = l.cells
@@ -100,11 +100,11 @@ func (t *table) findHeader(head []line) error {
 }
 
 // fitted gives a header one name for each cell of a row, or returns nil if it was only a title.
-func (t *table) fitted(header, cells []string) []string {
+func (t *table) fitted(header []string) []string {
 	packed := slices.IndexFunc(header, func(name string) bool {
 		return slices.Contains([]string{"pixels", "image"}, lowered(name))
 	})
-	switch missing := len(cells) - len(header); {
+	switch missing := t.width - len(header); {
 	case missing == 0:
 		return header
 	case missing == 1: // R gives its row names no heading
@@ -156,7 +156,7 @@ func (t *table) rows(visit func(row) error) error {
 		case len(cells) <= 2 && t.width >= leastValues && math.IsNaN(number(cells[0])):
 			return nil
 		case len(cells) != t.width:
-			return fmt.Errorf("row %d has %d values, where the others have %d", line, len(cells), t.width)
+			return fmt.Errorf("row %d has %d values, where there should be %d", line, len(cells), t.width)
 		}
 		for i, cell := range cells {
 			values[i] = number(cell)

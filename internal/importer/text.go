@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/width"
 )
 
 func asText(file io.Reader) io.Reader {
@@ -35,7 +37,7 @@ func eachLine(e *entry, visit func(number int, line []byte) error) error {
 	lines.Split(splitLines)
 	number := 1
 	for ; lines.Scan() && lines.Err() == nil && len(lines.Bytes()) <= MaxRowBytes; number++ {
-		if number > 4*MaxImages { // even blank ones take time
+		if number > mostRows { // even blank ones take time
 			return errImages
 		}
 		if line := bytes.Trim(lines.Bytes(), " \x1a"); len(line) > 0 && !isComment(line) {
@@ -50,9 +52,11 @@ func eachLine(e *entry, visit func(number int, line []byte) error) error {
 	return lines.Err()
 }
 
-// isComment lets through a # that is a cell of its own.
+// cellWithHash is a # on its own, or a spreadsheet's error such as #DIV/0!.
+var cellWithHash = regexp.MustCompile(`^#([,;\t|]|N/A|[A-Z/0]+[!?])`)
+
 func isComment(line []byte) bool {
-	return line[0] == '#' && (len(line) == 1 || !strings.ContainsRune(",;\t|", rune(line[1]))) || bytes.HasPrefix(line, []byte("sep="))
+	return line[0] == '#' && !cellWithHash.Match(line) || bytes.HasPrefix(line, []byte("sep="))
 }
 
 // splitLines is bufio.ScanLines, but a lone CR ends a line too.
@@ -129,7 +133,7 @@ func number(cell string) float64 {
 	if value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil {
 		return value
 	}
-	switch tidied := strings.ReplaceAll(tidy(cell), "−", "-"); {
+	switch tidied := strings.ReplaceAll(width.Fold.String(tidy(cell)), "−", "-"); {
 	case tidied != cell:
 		return number(tidied)
 	case strings.EqualFold(cell, "true"):
