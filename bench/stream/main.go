@@ -73,10 +73,13 @@ func (v viewer) atFullPace(reached func(rig.Message) bool) (imagesPerSecond, fra
 	v.send(`{"type": "pace", "pace": "full"}`)
 	v.send(`{"type": "play"}`)
 	start, frames := time.Now(), map[string]float64{}
-	last := v.Until(func(m rig.Message) bool {
-		frames[m.ID]++
-		return reached(m)
-	})
+	var last rig.Message
+	for !reached(last) {
+		text := rig.Must(v.NextText())
+		if frames[rig.FrameID(text)]++; rig.FrameID(text) == "" {
+			rig.Must(0, json.Unmarshal(text, &last))
+		}
+	}
 	seconds := time.Since(start).Seconds()
 	return last.Images / seconds, min(frames["triples"], frames["filters"]) / seconds
 }

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,16 +15,17 @@ import (
 	"golang.org/x/term"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/export"
 	"autoencoder-playground/internal/importer"
 )
 
 func describeDataset(ctx context.Context, args []string, c console) error {
-	var o dataset.Options
 	flags := flag.NewFlagSet("dataset", flag.ContinueOnError)
-	flags.IntVar(&o.Size, "size", 0, "scale the middle square of each image to this `side` (default: its own size, or 32 if above 64)")
-	flags.IntVar(&o.Patch, "patch", 12, "the `side` of the patches cut from a single photograph")
-	flags.BoolVar(&o.Invert, "invert", false, "swap light and dark")
-	flags.BoolVar(&o.Transpose, "transpose", false, "swap rows and columns, as EMNIST needs")
+	flags.Int("size", 0, "scale the middle square of each image to this `side` (default: its own size, or 32 if above 64)")
+	flags.Int("patch", experiment.UsualOptions().Patch, "the `side` of the patches cut from a single photograph")
+	flags.Bool("invert", false, "swap light and dark")
+	flags.Bool("transpose", false, "swap rows and columns, as EMNIST needs")
 	out := flags.String("out", "", "write the images as the network will see them to this .npy `file`")
 	paths, err := parseFlags(flags, args, c)
 	switch {
@@ -33,17 +33,20 @@ func describeDataset(ctx context.Context, args []string, c console) error {
 		return err
 	case len(paths) != 1:
 		return errors.New("dataset takes one file or folder; see playground dataset --help")
-	case o.Size != 0 && (o.Size < 2 || o.Size > dataset.MaxSide):
-		return fmt.Errorf("--size must be from 2 to %d", dataset.MaxSide)
-	case o.Patch < 4 || o.Patch > 32:
-		return errors.New("--patch must be from 4 to 32")
+	}
+	given := map[string]json.RawMessage{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = []byte(f.Value.String()) })
+	delete(given, "out")
+	o, err := experiment.ParseOptions(given)
+	if err != nil {
+		return err
 	}
 	collection, err := importPath(ctx, paths[0], c)
 	if err != nil {
 		return err
 	}
 	if *out != "" {
-		if err := saveImages(ctx, *out, collection.Seen(o)); err != nil {
+		if err := saveImages(*out, collection.Seen(o)); err != nil {
 			return fmt.Errorf("%s was not written: %w", *out, err)
 		}
 	}
@@ -103,10 +106,7 @@ func classCounts(c *dataset.Collection) string {
 	if len(c.Classes) == 0 {
 		return "none"
 	}
-	counts, words := make([]int, len(c.Classes)), make([]string, len(c.Classes))
-	for _, label := range c.Labels {
-		counts[label]++
-	}
+	counts, words := c.ClassCounts(), make([]string, len(c.Classes))
 	for i, class := range c.Classes {
 		words[i] = fmt.Sprintf("%s (%d)", class, counts[i])
 	}
@@ -114,7 +114,7 @@ func classCounts(c *dataset.Collection) string {
 }
 
 // saveImages writes beside the path and then renames, so that a failure leaves no half of a file.
-func saveImages(ctx context.Context, path string, images dataset.Images) error {
+func saveImages(path string, images dataset.Images) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not an ordinary file")
 	}
@@ -124,7 +124,7 @@ func saveImages(ctx context.Context, path string, images dataset.Images) error {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := writeNPY(ctx, file, images); err != nil {
+	if err := export.NPY(file, images); err != nil {
 		return err
 	}
 	if err := file.Chmod(0o644); err != nil {
@@ -134,26 +134,4 @@ func saveImages(ctx context.Context, path string, images dataset.Images) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
-}
-
-// writeNPY goes an image at a time, since the whole as float32 is four times the collection.
-func writeNPY(ctx context.Context, to io.Writer, images dataset.Images) error {
-	shape := fmt.Sprintf("%d, %d, %d", images.Count, images.Height, images.Width)
-	if images.Colour {
-		shape += ", 3"
-	}
-	// The values start at byte 128, after ten bytes and a header of 0x76.
-	out := bufio.NewWriterSize(to, 1<<16)
-	fmt.Fprintf(out, "\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f4', 'fortran_order': False, 'shape': ("+shape+"), }")
-	pixels := make([]float32, images.Pixels())
-	for i := range images.Count {
-		if ctx.Err() != nil {
-			return errors.New("writing was interrupted")
-		}
-		images.Read(pixels, i)
-		if err := binary.Write(out, binary.LittleEndian, pixels); err != nil {
-			return err
-		}
-	}
-	return out.Flush()
 }

@@ -39,6 +39,15 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
+// ClassCounts returns how many images each class has.
+func (c *Collection) ClassCounts() []int {
+	counts := make([]int, len(c.Classes))
+	for _, label := range c.Labels {
+		counts[label]++
+	}
+	return counts
+}
+
 // Source makes the collection a data set. Without a test set of its own it holds out a fifth, always the same.
 func (c *Collection) Source(name, label string) *Source {
 	source := &Source{Name: name, Label: label, Classes: c.Classes, Patches: c.Photo, Own: c, Shape: c.shape, Load: c.load}

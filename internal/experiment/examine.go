@@ -11,7 +11,7 @@ import (
 
 // chunk is how many images are examined at once. Sums are taken chunk by chunk in order, so they do not
 // depend on the number of cores.
-const chunk = 48
+const chunk = 24
 
 // Examiner shows images to models, under noise that is fixed by the seed.
 type Examiner struct {

@@ -13,6 +13,7 @@ import (
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/kernel"
 )
 
 // writeData writes the images that the experiment trains and tests on, as the script reads them.
@@ -55,21 +56,33 @@ func labelArray(name string, labels []byte) array {
 	return array{name, numpyByte, []int{len(labels)}, func(i int) []byte { return labels[i : i+1] }}
 }
 
+// NPY writes images as float32: images × height × width, and × 3 for colour.
+func NPY(w io.Writer, images dataset.Images) error {
+	return floatArray("", images, shapeOf(images)).write(w)
+}
+
+func shapeOf(images dataset.Images) []int {
+	if images.Colour {
+		return []int{images.Count, images.Height, images.Width, images.Channels()}
+	}
+	return []int{images.Count, images.Height, images.Width}
+}
+
+func floatArray(name string, images dataset.Images, shape []int) array {
+	pixels := kernel.NewMatrix(1, images.Pixels())
+	return array{name, numpyFloat, shape, func(i int) []byte {
+		images.Read(pixels.Row(0), i)
+		return littleEndian(pixels)
+	}}
+}
+
 // imageArray turns pixels back into the bytes that they came from. Only points were never bytes.
 func imageArray(name string, images dataset.Images, points bool) array {
-	pixels, row := make([]float32, images.Pixels()), make([]byte, images.Pixels())
 	if points {
-		return array{name, numpyFloat, []int{images.Count, len(pixels)}, func(i int) []byte {
-			images.Read(pixels, i)
-			row, _ = binary.Append(row[:0], binary.LittleEndian, pixels)
-			return row
-		}}
+		return floatArray(name, images, []int{images.Count, images.Pixels()})
 	}
-	shape := []int{images.Count, images.Height, images.Width}
-	if images.Colour {
-		shape = append(shape, images.Channels())
-	}
-	return array{name, numpyByte, shape, func(i int) []byte {
+	pixels, row := make([]float32, images.Pixels()), make([]byte, images.Pixels())
+	return array{name, numpyByte, shapeOf(images), func(i int) []byte {
 		images.Read(pixels, i)
 		for p, value := range pixels {
 			row[p] = byte(255*value + 0.5)
@@ -85,22 +98,30 @@ func writeNPZ(w io.Writer, arrays ...array) error {
 		if err != nil {
 			return err
 		}
-		out := bufio.NewWriter(member) // which keeps its first error for Flush
-		_, _ = out.Write(a.header())
-		for i := range a.shape[0] {
-			_, _ = out.Write(a.row(i))
-		}
-		if err := out.Flush(); err != nil {
+		if err := a.write(member); err != nil {
 			return err
 		}
 	}
 	return archive.Close()
 }
 
+func (a array) write(w io.Writer) error {
+	out := bufio.NewWriterSize(w, 1<<16) // which keeps its first error for Flush
+	_, _ = out.Write(a.header())
+	for i := range a.shape[0] {
+		_, _ = out.Write(a.row(i))
+	}
+	return out.Flush()
+}
+
 // header is that of version 1.0 of the .npy format, padded so that the values start at a multiple of 64.
 func (a array) header() []byte {
 	const magic = "\x93NUMPY\x01\x00"
-	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s,)}", a.kind, joined(a.shape, ", "))
+	shape := joined(a.shape, ", ")
+	if len(a.shape) == 1 {
+		shape += ","
+	}
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", a.kind, shape)
 	text += strings.Repeat(" ", 63-(len(magic)+2+len(text))%64) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
 }

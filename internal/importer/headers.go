@@ -54,6 +54,7 @@ func npyHeader(file *bufio.Reader) (*array, error) {
 		return nil, errHeader
 	}
 	text := bytes.ReplaceAll(header[from:], []byte("L"), []byte(" ")) // Python 2 wrote sizes as 28L
+	text = bytes.ReplaceAll(text, []byte(",)"), []byte(" )")) // npyio drops the last size before a comma, unless it is the only one
 	parsed, err := guarded(func() (*npy.Reader, error) {
 		return npy.NewReader(bytes.NewReader(append(bytes.Clone(header[:from]), text...)))
 	})

@@ -132,12 +132,8 @@ func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.
 
 func describe(source *dataset.Source, options dataset.Options) map[string]any {
 	own, classes := source.Own, []map[string]any{}
-	counts := make([]int, len(own.Classes))
-	for _, label := range own.Labels {
-		counts[label]++
-	}
-	for class, name := range own.Classes {
-		classes = append(classes, map[string]any{"name": name, "count": counts[class]})
+	for class, count := range own.ClassCounts() {
+		classes = append(classes, map[string]any{"name": own.Classes[class], "count": count})
 	}
 	return map[string]any{
 		"id": source.Name, "name": source.Label, "count": own.Count, "train": source.Count, "own_split": own.Tests > 0, "patches": own.Photo,

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"math"
 	"runtime"
 	"time"
 
@@ -11,13 +12,15 @@ const (
 	scoreAfter = 250 * time.Millisecond // of rest, so that dragging a slider does not wait for whole test sets
 
 	// The gap between the moments of a training grows with the work that drawing and sending them makes.
-	shortestGap, unwatchedGap, longestGap = 56 * time.Millisecond, 250 * time.Millisecond, 700 * time.Millisecond
+	shortestGap, unwatchedGap, longestGap = 58 * time.Millisecond, 250 * time.Millisecond, 600 * time.Millisecond
 	gapPerSession, gapPerViewer           = 24 * time.Millisecond, time.Millisecond // on each core
+	gapPerMegabyte                        = 6 * time.Millisecond                    // of weights, so that copying them never takes over
 	gapsPerChart                          = 4
 
 	// The server is busy for a while after a session has had to wait this long for its turn.
 	longWait, busyFor = 3 * turns.Length, 2 * time.Second
-	busyPointGap      = 32 // steps; a point on the curves costs about as much as eight
+
+	nearestPoints, furthestPoints = 32, 256 // steps; a point on the curves costs about as much as eight
 )
 
 // schedule is when a session's goroutine has things to do.
@@ -68,8 +71,11 @@ func (s *Session) weight() float64 {
 
 // train takes one turn: until it is over, the pace says to wait, or a request has come.
 func (s *Session) train() {
-	start := time.Now()
-	for s.pace.earn(s.training.Steps()); s.running() && len(s.requests) == 0 && time.Since(start) < turns.Length && s.pace.spend(); {
+	end := time.Now().Add(turns.Length)
+	if s.nextPublish.After(time.Now()) && s.nextPublish.Before(end) {
+		end = s.nextPublish
+	}
+	for s.pace.earn(s.training.Steps()); s.running() && len(s.requests) == 0 && time.Now().Before(end) && s.pace.spend(); {
 		s.step()
 		runtime.Gosched() // a figure that someone is waiting for goes before the next step
 	}
@@ -81,15 +87,18 @@ func (s *Session) train() {
 func (s *Session) step() {
 	start := time.Now()
 	s.training.Step()
-	if !s.busy() || s.steps() >= s.observed+busyPointGap {
+	marks := s.training.AtMilestone() && s.markIsDue()
+	// In a hurry, the curves do with fewer points.
+	if hurried := s.busy() || math.IsInf(s.pace.speed, 1); marks || !hurried || s.steps()-s.observed >= max(nearestPoints, min(furthestPoints, s.steps()/4)) {
 		if s.training.Observe(); s.training.AtMilestone() {
 			s.observed = s.steps()
 		}
 	}
 	if s.training.AtEpochEnd() {
+		s.training.Observe()
 		s.training.ScoreStopped()
 	}
-	if s.training.AtMilestone() {
+	if marks {
 		s.mark()
 	}
 	s.unpublished, s.sinceCheckpoint = true, s.sinceCheckpoint+time.Since(start)
@@ -139,10 +148,7 @@ func (s *Session) publish() {
 	if !s.running() {
 		s.training.Settle()
 	}
-	start := time.Now()
-	moment := s.newMoment()
-	// Copying a large model takes a while, and must not take over from training it.
-	gap := max(s.gap(), 10*time.Since(start))
+	start, gap, moment := time.Now(), s.gap(), s.newMoment()
 	if moment.ForCharts = !start.Before(s.nextCharts); moment.ForCharts {
 		s.nextCharts = start.Add(gapsPerChart * gap)
 	}
@@ -161,5 +167,5 @@ func (s *Session) gap() time.Duration {
 	if s.viewers.Load() == 0 {
 		gap = max(gap, unwatchedGap)
 	}
-	return min(gap, longestGap)
+	return max(min(gap, longestGap), time.Duration(s.training.Experiment().WeightBytes()>>20)*gapPerMegabyte)
 }

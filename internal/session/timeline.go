@@ -39,15 +39,17 @@ func (s *Session) roomForMarks() int {
 	return max(fewestMarks, min(mostMarks, bytes/s.training.Experiment().WeightBytes()))
 }
 
-// mark adds the present to the timeline, unless it is so near the last mark that it would soon be dropped.
+// markIsDue is false so near the last mark that a new one would soon be dropped.
+func (s *Session) markIsDue() bool {
+	taken, all := s.training.Steps()
+	last := s.Present.Timeline[len(s.Present.Timeline)-1].Step
+	return math.Cbrt(float64(taken))-math.Cbrt(float64(last)) >= 0.9*math.Cbrt(float64(all))/float64(s.roomForMarks())
+}
+
 func (s *Session) mark() {
 	t, room := s.Present.Timeline, s.roomForMarks()
-	taken, all := s.training.Steps()
-	if len(t) > 0 && math.Cbrt(float64(taken))-math.Cbrt(float64(t[len(t)-1].Step)) < 0.7*math.Cbrt(float64(all))/float64(room) {
-		return
-	}
 	snapshot := s.training.Snapshot()
-	t = append(slices.Clip(t), savedMark{Mark{taken, snapshot.Epoch()}, s.shelf.put(snapshot.Record())})
+	t = append(slices.Clip(t), savedMark{Mark{snapshot.Step, snapshot.Epoch()}, s.shelf.put(snapshot.Record())})
 	for len(t) > room {
 		t = t.thinned()
 	}
