@@ -24,6 +24,7 @@ from safetensors.torch import load_file
 ROOT = Path(__file__).resolve().parent.parent
 OUTPUT_TOLERANCE, DECIBEL_TOLERANCE, LABEL_TOLERANCE = 1e-5, 0.3, 0.03
 
+COLOUR = "colour.npy"  # made by tinted_clothes
 SMALL = {"dataset": "fashion", "epochs": 4, "batch": 128, "layers": [48], "rate": 0.005}
 CASES = {
     "default": {},
@@ -56,6 +57,7 @@ CASES = {
             {"step": 400, "set": {"rate": 0.0005}},
         ],
     },
+    "colour": {"dataset": COLOUR, "layers": [32], "noise": "blocks", "level": 0.3, "epochs": 8, "schedule": "cosine"},
     "spiral": {
         "dataset": "spiral", "level": 0.04, "layers": [64, 64], "code": "relu", "output": "linear", "tied": False,
         "epochs": 60, "batch": 128, "rate": 0.01, "schedule": "cosine",

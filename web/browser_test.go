@@ -115,6 +115,14 @@ type tab struct {
 }
 
 func (s *site) open(t *testing.T, path string) *tab {
+	p := s.visit(t, path)
+	p.run(`state.owner && app.send({ type: "pace", pace: "slow" })`) // so that a busy machine cannot miss the training
+	p.settle()
+	return p
+}
+
+// visit opens the page, and touches nothing.
+func (s *site) visit(t *testing.T, path string) *tab {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	p := &tab{t: t, ctx: ctx}
 	console := chromedp.Console(ctx)
@@ -133,8 +141,6 @@ func (s *site) open(t *testing.T, path string) *tab {
 	})
 	p.do(chromedp.EmulateViewport(1440, 900), chromedp.Navigate(s.URL+"/"+path))
 	p.await(`state.status`)
-	p.run(`state.owner && app.send({ type: "pace", pace: "slow" })`) // so that a busy machine cannot miss the training
-	p.settle()
 	return p
 }
 

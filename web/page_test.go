@@ -158,6 +158,7 @@ func TestAFigureEnlargesAndDownloads(t *testing.T) {
 func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
+	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(:has(+ [type=file]))"`
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 120 {
 		used := p.run(`((controls, which, how) => {
@@ -167,7 +168,7 @@ func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 			else e.click();
 			if (!e.matches("button, [type=checkbox]")) for (const type of ["input", "change"]) e.dispatchEvent(new Event(type));
 			return e.ariaLabel ?? e.textContent;
-		})(shown($("dialog[open]") ? "dialog button" : ":is(button, select, [type=range], [type=checkbox]):enabled"), %v, %v)`, random.Float64(), random.Float64())
+		})(shown(`+controls+`), %v, %v)`, random.Float64(), random.Float64())
 		p.settle()
 		if message := p.run(`$(".notice.error")?.textContent ?? ""`); message != "" {
 			t.Fatalf("after %q: %s", used, message)

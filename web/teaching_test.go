@@ -114,9 +114,11 @@ func TestAxeFindsNothingSerious(t *testing.T) {
 	}
 	for _, name := range []string{
 		"code 4", "The encoder's formulas", "Switch between light and dark", "Share", "Close", "Lessons", "Close",
+		"Export", "Close", "My sessions", "Close", "Your own…", "Close",
 		"Draw your own", "Code map", "Sliders", "Switch between light and dark", "Walk", "Build up", "One unit", "Slow motion", "Present",
 	} {
 		if p.click(name); name != "Close" {
+			p.await(`!["Share", "Export"].includes(%q) || $("dialog[open]")`, name) // which first ask the server
 			check(name)
 		}
 	}

@@ -79,15 +79,15 @@ var Declared = []Setting{
 		Help: "The side of a patch cut from the photographs, in pixels.",
 	},
 	{
-		Name: "size", Label: "Image size", Group: "data", Kind: Whole, Unset: "their own, or 32 if above 64", Min: 2, Max: dataset.MaxSide, Stops: []float64{8, 12, 16, 24, 28, 32, 48, 64},
-		Help: "The side that your own images are scaled to, after their middle square is cut out.",
+		Name: "size", Label: "Image size", Group: "images", Kind: Whole, Unset: "automatic", Min: 2, Max: dataset.MaxSide, Stops: []float64{8, 12, 16, 24, 28, 32, 48, 64},
+		Help: "The side that your own images are scaled to, after their middle square is cut out. Automatic is their own size, or 32 if above 64.",
 	},
 	{
-		Name: "invert", Label: "Invert", Group: "data", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "inverted"}},
+		Name: "invert", Label: "Invert", Group: "images", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "inverted"}},
 		Help: "Swaps light and dark in your own images. Light ink on black learns best.",
 	},
 	{
-		Name: "transpose", Label: "Transpose", Group: "data", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "transposed"}},
+		Name: "transpose", Label: "Transpose", Group: "images", Kind: Switch, Default: false, Choices: []Choice{{false, "as they are"}, {true, "transposed"}},
 		Help: "Swaps rows and columns in your own images. EMNIST is stored sideways.",
 	},
 	{

@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"math/rand/v2"
+
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/render"
 )
@@ -12,7 +14,7 @@ func Preview(collection *dataset.Collection, options dataset.Options, query Quer
 		return render.Figure{}, err
 	}
 	images, row := collection.Sample(most).Seen(options), render.Row{}
-	for i := range min(most, images.Count) {
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(min(most, images.Count)) { // so that those that fit are of all classes
 		pixels := make([]float32, images.Pixels())
 		images.Read(pixels, i)
 		tile := render.Tile{Picture: render.Plain(pixels, images.Width, images.Height)}

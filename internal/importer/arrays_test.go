@@ -61,6 +61,7 @@ func TestArrayLayouts(t *testing.T) {
 	}
 	wantSix(t, map[string]sixCase{
 		"flat":           alone(u8(six, 6, area)),
+		"a terse header": alone(bytes.Replace(u8(six, dims...), []byte(",), }"), []byte(")}   "), 1)),
 		"channel last":   alone(u8(six, 6, side, side, 1)),
 		"channel first":  alone(u8(six, 6, 1, side, side)),
 		"Fortran":        alone(padded(fortran(u8(permuted(six, dims, 2, 1, 0), dims...)))),

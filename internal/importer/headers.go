@@ -2,14 +2,12 @@ package importer
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
-
-	"codeberg.org/sbinet/npyio/npy"
+	"strings"
 )
 
 var idxElements = map[byte]element{
@@ -37,8 +35,15 @@ func idxHeader(file *bufio.Reader) (*array, error) {
 
 var npyType = regexp.MustCompile(`^'?([<>|=])(b1|[ui][1248]|f[248]|[SU][1-9][0-9]{0,2})'?$`)
 
-// npyHeader gives npyio only a header that is all there, since it allocates whatever a file declares.
-// The values are not left to it for the same reason, and because they must be streamed.
+// A .npy header is a Python dictionary, which each program that writes one spells a little differently.
+var (
+	npyDescr   = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]?([^'"]*)`)
+	npyFortran = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*True`)
+	npyShape   = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\sL,]*)\)`) // Python 2 wrote sizes as 28L
+)
+
+// npyHeader is not left to npyio, which loses the last size of a shape unless the header ends as NumPy's does,
+// and allocates whatever a file declares.
 func npyHeader(file *bufio.Reader) (*array, error) {
 	errHeader := errors.New("its NumPy header is damaged or cut short")
 	lead, err := file.Peek(12)
@@ -53,26 +58,29 @@ func npyHeader(file *bufio.Reader) (*array, error) {
 	if err != nil {
 		return nil, errHeader
 	}
-	text := bytes.ReplaceAll(header[from:], []byte("L"), []byte(" ")) // Python 2 wrote sizes as 28L
-	text = bytes.ReplaceAll(text, []byte(",)"), []byte(" )")) // npyio drops the last size before a comma, unless it is the only one
-	parsed, err := guarded(func() (*npy.Reader, error) {
-		return npy.NewReader(bytes.NewReader(append(bytes.Clone(header[:from]), text...)))
-	})
-	if err != nil {
+	text := string(header[from:])
+	descr, shape := npyDescr.FindStringSubmatch(text), npyShape.FindStringSubmatch(text)
+	if descr == nil || shape == nil {
 		return nil, errHeader
 	}
-	declared := parsed.Header.Descr
-	match := npyType.FindStringSubmatch(declared.Type)
-	if match == nil && bytes.Contains(text, []byte("|O")) {
-		if len(declared.Shape) == 0 {
+	var dims []int
+	for _, number := range digits.FindAllString(shape[1], -1) {
+		size, err := strconv.Atoi(number)
+		if dims = append(dims, size); err != nil {
+			return nil, errHeader
+		}
+	}
+	match := npyType.FindStringSubmatch(descr[1])
+	if match == nil && strings.Contains(text, "|O") {
+		if len(dims) == 0 {
 			return nil, errPickle
 		}
 		return nil, errors.New(string(errPickle)) // these are the images or the labels, so they cannot be left out
 	}
 	if match == nil {
-		return nil, notImages(fmt.Sprintf("its values are of NumPy type %s, not plain numbers", printable(declared.Type, longestClass)))
+		return nil, notImages(fmt.Sprintf("its values are of NumPy type %s, not plain numbers", printable(descr[1], longestClass)))
 	}
-	a := &array{start: len(header), dims: declared.Shape, fortran: declared.Fortran, element: element{class: match[2][0], order: binary.LittleEndian}}
+	a := &array{start: len(header), dims: dims, fortran: npyFortran.MatchString(text), element: element{class: match[2][0], order: binary.LittleEndian}}
 	if a.size, _ = strconv.Atoi(match[2][1:]); a.class == 'U' {
 		a.size *= 4
 	}

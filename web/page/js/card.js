@@ -44,6 +44,11 @@ export class Card extends Part {
     const kinds = this.#kinds();
     this.hidden = kinds.length === 0;
     this.classList.toggle("lit", app.view.lit.includes(this.#card));
+    // Six rows of 32 or 64 pixels need a little more room than digits do.
+    this.classList.toggle(
+      "roomy",
+      [1, 2].some((zoom) => zoom * app.state.data.height > 56 && zoom * app.state.data.height <= 64),
+    );
     this.#baselines.checked = app.view.baselines;
     rebuild(this.#tabs, [kinds, this.#kind()], () =>
       kinds.map((kind) => {

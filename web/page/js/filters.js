@@ -46,7 +46,8 @@ export class Filters extends Part {
 /** @param {boolean} inPlane @param {number} layer */
 function hint(inPlane, layer) {
   if (inPlane) return "the line where each first-layer unit switches on";
-  return layer > 1 ? "an approximation: the weights multiplied out" : "each unit's weights: red +, blue −. Click one to look closer.";
+  if (layer > 1) return "an approximation: the weights multiplied out";
+  return `each unit's weights: ${app.state.data.colour ? "grey is 0" : "red +, blue −"}. Click one to look closer.`;
 }
 
 /** @param {number} run */

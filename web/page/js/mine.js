@@ -43,7 +43,11 @@ function list(title, whenEmpty, items, toRow) {
 function row(kind, { id, name, summary, saved, bytes }, refresh) {
   const [path, current] = [`${kind}/${id}`, id === app.state.id];
   const box = make("input", { value: name, placeholder: summary, maxLength: 80, ariaLabel: `Name of ${name}`, title: "Type to rename" });
-  box.onchange = () => request(path, JSON.stringify({ name: box.value }), "PATCH").catch((error) => refresh(Promise.reject(error)));
+  box.onchange = () =>
+    request(path, JSON.stringify({ name: box.value }), "PATCH").then(
+      () => id === app.value("dataset") && app.state.owner && app.send({ type: "keep" }), // whose answer has the new name
+      (error) => refresh(Promise.reject(error)),
+    );
   const remove = button("Delete", () => remove.replaceWith(confirm), { ariaLabel: `Delete ${name}` });
   const confirm = button(
     "Delete for good",

@@ -1,7 +1,7 @@
 import { app, Part } from "./app.js";
 import { Compare } from "./compare.js";
 import { Control } from "./control.js";
-import { button, make, setText } from "./dom.js";
+import { button, find, make, setText } from "./dom.js";
 import { Noise } from "./noise.js";
 import { chooseImages } from "./own-images.js";
 import { capitalised, chips, inWords } from "./widgets.js";
@@ -15,22 +15,9 @@ const onOrOff = (name, whenOn) => (app.state.runs.some(({ settings }) => setting
 /** @param {...string} words */
 const listed = (...words) => words.filter(Boolean).join(", ");
 
-/** The built-in data sets, and one more chip for a visitor's own. @type {import("./widgets.js").WidgetMaker} */
-function dataChips(setting, write) {
-  const [builtIn, own] = [chips(setting, write), button("", () => chooseImages(), { title: "Train on your own images" })];
-  builtIn.elements[0].append(own);
-  return {
-    elements: builtIn.elements,
-    show(value) {
-      const { data } = app.state;
-      builtIn.show(value);
-      Object.assign(own, { textContent: data.own ? data.label : "Your own…", ariaPressed: String(data.own) });
-    },
-  };
-}
-
 /** The groups that unfold, each with the words that sum it up while it is folded. */
 const FOLDED = {
+  images: () => `${app.state.data.width} × ${app.state.data.height}, ${app.state.data.colour ? "colour" : "grey"}`,
   network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
   sparsity: () => listed(onOrOff("beta", "penalty on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
@@ -40,6 +27,7 @@ const FOLDED = {
 /** Every setting. A few are in view, and the rest unfold. */
 export class Settings extends Part {
   #all = make("fieldset");
+  #own = button("", () => chooseImages(), { title: "Train on your own images" });
   /** @type {[HTMLElement, () => string][]} */
   #summaries = [];
 
@@ -47,17 +35,24 @@ export class Settings extends Part {
     const controls = (/** @type {string} */ group) =>
       app.catalogue.settings
         .filter((s) => s.group === group)
-        .map(({ name }) => new Control(name, name === "dataset" ? { widget: dataChips } : {}));
+        .map(({ name }) => new Control(name, name === "dataset" ? { widget: chips } : {}));
     this.#all.append(make("section", {}, ...controls("data")), new Noise(), new Compare());
     for (const [group, sumUp] of Object.entries(FOLDED)) {
       const summary = make("span");
       this.#summaries.push([summary, sumUp]);
-      this.#all.append(make("details", {}, make("summary", {}, make("b", {}, capitalised(group)), summary), ...controls(group)));
+      this.#all.append(
+        make("details", { className: group }, make("summary", {}, make("b", {}, capitalised(group)), summary), ...controls(group)),
+      );
     }
     this.append(this.#all);
+    find(this, "[data-setting=dataset] .chips", HTMLElement).append(this.#own);
   }
 
   update() {
+    const { own, label } = app.state.data;
+    setText(this.#own, own ? label : "Your own…");
+    this.#own.ariaPressed = String(own);
+    find(this, "details.images", HTMLElement).hidden = !own;
     this.#all.disabled = !app.state.owner;
     for (const [summary, sumUp] of this.#summaries) setText(summary, sumUp());
   }
