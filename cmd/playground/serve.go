@@ -103,7 +103,7 @@ func serve(ctx context.Context, args []string, c console) error {
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	sessions.Close() // which saves them, and closes their WebSockets
+	err = errors.Join(err, sessions.Close()) // which saves them, and closes their WebSockets
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	_ = web.Shutdown(grace) // whoever is left after that is cut off

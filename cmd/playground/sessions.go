@@ -55,12 +55,15 @@ func listSessions(_ context.Context, args []string, c console) error {
 	if err := table.Flush(); err != nil || !*prune {
 		return err
 	}
+	if len(chosen) < len(ids) {
+		return errors.New("nothing was deleted, since an id is unknown, too new, or of an upload that a session uses")
+	}
 	for _, entry := range chosen {
 		if err := saved.Delete(entry.ID); err != nil {
 			return err
 		}
 	}
-	fmt.Fprintln(c.out, "They have been deleted.")
+	fmt.Fprintln(c.out, "Deleted:", len(chosen))
 	if err := saved.Shrink(); err != nil {
 		return fmt.Errorf("the file could not be shrunk, but the server will use its room again: %w", err)
 	}

@@ -6,8 +6,9 @@ import (
 	"testing"
 )
 
-const everyKind = small + `"schedule": "cosine", "changes": [{"step": 3, "set": {"level": 0.2, "test_level": 0.1}}], "runs": [
-	{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01}, {"output": "linear", "optimizer": "sgd", "rate": 1000},
+const everyKind = small + `"schedule": "cosine", "changes": [{"step": 3, "set": {"level": 0.2, "test_level": 0.1}},
+	{"step": 6, "run": 2, "set": {"rate": 1000}}], "runs": [
+	{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01}, {"output": "linear", "optimizer": "sgd"},
 	{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`
 
 func TestATrainingResumedAfterEveryStepEndsTheSame(t *testing.T) {
@@ -24,6 +25,9 @@ func TestATrainingResumedAfterEveryStepEndsTheSame(t *testing.T) {
 		}
 	}
 	want, got := plain.Record(), resumed.Record()
+	if want.Runs[2].DivergedAt == 0 || want.Runs[2].Step == 0 {
+		t.Error("no run goes back to good weights that it had trained")
+	}
 	for i, run := range want.Runs {
 		if !reflect.DeepEqual(got.Runs[i].Weights, run.Weights) || fmt.Sprint(got.Runs[i].Curve) != fmt.Sprint(run.Curve) || !resumed.Done() {
 			t.Errorf("run %d ends with other weights or another curve", i)

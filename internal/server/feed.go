@@ -26,6 +26,7 @@ type feed struct {
 
 func (st *stream) startFeed(id string, query figure.Query) {
 	st.feeds[id] = &feed{stream: st, id: id, queries: make(chan figure.Query, 1)}
+	st.running.Add(1)
 	go st.feeds[id].run(query)
 }
 
@@ -39,6 +40,7 @@ func (f *feed) ask(query figure.Query) {
 }
 
 func (f *feed) run(query figure.Query) {
+	defer f.running.Add(-1)
 	var rested time.Time
 	var shown any
 	revision := 0

@@ -80,18 +80,37 @@ func getFile(c echo.Context, s *session.Session) error {
 	if i < 0 {
 		return session.Refuse(session.NotFound, "this session has no file %.40q", c.Param("file"))
 	}
-	allowLongTransfer(c)
-	return moment.Export(c.Request().Context(), files[i], func(content io.ReadSeeker) {
-		header := c.Response().Header()
-		header.Set(echo.HeaderContentType, files[i].MediaType)
-		header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": files[i].Name}))
-		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, content)
-	})
+	err := moment.Export(c.Request().Context(), files[i], download{c.Response(), files[i]})
+	if err != nil && c.Response().Committed {
+		panic(http.ErrAbortHandler) // so that half a file is not taken for a whole one
+	}
+	return err
+}
+
+// download sends a file as it is made, for as long as the visitor keeps taking it.
+type download struct {
+	response *echo.Response
+	file     export.File
+}
+
+func (d download) Write(data []byte) (written int, err error) {
+	const pieceBytes = 256 << 10
+	if header := d.response.Header(); !d.response.Committed {
+		header.Set(echo.HeaderContentType, d.file.MediaType)
+		header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": d.file.Name}))
+	}
+	for piece := range slices.Chunk(data, pieceBytes) {
+		_ = http.NewResponseController(d.response).SetWriteDeadline(time.Now().Add(writeWait)) // a failure shows in the write
+		n, err := d.response.Write(piece)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
 func postWeights(c echo.Context, s *session.Session) error {
-	allowLongTransfer(c)
-	state, err := s.OpenWeights(visitor(c), c.Request().Body)
+	state, err := s.OpenWeights(visitor(c), steadily(c))
 	if err != nil {
 		return err
 	}
@@ -100,7 +119,7 @@ func postWeights(c echo.Context, s *session.Session) error {
 
 // postPicture changes nothing. It answers with what the figure "drawing" takes as its "picture".
 func postPicture(c echo.Context, s *session.Session) error {
-	pixels, err := s.Now().Fit(c.Request().Body)
+	pixels, err := s.Now().Fit(steadily(c))
 	if err != nil {
 		return err
 	}

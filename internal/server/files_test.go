@@ -77,12 +77,18 @@ func TestAnUploadIsPreviewedTrainedOnAndCopiedOnlyByThoseWhoMay(t *testing.T) {
 
 func TestAFailedUploadNamesTheCauseAndKeepsNothing(t *testing.T) {
 	b := start(t)
-	cutShort, tooLarge := b.uploading(redsAndBlues()), b.uploading(nil)
-	cutShort.ContentLength, cutShort.Body = 300, io.NopCloser(io.LimitReader(cutShort.Body, 300))
+	for length := int64(0); length < 700; length += 13 {
+		cutShort := b.uploading(redsAndBlues())
+		cutShort.ContentLength, cutShort.Body = length, io.NopCloser(io.LimitReader(cutShort.Body, length))
+		if a := b.send(cutShort); !strings.Contains(string(a.body), "cut short") {
+			t.Fatalf("its first %d bytes give %s", length, a.body)
+		}
+	}
+	tooLarge := b.uploading(nil)
 	tooLarge.ContentLength, tooLarge.Body = importer.MaxBytes+1, io.NopCloser(rand.Reader)
 	tooLarge.Header.Set("Expect", "100-continue")
 	for want, request := range map[string]*http.Request{
-		"empty.csv": b.uploading(map[string]string{"empty.csv": ""}), "no file": b.uploading(nil), "cut short": cutShort,
+		"empty.csv": b.uploading(map[string]string{"empty.csv": ""}), "no file": b.uploading(nil),
 		"multipart": b.request(http.MethodPost, "/api/uploads", "1,2,3,4"), "GB at most": tooLarge,
 		"neither a built-in": b.request(http.MethodPost, "/api/sessions", `{"dataset": "files_test.go"}`),
 	} {

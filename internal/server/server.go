@@ -3,6 +3,7 @@ package server
 
 import (
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -18,7 +19,7 @@ import (
 
 const (
 	headerTimeout, readTimeout, writeTimeout, idleTimeout = 10 * time.Second, time.Minute, 2 * time.Minute, 2 * time.Minute
-	transferTimeout                                       = time.Hour // of an upload or an export
+	importTimeout                                         = time.Hour
 	maxHeaderBytes                                        = 128 << 10 // a drawing travels in a figure's address
 )
 
@@ -70,9 +71,23 @@ func New(sessions *session.Manager, site Site) *http.Server {
 	}
 }
 
-func allowLongTransfer(c echo.Context) {
-	control, deadline := http.NewResponseController(c.Response()), time.Now().Add(transferTimeout)
-	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // a failure shows in the transfer
+// steadyBody is a body that may take as long as it likes, so long as it keeps coming.
+type steadyBody struct {
+	io.ReadCloser
+	control *http.ResponseController
+}
+
+func steadily(c echo.Context) io.ReadCloser {
+	return steadyBody{c.Request().Body, http.NewResponseController(c.Response())}
+}
+
+// Read drops the deadlines' errors, which show in the transfer. Once it is all there, there is time for the work.
+func (b steadyBody) Read(data []byte) (int, error) {
+	_ = b.control.SetReadDeadline(time.Now().Add(readTimeout))
+	n, err := b.ReadCloser.Read(data)
+	deadline := time.Now().Add(importTimeout)
+	_, _ = b.control.SetReadDeadline(deadline), b.control.SetWriteDeadline(deadline)
+	return n, err
 }
 
 var statuses = map[session.Reason]int{

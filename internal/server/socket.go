@@ -70,7 +70,7 @@ func (s *socket) onPong(data string) error {
 	number, _ := binary.Uvarint([]byte(data))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for ; len(s.untaken) > 0 && s.untaken[0].number <= number; s.untaken = s.untaken[1:] {
+	for ; len(s.untaken) > 0 && s.untaken[0].number <= number && s.untaken[0] != s.next; s.untaken = s.untaken[1:] {
 		close(s.untaken[0].taken)
 	}
 	return s.conn.SetReadDeadline(time.Now().Add(pongWait))

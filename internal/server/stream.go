@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -29,6 +30,7 @@ type stream struct {
 	visitor string
 	owner   bool
 	feeds   map[string]*feed
+	running atomic.Int32 // feeds, with those that have been ended but are still busy
 }
 
 func (h handlers) serveStream(c echo.Context, s *session.Session) error {
@@ -49,7 +51,7 @@ func (h handlers) serveStream(c echo.Context, s *session.Session) error {
 		return nil //nolint:nilerr // the upgrader has answered
 	}
 	linger := func() time.Duration { return min(longestLinger, time.Duration(s.Viewers()-1)*lingerPerViewer) }
-	st := &stream{newSocket(watching, conn, linger), s, visitor(c), s.OwnedBy(visitor(c)), map[string]*feed{}}
+	st := &stream{socket: newSocket(watching, conn, linger), session: s, visitor: visitor(c), owner: s.OwnedBy(visitor(c)), feeds: map[string]*feed{}}
 	go st.sendStates()
 	if c.QueryParam("figures") != "none" {
 		for _, name := range []string{"filters", "triples", "loss"} {
@@ -151,7 +153,7 @@ func (st *stream) watch(id string, wanted json.RawMessage) error {
 		return session.Refuse(session.Invalid, `"id" must be text of 1 to %d bytes`, maxFeedID)
 	case existing != nil:
 		existing.ask(query)
-	case len(st.feeds) == maxFeeds:
+	case len(st.feeds) == maxFeeds || st.running.Load() >= 4*maxFeeds:
 		return session.Refuse(session.Invalid, "one socket may watch %d figures at most", maxFeeds)
 	default:
 		st.startFeed(id, query)

@@ -168,3 +168,20 @@ func TestAMessagePastTheLimitClosesTheSocket(t *testing.T) {
 	_ = v.WriteMessage(websocket.TextMessage, make([]byte, maxMessageBytes+1)) // which may be cut off
 	v.untilClosed()
 }
+
+func TestAViewerWhoNeverAnswersPingsCannotPileUpFeeds(t *testing.T) {
+	b := start(t)
+	v, _ := b.dial(b.create()+"/stream?figures=none", nil)
+	v.until("type", "state")
+	v.SetPingHandler(func(string) error { return nil })
+	for n := 0; ; n++ {
+		v.say(`{"type": "watch", "id": "a", "figure": {"name": "clean", "width": 20}}`)
+		message := v.next()
+		if refused := message["type"] == "error"; refused != (n == 4*maxFeeds) {
+			t.Fatalf("watch %d gives %v", n, message)
+		} else if refused {
+			return
+		}
+		v.say(`{"type": "watch", "id": "a"}`)
+	}
+}

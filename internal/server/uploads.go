@@ -1,11 +1,11 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"mime"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -25,19 +25,16 @@ func (h handlers) postUpload(c echo.Context) error {
 	size, secret := c.Request().ContentLength, h.identify(c)
 	if size > importer.MaxBytes {
 		return session.Refuse(session.Invalid, "an upload may be %d GB at most", importer.MaxBytes>>30)
-	} else if size < 0 {
-		size = importer.MaxBytes
 	}
 	if err := h.sessions.CheckRoom(secret); err != nil {
 		return err
 	}
-	spool, remove, err := h.sessions.Spool(int(size))
+	spool, err := h.sessions.NewSpool()
 	if err != nil {
 		return err
 	}
-	defer remove()
-	allowLongTransfer(c)
-	c.Request().Body = http.MaxBytesReader(c.Response(), c.Request().Body, size)
+	defer spool.Close()
+	c.Request().Body = http.MaxBytesReader(c.Response(), steadily(c), importer.MaxBytes)
 	files, err := receive(c.Request(), spool)
 	if err != nil {
 		return err
@@ -81,29 +78,40 @@ type section struct{ *io.SectionReader }
 
 func (section) Close() error { return nil }
 
+// tail remembers the last few bytes written.
+type tail struct{ last []byte }
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 16
+	t.last = append(t.last, data[max(0, len(data)-kept):]...)
+	t.last = t.last[max(0, len(t.last)-kept):]
+	return len(data), nil
+}
+
 // receive copies a form's files into one spool, so that their names never meet the file system.
-func receive(request *http.Request, spool *os.File) (files []importer.File, err error) {
+func receive(request *http.Request, spool *session.Spool) (files []importer.File, err error) {
+	// The reader takes a form that stops within a part's headers for a whole one, so the end is checked here.
+	end := &tail{}
+	request.Body = io.NopCloser(io.TeeReader(request.Body, end))
+	ended := func() bool { return bytes.HasSuffix(bytes.TrimSpace(end.last), []byte("--")) }
 	form, err := request.MultipartReader()
 	if err != nil {
 		return nil, session.Refuse(session.Invalid, "an upload is a multipart form of files, as curl -F file=@images.zip sends")
 	}
-	buffer := make([]byte, 256<<10)
-	for end := int64(0); len(files) <= importer.MaxFiles; {
+	for parts := 0; parts <= importer.MaxFiles; parts++ {
 		part, err := form.NextPart()
-		if err == io.EOF && len(files) > 0 { //nolint:errorlint // a wrapped one means that the form was cut short
+		if err == io.EOF && len(files) > 0 && ended() { //nolint:errorlint // a wrapped one means that the form was cut short
 			return files, nil
+		} else if err != nil {
+			return nil, session.ErrCutShort
 		}
-		var size int64
-		if err == nil {
-			size, err = io.CopyBuffer(struct{ io.Writer }{spool}, part, buffer)
-		}
+		content, err := spool.Add(part)
 		if err != nil {
-			return nil, session.CopyFailure(err)
+			return nil, err
 		}
-		content := section{io.NewSectionReader(spool, end, size)}
 		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
-		if end += size; disposition["filename"] != "" {
-			files = append(files, importer.File{Name: disposition["filename"], Size: size, Open: func() (importer.Content, error) { return content, nil }})
+		if name := disposition["filename"]; name != "" {
+			files = append(files, importer.File{Name: name, Size: content.Size(), Open: func() (importer.Content, error) { return section{content}, nil }})
 		}
 	}
 	return nil, session.Refuse(session.Invalid, "an upload may hold %d files at most", importer.MaxFiles)

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -65,31 +64,63 @@ func (m *Manager) Rename(visitor, kind, id, name string) error {
 	if utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
 		return Refuse(Invalid, `a "name" is one line of up to %d characters`, maxNameLength)
 	}
-	return m.edit(visitor, kind, id, func(entry *store.Entry, owner string) error {
+	err := m.edit(visitor, kind, id, func(entry *store.Entry, owner string) error {
 		entry.Owners[owner] = strings.TrimSpace(name)
 		return nil
 	})
+	if err == nil {
+		for _, s := range m.inMemory(hashOf(visitor), id) {
+			s.visit(s.publish)
+		}
+	}
+	return err
+}
+
+// inMemory returns an owner's session of an id, or their sessions that are training on an upload of that id.
+func (m *Manager) inMemory(owner, id string) (found []*Session) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, s := range m.resident {
+		if source := s.needs.images.source; s.owner == owner && (s.ID == id || source != nil && source.Own != nil && source.Name == id) {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // Delete removes a belonging. An upload stays for those who have copied a session that uses it.
 func (m *Manager) Delete(visitor, kind, id string) error {
-	entries := m.store.Entries()
-	err := m.edit(visitor, kind, id, func(entry *store.Entry, owner string) error {
-		for _, user := range entries {
+	for _, s := range m.inMemory(hashOf(visitor), id) {
+		if s.ID == id && kind == store.Session {
+			return s.delete()
+		}
+	}
+	return m.edit(visitor, kind, id, func(entry *store.Entry, owner string) error {
+		for _, user := range m.store.Entries() {
 			if owns(owner, user) && slices.Contains(user.Uses, id) {
 				return Refuse(Invalid, "your session %q uses these images, or can undo back to them; delete it first", belonging(user, owner).Name)
 			}
 		}
+		if kind == store.Upload && len(m.inMemory(owner, id)) > 0 {
+			return Refuse(Invalid, "a page of yours has just been using these images; close it, and try again in a minute")
+		}
 		delete(entry.Owners, owner)
 		return nil
 	})
-	m.mutex.Lock()
-	s := m.resident[id]
-	m.mutex.Unlock()
-	if refusal, _ := errors.AsType[*Error](err); s != nil && s.OwnedBy(visitor) && kind == store.Session && (err == nil || refusal.Reason == NotFound) {
+}
+
+// delete has the session's own goroutine do it, so that no save of its can come between.
+func (s *Session) delete() error {
+	_, err := within(s, func() (any, error) {
+		if err := s.manager.store.Delete(s.ID); err != nil {
+			return nil, unwritable(err)
+		}
+		s.retired = true
 		s.end()
+		return nil, nil
+	})
+	if err == nil {
 		<-s.gone
-		return m.store.Delete(id) // it may have been saved for the first time as it ended
 	}
 	return err
 }

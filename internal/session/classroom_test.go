@@ -120,9 +120,11 @@ func TestEachLimitRefusesOnePastItAndSaysWhatToDo(t *testing.T) {
 	m.limits.Disk, m.limits.Viewers = m.store.Bytes(), 1
 	passing, err := m.Create(parse(t, quick), owner, true)
 	check(t, err)
-	if _, err := try(s, `{"type": "reset"}`); reason(err) != Full || reason(m.CheckRoom(owner)) != Full || do(t, s, "step").Warning != "" ||
-		!strings.Contains(do(t, passing, "step").Warning, "My sessions") {
+	if _, err := try(s, `{"type": "reset"}`); reason(err) != Full || reason(m.CheckRoom(owner)) != Full || do(t, s, "step").Warning != "" {
 		t.Errorf("at the quota, a restart gives %v", err)
+	}
+	if _, err := try(passing, `{"type": "set", "set": {"level": 0.1}}`); reason(err) != Full || do(t, passing, "step").Step != 1 || len(m.store.Entries()) != 1 {
+		t.Errorf("at the quota, an edit of a passing session gives %v", err)
 	}
 	_, _, err = s.Watch("")
 	if _, _, second := s.Watch(""); err != nil || reason(second) != Full {
@@ -131,8 +133,13 @@ func TestEachLimitRefusesOnePastItAndSaysWhatToDo(t *testing.T) {
 	if m.Rename(owner, store.Session, s.ID, strings.Repeat("é", maxNameLength)) != nil || m.Rename(owner, store.Session, s.ID, strings.Repeat("e", maxNameLength+1)) == nil {
 		t.Error("the limit on names is elsewhere")
 	}
-	if _, _, err := m.Spool(maxSpooled + 1); reason(err) != Full {
-		t.Errorf("too large a spool gives %v", err)
+	spool, err := m.NewSpool()
+	check(t, err)
+	defer spool.Close()
+	m.spooled.Store(maxSpooled - 1)
+	_, err = spool.Add(strings.NewReader("a"))
+	if _, second := spool.Add(strings.NewReader("b")); err != nil || reason(second) != Full {
+		t.Errorf("the last byte of the spools gives %v, and the next %v", err, second)
 	}
 }
 
@@ -174,5 +181,28 @@ func TestWatchedSessionsGoFirstAndUnwatchedOnesYield(t *testing.T) {
 	})
 	if first, second, third := do(t, teacher, "pause").Step, do(t, student, "pause").Step, do(t, unwatched, "pause").Step; first < 2*second || second < 2*third {
 		t.Errorf("they have taken %d, %d and %d steps", first, second, third)
+	}
+}
+
+func TestImagesThatAPassingSessionUsesCannotBeDeleted(t *testing.T) {
+	m := newManager(t, DefaultLimits)
+	id := upload(t, m, owner)
+	e, err := m.Finder(owner).Parse([]byte(`{"dataset": "` + id + `"}`))
+	check(t, err)
+	s, err := m.Create(e, owner, true)
+	check(t, err, m.Rename(owner, store.Upload, id, "Renamed"))
+	if err := m.Delete(owner, store.Upload, id); reason(err) != Invalid || s.Now().State.Data.Label != "Renamed" {
+		t.Errorf("deleting gives %v, and they are called %q", err, s.Now().State.Data.Label)
+	}
+	check(t, m.Delete(owner, store.Session, s.ID), m.Delete(owner, store.Upload, id))
+}
+
+func TestAnswersStayWithTheirOwnQuestions(t *testing.T) {
+	s := create(t, newManager(t, DefaultLimits), quick)
+	do(t, s, openHomework(), `{"type": "answer", "answer": {"note": "first"}}`)
+	state := do(t, s, strings.Replace(openHomework(), "One", "Another", 1))
+	lessons := s.Now().Subject(false).Lessons
+	if state.Lesson.Answers[0].Note != "" || len(lessons) != 1 || lessons[0].Answers[0].Step.Title != "One" || lessons[0].Answers[0].Note != "first" {
+		t.Errorf("the new lesson has %v, and the report %v", state.Lesson.Answers, lessons)
 	}
 }

@@ -23,7 +23,10 @@ func (s *Session) Copy(visitor string) (*Session, error) {
 		var from original
 		err := own.begin(e, false, func() (training *experiment.Training, err error) {
 			from, err = within(s, func() (original, error) {
-				return original{s.training.Experiment(), s.training.Record(), s.playing, s.Present.Edited, s.lesson, s.lessonState()}, nil
+				return original{
+					experiment: s.training.Experiment(), record: s.training.Record(), playing: s.playing, edited: s.Present.Edited,
+					lesson: s.lesson, state: s.lessonState(),
+				}, nil
 			})
 			if err != nil {
 				return nil, err

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -75,7 +78,7 @@ func (s *Session) openLesson(c Command) (notice string, err error) {
 	next := s.manager.Library.Named(c.Text("name"))
 	switch {
 	case c["markdown"] != nil:
-		if next, err = lesson.Parse(c.Text("name"), []byte(c.Text("markdown"))); err != nil {
+		if next, err = lesson.Parse(cmp.Or(c.Text("name"), "lesson.md"), []byte(c.Text("markdown"))); err != nil {
 			return "", AsInvalid(err)
 		}
 	case c["name"] == nil:
@@ -84,7 +87,13 @@ func (s *Session) openLesson(c Command) (notice string, err error) {
 	case next == nil:
 		return "", Refuse(NotFound, "there is no lesson named %.60q", c.Text("name"))
 	}
-	if _, known := s.course.Taken[next.Name]; !known && len(s.course.Taken) == maxLessons {
+	if next.Name == "" {
+		return "", Refuse(Invalid, `a lesson's "name" needs more than an ending`)
+	}
+	if err := s.manager.checkQuota(0); err != nil {
+		return "", err
+	}
+	if !s.hasTaken(next) && len(s.course.Taken) >= maxLessons {
 		return "", Refuse(Full, "a session keeps the answers to %d lessons at most", maxLessons)
 	}
 	step, err := s.enter(next, c)
@@ -95,10 +104,23 @@ func (s *Session) openLesson(c Command) (notice string, err error) {
 	return "", err
 }
 
+func (s *Session) hasTaken(l *lesson.Lesson) bool {
+	var source []byte
+	before, known := s.course.Taken[l.Name]
+	return known && s.shelf.get(before.Part, &source) == nil && bytes.Equal(source, l.Source)
+}
+
+// take opens a lesson. Answers to another text of the same name stay with their own questions, for the report.
 func (s *Session) take(l *lesson.Lesson, step int) {
-	answers := s.course.Taken[l.Name].Answers
-	s.course.note(l.Name, taken{s.shelf.put(l.Source), slices.Concat(answers, make([]Answer, max(0, len(l.Steps)-len(answers))))})
-	s.lesson, s.course.Open, s.course.Step, s.course.Serial = l, l.Name, step, s.course.Serial+1
+	if !s.hasTaken(l) {
+		if other := s.course.Taken[l.Name]; slices.ContainsFunc(other.Answers, Answer.given) {
+			s.course.note(fmt.Sprintf("%s (%s)", l.Name, other.Part), other)
+		}
+		s.course.note(l.Name, taken{s.shelf.put(l.Source), make([]Answer, len(l.Steps))})
+	}
+	s.lesson = l
+	s.course.Open, s.course.Step = l.Name, step
+	s.course.Serial++
 }
 
 func (s *Session) goToStep(c Command) (string, error) {

@@ -36,8 +36,12 @@ func Refuse(reason Reason, format string, values ...any) error {
 var (
 	errGone     = Refuse(NotFound, "there is no such session on this server; it may have been deleted")
 	errNotOwner = Refuse(NotOwner, "only the browser that started this session can change it")
+	errNoMemory = Refuse(Full, `the server has no memory left for this; try again later, or with smaller "layers" or fewer runs`)
 	errStopping = Refuse(Stopping, "the session has stopped for now; try again in a moment")
 )
+
+// ErrCutShort refuses what did not arrive whole.
+var ErrCutShort = Refuse(Invalid, "the upload holds no file, or was cut short")
 
 // refusal gives a reason to an error that has none.
 func refusal(reason Reason, format string, err error) error {

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -41,55 +39,42 @@ func (s *Session) OpenWeights(visitor string, file io.Reader) (State, error) {
 	}); err != nil {
 		return State{}, err
 	}
-	return s.change(visitor, true, func() (string, error) {
+	return s.change(visitor, "weights", func() (string, error) {
 		err := s.begin(training.Experiment(), true, func() (*experiment.Training, error) { return training, nil })
 		s.playing = s.playing && err != nil
 		return "These are the saved weights. If they train on, the optimizer starts afresh.", err
 	})
 }
 
-// withFile lets a file arrive on the disk, so that a slow sender holds no memory, and then reads it alone.
 func (m *Manager) withFile(file io.Reader, limit int, use func(data []byte) error) error {
-	spool, remove, err := m.Spool(limit)
+	spool, err := m.NewSpool()
 	if err != nil {
 		return err
 	}
-	defer remove()
-	size, err := io.Copy(spool, io.LimitReader(file, int64(limit)+1))
+	defer spool.Close()
+	arrived, err := spool.Add(io.LimitReader(file, int64(limit)+1))
 	if err != nil {
-		return CopyFailure(err)
-	} else if size > int64(limit) {
+		return err
+	} else if arrived.Size() > int64(limit) {
 		return Refuse(Invalid, "this file may be %d MB at most", limit>>20)
 	}
-	defer m.takeRoom(largeScratch)()
-	data := make([]byte, size)
-	if _, err := spool.ReadAt(data, 0); err != nil {
+	defer m.opening.take(1)()
+	data := make([]byte, arrived.Size())
+	if _, err := io.ReadFull(arrived, data); err != nil {
 		return err
 	}
 	return AsInvalid(use(data))
 }
 
-// Export writes a file to the disk and then has it sent, so that a slow receiver holds no memory.
-func (m *Moment) Export(ctx context.Context, file export.File, send func(io.ReadSeeker)) error {
-	manager, e := m.session.manager, m.Snapshot.Experiment
-	spool, remove, err := manager.Spool(3*e.WeightBytes() + m.Snapshot.Data.Train.Count*len(m.Snapshot.Data.Mean))
+// Export writes a file once there is memory for it. It needs no disk, so work can be saved from a full one.
+func (m *Moment) Export(ctx context.Context, file export.File, w io.Writer) error {
+	const drawing = 10 << 20
+	giveBack, err := m.session.manager.exporting.takeUnless(ctx, drawing+4*m.Snapshot.Experiment.WeightBytes())
 	if err != nil {
 		return err
 	}
-	defer remove()
-	write := func() error {
-		defer manager.takeRoom(largeScratch/2 + e.Bytes())()
-		if ctx.Err() != nil {
-			return errStopping
-		}
-		buffered := bufio.NewWriter(spool)
-		return cmp.Or(file.Write(buffered), unwritable(buffered.Flush()))
-	}
-	if err := write(); err != nil {
-		return err
-	}
-	send(spool)
-	return nil
+	defer giveBack()
+	return file.Write(w)
 }
 
 // Subject is what the moment's exports are made from.

@@ -15,7 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"autoencoder-playground/internal/dataset"
@@ -44,14 +43,15 @@ type Manager struct {
 	// Library is the lessons that sessions can open by name.
 	Library lesson.Library
 
-	store                                 *store.Store
-	limits                                Limits
-	queue                                 *turns.Queue
-	sources                               memo.Weak[string, dataset.Source]
-	smallScratch, largeScratch, importing *semaphore.Weighted
-	spooled                               atomic.Int64
-	viewers                               atomic.Int32
-	running                               sync.WaitGroup
+	store   *store.Store
+	limits  Limits
+	queue   *turns.Queue
+	sources memo.Weak[string, dataset.Source]
+	scratch
+	spooled atomic.Int64
+	viewers atomic.Int32
+	unsaved atomic.Int32 // sessions that ended so
+	running sync.WaitGroup
 
 	mutex    sync.Mutex
 	resident map[string]*Session
@@ -63,7 +63,7 @@ type Manager struct {
 func NewManager(saved *store.Store, limits Limits, library lesson.Library) *Manager {
 	return &Manager{
 		Library: library, store: saved, limits: limits, queue: turns.NewQueue(runtime.GOMAXPROCS(0), parallel.SetCallers),
-		smallScratch: semaphore.NewWeighted(smallScratch), largeScratch: semaphore.NewWeighted(largeScratch), importing: semaphore.NewWeighted(1),
+		scratch:  newScratch(),
 		resident: map[string]*Session{}, crashed: map[string]bool{},
 	}
 }
@@ -168,13 +168,14 @@ func (m *Manager) live(s *Session, begin func(*Session) error) {
 	m.mutex.Unlock()
 	s.publish()
 	close(s.ready)
-	if s.run(); !s.retired {
-		s.save(true)
+	s.run()
+	if !s.retired && !s.save(true) {
+		m.unsaved.Add(1)
 	}
 }
 
 // Close saves and ends every session.
-func (m *Manager) Close() {
+func (m *Manager) Close() error {
 	m.mutex.Lock()
 	m.closed = true
 	for _, s := range m.resident {
@@ -182,6 +183,10 @@ func (m *Manager) Close() {
 	}
 	m.mutex.Unlock()
 	m.running.Wait()
+	if unsaved := m.unsaved.Load(); unsaved > 0 {
+		return fmt.Errorf("the latest work of %d sessions could not be saved; they will open as they last were", unsaved)
+	}
+	return nil
 }
 
 // Health is how a server stands.

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"time"
@@ -14,8 +13,6 @@ import (
 const (
 	// Sessions may hold this share of the memory limit. The rest is for drawing, saving, importing and the collector.
 	sessionShare = 0.55
-	// Work that passes takes its memory from one of two pools, so that the small never waits for the large.
-	smallWork, smallScratch, largeScratch = 20 << 20, 100 << 20, 200 << 20
 	// When room is needed, a session that is training or unsaved gives way only once it has been unused for this long.
 	grace = 10 * time.Second
 )
@@ -64,7 +61,11 @@ func (m *Manager) idleAt(s *Session) time.Time {
 
 // retire saves the session and ends it, if nobody has used it for a while.
 func (s *Session) retire(unusedFor time.Duration) {
-	saved, m := s.stored && s.warning == "" && s.Present.CheckpointStep == s.steps() || s.save(true), s.manager
+	m := s.manager
+	saved := s.stored && s.warning == "" && s.Present.CheckpointStep == s.steps()
+	if !saved {
+		saved = s.save(true)
+	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if !saved {
@@ -91,13 +92,10 @@ func (s *Session) withRoomFor(e experiment.Experiment, start func() (*experiment
 			break
 		}
 		if unused == nil {
-			return nil, Refuse(Full, `the server has no memory left for this; try again later, or with smaller "layers" or fewer runs`)
+			return nil, errNoMemory
 		}
 		asked[unused] = true
-		_, _ = within(unused, func() (any, error) {
-			unused.retire(0)
-			return nil, nil
-		})
+		unused.visit(func() { unused.retire(0) })
 	}
 	training, err := start()
 	if err != nil {
@@ -113,7 +111,7 @@ func (m *Manager) reserve(s *Session, wanted needs, asked map[*Session]bool) (fi
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	before, held := s.needs, m.held()
-	if s.needs = wanted; m.held() <= max(held, int(sessionShare*float64(m.limits.Memory))) {
+	if s.needs = wanted; m.held() <= max(held, m.sessionBytes()) {
 		return true, nil
 	}
 	s.needs = before
@@ -128,6 +126,8 @@ func (m *Manager) reserve(s *Session, wanted needs, asked map[*Session]bool) (fi
 	return false, nil
 }
 
+func (m *Manager) sessionBytes() int { return int(sessionShare * float64(m.limits.Memory)) }
+
 func (m *Manager) held() (bytes int) {
 	shared := map[any]int{}
 	for _, s := range m.resident {
@@ -140,14 +140,4 @@ func (m *Manager) held() (bytes int) {
 		bytes += size
 	}
 	return bytes
-}
-
-// takeRoom waits until some work that passes has its memory. Work that needs more than its pool goes alone.
-func (m *Manager) takeRoom(bytes int) (giveBack func()) {
-	pool, size := m.smallScratch, int64(max(0, bytes))
-	if bytes > smallWork {
-		pool, size = m.largeScratch, min(size, largeScratch)
-	}
-	_ = pool.Acquire(context.Background(), size) // fails only if the context ends
-	return func() { pool.Release(size) }
 }

@@ -118,25 +118,34 @@ func (m *Moment) Showing(step int) any {
 
 // Frame draws a figure in one of render.Formats.
 func (m *Moment) Frame(query figure.Query, format string) Frame {
-	return m.frames.Get(frameKey{query, format}, func() (frame Frame) {
-		defer m.session.manager.takeRoom(query.Bytes())()
-		start, then := time.Now(), recalled{snapshot: m.Snapshot}
-		if mark, past := m.Showing(query.Step).(savedMark); past {
-			then = m.session.recalls.Get(mark.Part, func() recalled { return m.recall(mark) })
-		}
-		if then.err != nil {
-			return Frame{Err: then.err}
-		}
-		drawn, err := figure.Draw(then.snapshot, query)
-		if err != nil {
-			return Frame{Err: AsInvalid(err)}
-		}
-		if frame.File, frame.Err = render.Formats[format].Encode(drawn); frame.Err == nil {
-			frame.Layout, frame.Err = json.Marshal(drawn)
-		}
-		frame.Step, frame.Took = then.snapshot.Step, time.Since(start)
-		return frame
-	})
+	if query.Bytes() > largeFrameBytes && !query.Bare { // a download, which nobody else is waiting for
+		return m.draw(query, format)
+	}
+	return m.frames.Get(frameKey{query, format}, func() Frame { return m.draw(query, format) })
+}
+
+func (m *Moment) draw(query figure.Query, format string) (frame Frame) {
+	memory := m.session.manager.frames
+	if query.Bytes() > largeFrameBytes {
+		memory = m.session.manager.largeFrames
+	}
+	defer memory.take(query.Bytes())()
+	start, then := time.Now(), recalled{snapshot: m.Snapshot}
+	if mark, past := m.Showing(query.Step).(savedMark); past {
+		then = m.session.recalls.Get(mark.Part, func() recalled { return m.recall(mark) })
+	}
+	if then.err != nil {
+		return Frame{Err: then.err}
+	}
+	drawn, err := figure.Draw(then.snapshot, query)
+	if err != nil {
+		return Frame{Err: AsInvalid(err)}
+	}
+	if frame.File, frame.Err = render.Formats[format].Encode(drawn); frame.Err == nil {
+		frame.Layout, frame.Err = json.Marshal(drawn)
+	}
+	frame.Step, frame.Took = then.snapshot.Step, time.Since(start)
+	return frame
 }
 
 // nameOf is what the owner has called a session or an upload, if anything.

@@ -59,7 +59,7 @@ func (s *Session) checkpointIsDue() bool {
 func (s *Session) save(withWeights bool) (saved bool) {
 	s.job.Leave()
 	if s.wanted && withWeights {
-		defer s.manager.takeRoom(3 * s.checkpointBytes())() // as a record, encoded, and in the store
+		defer s.manager.saving.take(3 * s.checkpointBytes())() // as a record, encoded, and in the store
 		s.checkpoint()
 	}
 	s.noteProgress()
@@ -86,12 +86,8 @@ func (s *Session) save(withWeights bool) (saved bool) {
 }
 
 func (s *Session) write(parts map[string]bool, pending map[string][]byte) (err error) {
-	if !s.stored {
-		if err := s.manager.checkNewEntry(s.owner, 0); err != nil {
-			return err
-		}
-	}
-	if pending[headPart], err = json.Marshal(head{s.history, s.course, s.playing, s.pace.Name, s.commands, s.shelf.count}); err != nil {
+	now := head{history: s.history, Course: s.course, Playing: s.playing, Pace: s.pace.Name, Revision: s.commands, Parts: s.shelf.count}
+	if pending[headPart], err = json.Marshal(now); err != nil {
 		return err
 	}
 	return s.manager.store.Write(store.Change{ID: s.ID, Put: pending, Edit: func(entry *store.Entry) error {
@@ -130,7 +126,9 @@ func (s *Session) restore() error {
 		return unreadable(err)
 	}
 	s.wanted, s.stored = true, true
-	s.history, s.course, s.playing, s.commands, s.shelf.count = saved.history, saved.Course, saved.Playing, saved.Revision, saved.Parts
+	s.history, s.course = saved.history, saved.Course
+	s.playing, s.commands = saved.Playing, saved.Revision
+	s.shelf.count = saved.Parts
 	s.pace.Pace = Paces[max(0, slices.IndexFunc(Paces, func(p Pace) bool { return p.Name == saved.Pace }))]
 	if s.course.Open != "" {
 		s.lesson, _ = s.readLesson(s.course.Open, s.course.Taken[s.course.Open]) // the session is of use without it

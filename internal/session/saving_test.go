@@ -76,7 +76,10 @@ func TestATrainingSessionIsSavedAsItGoesAndCarriesOn(t *testing.T) {
 	s := create(t, m, strings.Replace(quick, "{", `{"epochs": 100000, `, 1))
 	do(t, s, `{"type": "pace", "pace": "full"}`, "play")
 	var saved head
-	for saved.Present.Checkpoint == "" {
+	for start := time.Now(); saved.Present.Checkpoint == ""; {
+		if time.Since(start) > 2*time.Minute {
+			t.Fatal("it is never saved")
+		}
 		<-s.Now().Replaced()
 		text, err := m.store.Read(s.ID, headPart)
 		check(t, err, json.Unmarshal(text, &saved))
@@ -142,7 +145,8 @@ func TestADiskThatFailsIsAnnouncedAndTheSessionStays(t *testing.T) {
 		t.Errorf("a new session gives %v", err)
 	}
 	s.Release()
-	if _, _ = within(s, func() (any, error) { s.retire(0); return nil, nil }); use(t, m, s.ID) != s {
+	s.visit(func() { s.retire(0) })
+	if use(t, m, s.ID) != s {
 		t.Error("it has left memory unsaved")
 	}
 }

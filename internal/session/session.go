@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -76,11 +77,23 @@ func (s *Session) CheckOwner(visitor string) error {
 
 // Do carries out a visitor's command, and returns the state once it has taken effect and been saved.
 func (s *Session) Do(visitor string, command Command) (State, error) {
-	// The page presses play by itself, so that alone does not make a passer-by's session worth keeping.
-	return s.change(visitor, command.Text("type") != "play", func() (string, error) { return command.apply(s) })
+	return s.change(visitor, command.Text("type"), func() (string, error) { return command.apply(s) })
 }
 
-func (s *Session) change(visitor string, worthKeeping bool, apply func() (notice string, err error)) (state State, err error) {
+// wants reports whether the session is to be kept after a type of command. Where there is no room for it, it can
+// still be played and paused.
+func (s *Session) wants(command string) (bool, error) {
+	if s.wanted || command == "play" { // which the page presses by itself
+		return s.wanted, nil
+	}
+	err := s.manager.checkNewEntry(s.owner, 0)
+	if slices.Contains([]string{"pause", "step", "pace"}, command) {
+		return err == nil, nil
+	}
+	return true, err
+}
+
+func (s *Session) change(visitor, command string, apply func() (notice string, err error)) (state State, err error) {
 	if err := s.CheckOwner(visitor); err != nil {
 		return State{}, err
 	}
@@ -88,6 +101,10 @@ func (s *Session) change(visitor string, worthKeeping bool, apply func() (notice
 		return State{}, Refuse(Full, "a session takes %d commands a second at most; slow down", commandsPerSecond)
 	}
 	return within(s, func() (State, error) {
+		wanted, err := s.wants(command)
+		if err != nil {
+			return State{}, err
+		}
 		wasRunning := s.running()
 		notice, err := apply()
 		if err != nil {
@@ -96,7 +113,8 @@ func (s *Session) change(visitor string, worthKeeping bool, apply func() (notice
 		if s.commands++; !wasRunning {
 			s.pace.resume()
 		}
-		s.wanted, s.restingSince, s.nextCharts = s.wanted || worthKeeping, time.Now(), time.Time{}
+		s.wanted = wanted
+		s.restingSince, s.nextCharts = time.Now(), time.Time{}
 		s.training.Observe()
 		s.publish()
 		s.save(false)
@@ -124,8 +142,21 @@ func within[T any](s *Session, do func() (T, error)) (none T, err error) {
 	case a := <-reply:
 		return a.value, a.err
 	case <-s.gone:
+	}
+	select {
+	case a := <-reply: // it was the last thing that the session did
+		return a.value, a.err
+	default:
 		return none, errStopping
 	}
+}
+
+// visit is within, for something that has no result and does not matter if the session has gone.
+func (s *Session) visit(do func()) {
+	_, _ = within(s, func() (any, error) {
+		do()
+		return nil, nil
+	})
 }
 
 // Now returns the latest moment.
@@ -143,9 +174,11 @@ func (s *Session) Watch(visitor string) (watching context.Context, leave func(),
 	}
 	s.viewers.Add(1)
 	if s.guests.Add(guest) == 1 && guest == 1 { // it has been shared
-		_, _ = within(s, func() (bool, error) {
-			s.wanted = true
-			return s.stored || s.save(false), nil
+		s.visit(func() {
+			if !s.wanted && m.checkNewEntry(s.owner, 0) == nil {
+				s.wanted = true
+				s.save(false)
+			}
 		})
 	}
 	watching, cancel := context.WithCancel(s.alive)

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"strings"
 	"time"
@@ -21,43 +18,16 @@ import (
 
 const aboutPart, pixelsPart = "about", "pixels"
 
-// All files that are on their way in or out may take this much of the disk.
-const maxSpooled = 2 * importer.MaxBytes
-
-// Spool returns a temporary file for so many bytes.
-func (m *Manager) Spool(bytes int) (file *os.File, remove func(), err error) {
-	if m.spooled.Add(int64(bytes)) > maxSpooled {
-		err = Refuse(Full, "other large files are on their way; try again in a minute")
-	} else {
-		file, err = m.store.TemporaryFile()
-	}
-	if err != nil {
-		m.spooled.Add(-int64(bytes))
-		return nil, nil, unwritable(err)
-	}
-	return file, func() {
-		_, _ = file.Close(), os.Remove(file.Name()) // what is left is removed at the next start
-		m.spooled.Add(-int64(bytes))
-	}, nil
-}
-
-// CopyFailure explains why a file did not arrive in its spool.
-func CopyFailure(err error) error {
-	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
-		return unwritable(err)
-	}
-	return Refuse(Invalid, "the upload holds no file, or was cut short")
-}
-
 // CheckRoom refuses a visitor who could keep no further upload.
 func (m *Manager) CheckRoom(visitor string) error { return m.checkNewEntry(hashOf(visitor), 0) }
 
 // Import reads files and keeps their images as an upload of the visitor's. Imports go one at a time.
 func (m *Manager) Import(ctx context.Context, visitor string, files []importer.File, progress func(float64)) (*dataset.Source, error) {
-	if err := m.importing.Acquire(ctx, 1); err != nil {
-		return nil, AsInvalid(err)
+	giveBack, err := m.importing.takeUnless(ctx, 1)
+	if err != nil {
+		return nil, err
 	}
-	defer m.importing.Release(1)
+	defer giveBack()
 	collection, err := importer.Read(ctx, files, progress)
 	if err := cmp.Or(AsInvalid(err), AsInvalid(ctx.Err())); err != nil {
 		return nil, err
@@ -107,6 +77,10 @@ func (m *Manager) source(id string) (source *dataset.Source, err error) {
 		var collection dataset.Collection
 		var about []byte
 		entry, _ := m.store.Entry(id)
+		if entry.Bytes() > m.sessionBytes() {
+			err = errNoMemory
+			return nil
+		}
 		if about, err = m.store.Read(id, aboutPart); err == nil {
 			err = decode(about, &collection)
 		}

@@ -23,7 +23,7 @@ var (
 	ErrDamaged = errors.New("its record is damaged")
 )
 
-func chunkName(part string, index int) []byte { return fmt.Appendf(nil, "%s#%d", part, index) }
+func chunkName(part string, index int) string { return fmt.Sprintf("%s#%d", part, index) }
 
 func partOf(chunk string) string { return chunk[:max(0, strings.LastIndex(chunk, "#"))] }
 
@@ -38,7 +38,7 @@ func (s *Store) Read(id, part string) (data []byte, err error) {
 	for index := 0; len(data) < size && err == nil; index++ {
 		err = guarded(func() error {
 			return s.db.View(func(tx *bolt.Tx) error {
-				chunk, ok := unseal(tx.Bucket(partBucket).Bucket([]byte(id)).Bucket(chunkName(part, index)).Get(chunkKey))
+				chunk, ok := unseal(tx.Bucket(partBucket).Bucket([]byte(id)).Bucket([]byte(chunkName(part, index))).Get(chunkKey))
 				if data = append(data, chunk...); !ok {
 					return ErrDamaged
 				}

@@ -145,3 +145,17 @@ func TestAWriteThatFindsNoRoomChangesNothing(t *testing.T) {
 	}
 	check(t, s.Write(put("a", map[string][]byte{"small": noise(1000)})))
 }
+
+func TestARefusedWriteDeletesNothingThatAnotherIsCreating(t *testing.T) {
+	s := open(t, t.TempDir())
+	for n := range 100 {
+		id := fmt.Sprint(n)
+		var refusing sync.WaitGroup
+		refusing.Go(func() { _ = s.Write(Change{ID: id, Edit: func(*Entry) error { return ErrMissing }}) })
+		check(t, s.Write(put(id, map[string][]byte{"head": {1}})))
+		refusing.Wait()
+	}
+	if len(s.Entries()) != 100 {
+		t.Errorf("%d entries are left", len(s.Entries()))
+	}
+}

@@ -22,44 +22,51 @@ type Change struct {
 // write waits for the next transaction. It is a change, or else some chunks that go ahead of one.
 type write struct {
 	Change
-	chunks map[string][]byte // sealed
+	chunks map[string][]byte
 	done   bool
 	err    error
 }
 
 // Write returns once a change is on the disk.
 func (s *Store) Write(change Change) error {
-	next, bytes := &write{Change: Change{ID: change.ID}, chunks: map[string][]byte{}}, 0
-	last := &write{Change: change, chunks: map[string][]byte{}}
-	entry, _ := s.Entry(change.ID)
-	for part, data := range change.Put {
-		for index, chunk := range slices.Collect(slices.Chunk(data, chunkBytes)) {
-			if _, replaces := entry.Parts[part]; replaces {
-				last.chunks[string(chunkName(part, index))] = seal(chunk)
-				continue
+	writes := s.plan(change)
+	for i, w := range writes {
+		if err := s.commit(w); err != nil {
+			if i > 0 {
+				s.abandon(change.ID)
 			}
-			if bytes += len(chunk); bytes > chunkBytes {
-				if err := s.commit(next); err != nil {
-					return s.abandon(change.ID, err)
-				}
-				next, bytes = &write{Change: next.Change, chunks: map[string][]byte{}}, len(chunk)
-			}
-			next.chunks[string(chunkName(part, index))] = seal(chunk)
+			return err
 		}
-	}
-	maps.Copy(last.chunks, next.chunks)
-	if err := s.commit(last); err != nil {
-		return s.abandon(change.ID, err)
 	}
 	return nil
 }
 
-// abandon frees the chunks that went ahead of a new entry's first change. If it cannot, the next Open does.
-func (s *Store) abandon(id string, cause error) error {
-	if _, exists := s.Entry(id); !exists {
-		_ = s.Delete(id)
+// plan sends new parts ahead in small transactions, where nothing refers to them yet. The last write has the rest.
+func (s *Store) plan(change Change) (writes []*write) {
+	entry, _ := s.Entry(change.ID)
+	last := &write{Change: change, chunks: map[string][]byte{}}
+	ahead, bytes := map[string][]byte{}, 0
+	for part, data := range change.Put {
+		_, replaces := entry.Parts[part]
+		for index, chunk := range slices.Collect(slices.Chunk(data, chunkBytes)) {
+			if replaces {
+				last.chunks[chunkName(part, index)] = chunk
+				continue
+			}
+			if bytes+len(chunk) > chunkBytes {
+				writes = append(writes, &write{Change: Change{ID: change.ID}, chunks: ahead})
+				ahead, bytes = map[string][]byte{}, 0
+			}
+			ahead[chunkName(part, index)], bytes = chunk, bytes+len(chunk)
+		}
 	}
-	return cause
+	maps.Copy(last.chunks, ahead)
+	return append(writes, last)
+}
+
+// abandon frees the chunks that went ahead of an entry that never came. If it cannot, the next Open does.
+func (s *Store) abandon(id string) {
+	_ = s.commit(&write{Change: Change{ID: id, Edit: func(*Entry) error { return nil }}}) // which deletes what has no owner
 }
 
 // Delete removes an entry and its parts.
@@ -120,8 +127,8 @@ func (s *Store) transact(group ...*write) (succeeded bool) {
 }
 
 func (s *Store) apply(tx *bolt.Tx, w *write, changed map[string]Entry) error {
-	for name, sealed := range w.chunks {
-		if err := putChunk(tx, w.ID, []byte(name), sealed); err != nil {
+	for name, chunk := range w.chunks {
+		if err := putChunk(tx, w.ID, []byte(name), seal(chunk)); err != nil {
 			return err
 		}
 	}

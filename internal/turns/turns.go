@@ -65,7 +65,11 @@ func (j *Job) Ask(weight float64) <-chan struct{} {
 		j.inQueue, q.crowd = true, q.crowd+1
 		q.onCrowd(q.crowd)
 	}
-	j.weight, q.waiting = weight, append(q.waiting, j)
+	if debt := j.charged - q.clock; debt > 0 { // what was run up at a low weight is forgiven at a high one
+		j.charged = q.clock + debt*min(1, j.weight/weight)
+	}
+	j.weight = weight
+	q.waiting = append(q.waiting, j)
 	q.handOut()
 	return j.turn
 }
