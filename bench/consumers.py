@@ -7,6 +7,7 @@ must give the playground's own outputs, and the exported script must train to th
 docs/exports.md says how to install them.
 """
 
+import gzip
 import importlib.util
 import json
 import re
@@ -65,11 +66,18 @@ CASES = {
 }  # fmt: skip
 
 
-def output_of(*command: str | Path, stdin: str = "") -> str:
-    done = subprocess.run(command, cwd=ROOT, input=stdin, capture_output=True, encoding="utf-8")
+def output_of(*command: str | Path) -> str:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stderr}")
     return done.stdout
+
+
+def tinted_clothes() -> np.ndarray:
+    """Colour images of one's own, which are not square."""
+    raw = gzip.decompress((ROOT / "internal/dataset/data/fashion/train-images-idx3-ubyte.gz").read_bytes())
+    grey = np.frombuffer(raw, np.uint8, offset=16).reshape(-1, 28, 28, 1)[:, :, 4:24]
+    return (grey * np.random.default_rng(0).uniform(0.3, 1, (len(grey), 1, 1, 3))).astype(np.uint8)
 
 
 def difference(theirs: np.ndarray, ours: np.ndarray) -> float:
@@ -104,7 +112,9 @@ def torch_difference(model: torch.nn.Module, path: Path, examples: dict[str, np.
 
 
 def check(name: str, playground: Path, folder: Path) -> bool:
-    lines = output_of(playground, "train", "-", "--json", "--out", folder, stdin=json.dumps(CASES[name]))
+    experiment = folder.with_suffix(".json")
+    experiment.write_text(json.dumps(CASES[name]))
+    lines = output_of(playground, "train", experiment, "--json", "--out", folder)
     last_lines = {line["run"]: line for line in map(json.loads, filter(None, lines.split("\n")))}
     printed = output_of(sys.executable, "-X", "utf8", folder / "train.py")
     results = re.findall(r"^(.*): (?:test error \S+, PSNR (\S+) dB|label error (\S+)%)$", printed, re.MULTILINE)
@@ -137,6 +147,7 @@ def main(names: list[str]) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         playground = Path(scratch, "playground")
         output_of("go", "build", "-o", playground, "./cmd/playground")
+        np.save(Path(scratch, COLOUR), tinted_clothes())
         passed = [check(name, playground, Path(scratch, name)) for name in names]
     return 0 if all(passed) else 1
 
