@@ -2,11 +2,9 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"mime/multipart"
 	"sync"
 	"time"
 
@@ -60,17 +58,12 @@ func kills(data string, n int) {
 }
 
 func (w *worker) work() {
-	var form bytes.Buffer
-	writer := multipart.NewWriter(&form)
-	rig.Must(rig.Must(writer.CreateFormFile("file", "grey-idx3-ubyte")).Write(append([]byte{0, 0, 8, 3, 0, 0, 32, 0, 0, 0, 0, 32, 0, 0, 0, 32}, make([]byte, 8<<20)...)))
-	rig.Must(0, writer.Close())
+	images := append(rig.IDXHeader(8192, 32, 32), make([]byte, 8<<20)...)
 	for err := error(nil); err == nil; time.Sleep(rand.N(100 * time.Millisecond)) {
 		var answer rig.Message
-		var text []byte
 		switch rand.IntN(8) {
 		case 0:
-			if text, err = w.Fetch("POST", "/api/uploads", writer.FormDataContentType(), form.Bytes()); err == nil {
-				rig.Must(0, json.Unmarshal(text, &answer))
+			if answer, err = w.Upload("black-idx", images); err == nil {
 				w.uploads = append(w.uploads, answer.ID)
 			}
 			continue

@@ -35,6 +35,21 @@ func Start(binary, addr, data string) *Server {
 	return &Server{host, command}
 }
 
+// Run returns how long a command took, and the most memory in MB that it was seen to hold.
+func Run(binary string, args ...string) (took time.Duration, megabytes int) {
+	command, start := exec.Command(binary, args...), time.Now()
+	Must(0, command.Start())
+	// The system's own count of a child's memory begins at its parent's.
+	for process := (&Server{command: command}); ; time.Sleep(2 * time.Millisecond) {
+		_, rest, running := strings.Cut(process.read("status"), "VmHWM:")
+		if !running {
+			Must(0, command.Wait())
+			return time.Since(start), megabytes >> 10
+		}
+		Must(fmt.Sscan(rest, &megabytes))
+	}
+}
+
 // Kill is kill -9.
 func (s *Server) Kill() {
 	_, _ = s.command.Process.Kill(), s.command.Wait() // it ends with the signal as its error

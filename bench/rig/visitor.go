@@ -2,9 +2,11 @@ package rig
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"sync"
@@ -31,7 +33,10 @@ type Message struct {
 	Ref, Revision, Step  int
 	Images, Epoch        float64
 	Owner                bool
-	Runs                 []struct{ PSNR float64 }
+	Runs                 []struct {
+		PSNR    float64
+		Figures []string
+	}
 	Experiment           json.RawMessage
 	Goroutines, Sessions int
 }
@@ -78,6 +83,28 @@ func (v Visitor) Ask(path, body string) (answer Message, err error) {
 		err = json.Unmarshal(text, &answer)
 	}
 	return answer, err
+}
+
+// Upload sends one file.
+func (v Visitor) Upload(name string, content []byte) (answer Message, err error) {
+	var form bytes.Buffer
+	writer := multipart.NewWriter(&form)
+	Must(Must(writer.CreateFormFile("file", name)).Write(content))
+	Must(0, writer.Close())
+	text, err := v.Fetch("POST", "/api/uploads", writer.FormDataContentType(), form.Bytes())
+	if err == nil {
+		err = json.Unmarshal(text, &answer)
+	}
+	return answer, err
+}
+
+// IDXHeader is the start of an IDX file of bytes.
+func IDXHeader(sizes ...int) []byte {
+	header := []byte{0, 0, 8, byte(len(sizes))}
+	for _, size := range sizes {
+		header = binary.BigEndian.AppendUint32(header, uint32(size))
+	}
+	return header
 }
 
 // LoadPage fetches all of the page's files.

@@ -13,9 +13,6 @@ import (
 // Versions from 2020, which every runtime reads.
 const onnxVersion, onnxOperatorSet = 7, 13
 
-// onnxOperators names the activations that are one operator each.
-var onnxOperators = map[string]string{"relu": "Relu", "sigmoid": "Sigmoid", "tanh": "Tanh", "linear": "Identity", "softmax": "Softmax"}
-
 // writeONNX writes the layers trained so far. A classifier's decoder no longer fits its encoder, so it answers
 // with its classes' probabilities instead.
 func (s Subject) writeONNX(w io.Writer, run experiment.Run) error {
@@ -65,13 +62,9 @@ func (g *graph) addLayers(part string, layers ae.Network, x, last string) {
 		g.addTensor(bias)
 		transposeWeight := message{}.text(attributeName, "transB").number(attributeInt, 1).number(attributeType, intAttribute)
 		g.addNode(node("Gemm", sums, x, weight.name, bias.name).bytes(nodeAttribute, transposeWeight))
-		switch operator, known := onnxOperators[layer.F.Name]; {
-		case known:
-			g.addNode(node(operator, y, sums))
-		case layer.F == ae.SiLU:
-			g.addNode(node("Sigmoid", sums+".gate", sums))
-			g.addNode(node("Mul", y, sums, sums+".gate"))
-		default:
+		if spelt, known := spellings[layer.F.Name]; known {
+			spelt.onnx(g, y, sums)
+		} else {
 			g.err = fmt.Errorf("ONNX has no operator for %s", layer.F.Name)
 		}
 		x = y

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/template"
 
+	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
 )
 
@@ -61,6 +62,15 @@ func (s script) Reconstructs() bool { return s.Ever("labels", 0) || s.Uses("pret
 // Changes reports whether the script has live changes to make.
 func (s script) Changes() bool {
 	return slices.ContainsFunc(s.itineraries, func(it experiment.Itinerary) bool { return s.changes(it) != "{}" })
+}
+
+// Activations writes a dict of them all, so that a student can try another.
+func (script) Activations() string {
+	var members []string
+	for _, f := range ae.Activations {
+		members = append(members, python(f.Name)+": "+spellings[f.Name].torch)
+	}
+	return "{" + strings.Join(members, ", ") + "}"
 }
 
 // field is a member of the script's class Run.

@@ -18,14 +18,14 @@ type inMemory struct{ io.ReaderAt }
 func (inMemory) Close() error { return nil }
 
 // upload brings in twelve images of 5×5 in two classes.
-func upload(t *testing.T, m *Manager, visitor string) (id string) {
+func upload(t *testing.T, m *Manager) (id string) {
 	t.Helper()
 	table := []byte("label" + strings.Repeat(",pixel", 25) + "\n")
 	for i := range 12 {
 		table = fmt.Appendf(table, "%d%s\n", i%2, strings.Repeat(fmt.Sprintf(",%d,255,%d,%d,0", 20*i, 250-7*i, i*i), 5))
 	}
 	file := importer.File{Name: "mine.csv", Size: int64(len(table)), Open: func() (importer.Content, error) { return inMemory{bytes.NewReader(table)}, nil }}
-	source, err := m.Import(t.Context(), visitor, []importer.File{file}, nil)
+	source, err := m.Import(t.Context(), owner, []importer.File{file}, nil)
 	check(t, err)
 	return source.Name
 }
@@ -51,7 +51,7 @@ func TestACopyCarriesOnFromTheWeightsAndTheLessonStep(t *testing.T) {
 
 func TestAnUploadIsOnlyForItsOwnerAndThoseWhoCopyItsSession(t *testing.T) {
 	m := newManager(t, DefaultLimits)
-	id := upload(t, m, owner)
+	id := upload(t, m)
 	s := create(t, m, quick)
 	if state := do(t, s, `{"type": "set", "suit": true, "set": {"dataset": "`+id+`"}}`); state.Inputs != 25 || state.Data.Label != "mine.csv" {
 		t.Fatalf("the session is %+v", state)
@@ -107,7 +107,7 @@ func TestEachLimitRefusesOnePastItAndSaysWhatToDo(t *testing.T) {
 		limits := DefaultLimits
 		tighten(&limits)
 		m := newManager(t, limits)
-		s, _ := create(t, m, quick), upload(t, m, owner)
+		s, _ := create(t, m, quick), upload(t, m)
 		if _, err := s.Copy(owner); reason(err) != Full || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "My sessions") {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -186,7 +186,7 @@ func TestWatchedSessionsGoFirstAndUnwatchedOnesYield(t *testing.T) {
 
 func TestImagesThatAPassingSessionUsesCannotBeDeleted(t *testing.T) {
 	m := newManager(t, DefaultLimits)
-	id := upload(t, m, owner)
+	id := upload(t, m)
 	e, err := m.Finder(owner).Parse([]byte(`{"dataset": "` + id + `"}`))
 	check(t, err)
 	s, err := m.Create(e, owner, true)

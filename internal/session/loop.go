@@ -119,8 +119,13 @@ func (s *Session) chores() []chore {
 		{!running && s.training.Unscored(), s.restingSince.Add(scoreAfter), func() { s.training.ScoreStopped(); s.publish() }},
 		{running || s.warning != "", s.nextSave, func() { s.save(s.checkpointIsDue()) }},
 		{!running && s.wanted && s.Present.CheckpointStep != s.steps(), s.restingSince.Add(saveAfter), func() { s.save(true) }},
-		{!running || !s.wanted, s.manager.idleAt(s), func() { s.retire(s.manager.limits.Idle) }},
+		{!running || !s.wanted || s.crowdedOut(), s.manager.idleAt(s), func() { s.retire(s.manager.limits.Idle) }},
 	}
+}
+
+// crowdedOut is true of a session that nobody watches, while watched ones fill the cores. It would hardly move.
+func (s *Session) crowdedOut() bool {
+	return s.viewers.Load() == 0 && s.manager.watchedAndTraining() >= runtime.GOMAXPROCS(0)
 }
 
 func (s *Session) untilNextChore() time.Duration {

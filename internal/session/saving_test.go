@@ -204,7 +204,7 @@ func writeNewFixture(t *testing.T, folder string) {
 	m := newManager(t, DefaultLimits)
 	s := create(t, m, quick)
 	do(t, s, openHomework(), `{"type": "answer", "answer": {"note": "mine"}}`, "step")
-	do(t, s, `{"type": "load", "experiment": {"dataset": "`+upload(t, m, owner)+`", "batch": 4, "runs": [{"layers": [48], "tied": false}, {"layers": [3, 2], "pretrain": 1}]}}`,
+	do(t, s, `{"type": "load", "experiment": {"dataset": "`+upload(t, m)+`", "batch": 4, "runs": [{"layers": [48], "tied": false}, {"layers": [3, 2], "pretrain": 1}]}}`,
 		"step", "step", `{"type": "set", "set": {"rate": 0.05}}`, "step", "step")
 	check(t, m.Rename(owner, store.Session, s.ID, "Kept"))
 	m = restarted(t, m)
