@@ -108,6 +108,23 @@ func TestADataSetBringsItsSettings(t *testing.T) {
 	}
 }
 
+func TestWhatIsTooLargeIsRefusedOrMadeToFit(t *testing.T) {
+	e := parse(t, `{"layers": [1000], "tied": false, "runs": [{}, {"layers": [8]}]}`)
+	for text, want := range map[string]string{
+		`{"set": {"batch": 60000}}`:                         "batch size is now 19409",
+		`{"set": {"layers": [4096, 4096, 2]}}`:              "2112 units",
+		`{"run": 1, "set": {"layers": [4096, 4096]}}`:       "3008 units",
+		`{"set": {"layers": [4096, 4096], "batch": 60000}}`: "2112 units. The batch size",
+	} {
+		if _, err := edit(t, e, 3, text, false); err == nil {
+			t.Errorf("without suit, %s is accepted", text)
+		}
+		if outcome, err := edit(t, e, 3, text, true); err != nil || !strings.Contains(outcome.Notice, want) {
+			t.Errorf("%s gives the notice %q and the error %v", text, outcome.Notice, err)
+		}
+	}
+}
+
 // offered lists the values that the page's control for a setting offers.
 func offered(setting Setting) (values []any) {
 	for _, choice := range setting.Choices {

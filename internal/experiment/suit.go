@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -26,30 +27,82 @@ func suit(before, e Experiment, edit Edit) (suited Experiment, notice string) {
 		e = e.with(nil, asTheyAre).with(edit.Run, edit.Set)
 	}
 	e, remedied := withCompanions(before, e, edit, chosen)
+
 	was, is := before.initial(), e.initial()
-	_, sparsityChosen := chosen["beta"]
-	switch preset := e.Preset(kindOf(is)); {
-	case was[0].Dataset != is[0].Dataset && was[0].Shape() == is[0].Shape():
-		if chosen["epochs"] == nil { // an epoch is another length now
-			remedied["epochs"] = preset.Experiment.Top["epochs"]
-			e = e.with(nil, Values{"epochs": remedied["epochs"]})
-		}
-	case was[0].Dataset != is[0].Dataset:
-		e, notice = preset.Experiment.with(nil, edit.Set), "These settings suit the new data. "+preset.Note
-	case (sparsityChosen || remedied["beta"] != nil) && preset.Kind == "sparse" && edit.Run == nil && slices.ContainsFunc(is, Settings.lacksSigmoid):
-		sameData := Values{"seed": e.Top["seed"], "train_size": e.Top["train_size"], "holdout": e.Top["holdout"]}
-		if e = preset.Experiment.with(nil, sameData).with(nil, edit.Set); edit.Runs != nil {
-			e.Runs = edit.Runs
-		}
-		remedied = is[0].differences(e.initial()[0])
-		maps.DeleteFunc(remedied, func(name string, _ any) bool { return name == "code" || strings.HasPrefix(name, "test_") })
+	preset := e.Preset(kindOf(is))
+	newData := was[0].Dataset != is[0].Dataset
+	sparsityForAll := edit.Run == nil && (chosen["beta"] != nil || remedied["beta"] != nil)
+	switch {
+	case newData && was[0].Shape() != is[0].Shape():
+		e = preset.Experiment.with(nil, edit.Set)
+		notice = "These settings suit the new data. " + preset.Note
+	case newData && chosen["epochs"] == nil: // the networks still fit, but an epoch is another length
+		remedied["epochs"] = preset.Experiment.Top["epochs"]
+		e = e.with(nil, Values{"epochs": remedied["epochs"]})
+	case sparsityForAll && preset.Kind == "sparse" && slices.ContainsFunc(is, Settings.lacksSigmoid):
+		e, remedied = madeSparse(e, preset, edit)
 		notice = "Sparsity needs sigmoid units. " + preset.Note
 	}
+
 	e = resolveConflicts(e, chosen, remedied)
 	if len(remedied) > 0 {
-		notice = strings.TrimSpace(notice + " To make that work: " + Describe(remedied) + ".")
+		notice += " To make that work: " + Describe(remedied) + "."
 	}
-	return e, notice
+	e, narrowed := withinWeightLimit(e)
+	e, reduced := withinActivationLimit(e)
+	return e, strings.TrimSpace(notice + narrowed + reduced)
+}
+
+// madeSparse applies an edit to the sparse preset instead, on the same images, and returns what that changes.
+func madeSparse(e Experiment, preset Preset, edit Edit) (sparse Experiment, changed Values) {
+	sameImages := Values{"seed": e.Top["seed"], "train_size": e.Top["train_size"], "holdout": e.Top["holdout"]}
+	sparse = preset.Experiment.with(nil, sameImages).with(nil, edit.Set)
+	if edit.Runs != nil {
+		sparse.Runs = edit.Runs
+	}
+	changed = e.initial()[0].differences(sparse.initial()[0])
+	maps.DeleteFunc(changed, func(name string, _ any) bool { return name == "code" || strings.HasPrefix(name, "test_") })
+	return sparse, changed
+}
+
+// withinWeightLimit narrows the widest layers until the weights fit. Runs that had the same layers still do.
+func withinWeightLimit(e Experiment) (narrowed Experiment, notice string) {
+	const stride = 64
+	for {
+		runs, widest := e.initial(), 0
+		for _, s := range runs {
+			widest = max(widest, slices.Max(s.Layers))
+		}
+		if weights, _ := size(runs); weights <= MaxWeights || widest <= stride {
+			return e, notice
+		}
+		most := (widest - 1) / stride * stride
+		e = e.with(nil, nil) // a copy
+		for _, values := range append([]Values{e.Top}, e.Runs...) {
+			if layers, ok := values["layers"].([]int); ok {
+				values["layers"] = noWiderThan(most, layers)
+			}
+		}
+		notice = fmt.Sprintf(" All runs together may have %d million weights, so the widest layers now have %d units.", MaxWeights/1_000_000, most)
+	}
+}
+
+func noWiderThan(most int, layers []int) (narrowed []int) {
+	for _, units := range layers {
+		narrowed = append(narrowed, min(units, most))
+	}
+	return narrowed
+}
+
+// withinActivationLimit reduces the batch to the largest whose values fit.
+func withinActivationLimit(e Experiment) (reduced Experiment, notice string) {
+	runs := e.initial()
+	_, activations := size(runs)
+	if activations <= MaxActivations {
+		return e, ""
+	}
+	batch := MaxActivations / (activations / runs[0].batchSize())
+	return e.with(nil, Values{"batch": batch}), fmt.Sprintf(" The batch size is now %d, the most that fits with these layers.", batch)
 }
 
 // withCompanions adds what a choice would be pointless without, and returns that too.
