@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -67,15 +68,26 @@ func confusion(s scene) render.Figure {
 		X:     render.Axis{Label: fmt.Sprintf("answer, for %d test images", len(sample.Picks)), Min: -0.5, Max: float64(n) - 0.5},
 		Y:     render.Axis{Label: "true class", Min: -0.5, Max: float64(n) - 0.5},
 	}
-	for class, name := range classes {
+	every, diagonal, strongest := 1, s.theme.Faint, 0.55
+	if n > 10 { // only as many are named as there is room for
+		every = 1 + n*2*s.Type/min(s.Width/2, cmp.Or(s.Height, s.Width/2))
+	}
+	if n > 30 { // the cells are too small for numbers, so colour says it all
+		diagonal, strongest = s.theme.Muted, 1
+	}
+	for class := 0; class < n; class += every {
+		name := classes[class]
 		short := []rune(name)
 		chart.X.Ticks = append(chart.X.Ticks, render.Tick{Value: float64(class), Label: string(short[:min(len(short), max(1, s.Width/(8*s.Type)))])})
 		chart.Y.Ticks = append(chart.Y.Ticks, render.Tick{Value: float64(n - 1 - class), Label: name})
 	}
 	for i, count := range counts {
 		cell := render.Cell{At: render.XY{X: float64(i % n), Y: float64(n - 1 - i/n)}, Words: render.Words{Color: s.theme.Ink}}
-		if cell.Fill = s.theme.Faint; i/n != i%n {
-			cell.Fill = s.theme.Paper.Towards(s.theme.Alert, 0.55*float64(count)/float64(max(1, counts[worst])))
+		if count == 0 && i/n != i%n {
+			continue
+		}
+		if cell.Fill = diagonal; i/n != i%n {
+			cell.Fill = s.theme.Paper.Towards(s.theme.Alert, strongest*float64(count)/float64(counts[worst]))
 		}
 		if count > 0 {
 			cell.Words.Text = strconv.Itoa(count)

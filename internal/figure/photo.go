@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
@@ -19,7 +20,9 @@ func photo(s scene) render.Figure {
 		}
 		row.Tiles = append(row.Tiles, render.Tile{Picture: render.Plain(values, clean.Width, clean.Height), Caption: caption})
 	}
-	add(s.muted("noisy"), noisy)
+	if !slices.Equal(noisy, clean.Values) {
+		add(s.muted("noisy"), noisy)
+	}
 	for _, run := range s.shown {
 		add(s.title(run), s.DenoisePhoto(noisy, run.Model.Network()))
 	}

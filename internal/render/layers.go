@@ -55,14 +55,29 @@ func (l *layers) Plot(canvas draw.Canvas, p *plot.Plot) {
 		}
 	}
 	l.drawLabels(canvas, labels)
+	l.drawTags(canvas, place)
+}
+
+// drawTags draws every tag of a few. Of many, it leaves out those that would cover an earlier one.
+func (l *layers) drawTags(canvas draw.Canvas, place func(XY) vg.Point) {
+	var drawn []vg.Rectangle
 	for _, tag := range l.Tags {
 		style, at := l.view.style(tag.Words.Color, tag.Words.Bold), place(tag.At)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
 		half := vg.Point{X: style.Width(tag.Words.Text)/2 + 3*px, Y: 0.6 * style.Font.Size}
+		box := vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}
+		if len(l.Tags) > len(l.view.Theme().Classes) && slices.ContainsFunc(drawn, func(other vg.Rectangle) bool { return overlap(box, other) }) {
+			continue
+		}
+		drawn = append(drawn, box)
 		canvas.SetColor(tag.Fill)
-		canvas.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
+		canvas.Fill(box.Path())
 		canvas.FillText(style, at, tag.Words.Text)
 	}
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }
 
 func (l *layers) drawSeries(canvas draw.Canvas, series Series, points []vg.Point) {
@@ -145,22 +160,29 @@ func (l *layers) drawMarks(canvas draw.Canvas, place func(XY) vg.Point) {
 // drawLabels moves apart the labels that would overlap: down from the top, then back up from the bottom.
 func (l *layers) drawLabels(canvas draw.Canvas, labels []endLabel) {
 	height := vg.Length(l.view.Type) * 1.1 * px
-	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(b.end.Y, a.end.Y) })
 	for i := range labels {
 		labels[i].Label = l.view.shorten(labels[i].Label, labels[i].bold(), l.labelRoom)
 		labels[i].end = vg.Point{X: min(canvas.Max.X, labels[i].end.X), Y: max(canvas.Min.Y, min(canvas.Max.Y, labels[i].end.Y))}
 		if labels[i].at = labels[i].end.Add(vg.Point{X: labelGap * px}); labels[i].Style == Dots { // clear of a line through it
-			labels[i].at = labels[i].end.Add(vg.Point{X: 4 * px, Y: 0.8 * height})
+			labels[i].at = labels[i].end.Add(vg.Point{X: 0.55 * height, Y: 0.8 * height})
 		}
 	}
-	collide := func(a, b endLabel) bool {
-		end := func(e endLabel) vg.Length { return e.at.X + vg.Length(l.view.widthOf(e.Label, e.bold()))*px }
-		return a.at.X < end(b) && b.at.X < end(a)
+	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(b.at.Y, a.at.Y) })
+	right := func(e endLabel) vg.Length { return e.at.X + vg.Length(l.view.widthOf(e.Label, e.bold()))*px }
+	collide := func(a, b endLabel) bool { return a.at.X < right(b) && b.at.X < right(a) }
+	coversDot := func(e, dot endLabel) bool {
+		across := e.at.X < dot.end.X+height/2 && dot.end.X-height/2 < right(e)
+		return dot.Style == Dots && across && math.Abs(float64(e.at.Y-dot.end.Y)) < 0.7*float64(height)
 	}
 	for i := range labels {
 		for _, above := range labels[:i] {
 			if collide(above, labels[i]) {
 				labels[i].at.Y = min(labels[i].at.Y, above.at.Y-height)
+			}
+		}
+		for _, dot := range labels {
+			if coversDot(labels[i], dot) {
+				labels[i].at.Y = dot.end.Y - 0.8*height
 			}
 		}
 	}
