@@ -55,7 +55,9 @@ func drawing(s scene) render.Figure {
 			tiles[i].Caption = s.muted("%s", caption)
 		}
 	}
-	return sheet.Figure(s.View, alt)
+	figure := sheet.Figure(s.View, alt)
+	figure.Data = pen.Blank // so that the pad has the same colours
+	return figure
 }
 
 // cleanError is a run's error on clean test images.

@@ -11,6 +11,9 @@ const ERASER = 0.16; // as wide as the server's
 const NEAREST = 0.012; // closer points add nothing
 const MOST_NUMBERS = 4000; // which keeps a drawing inside the server's limit
 
+/** @param {number} brightness from 0 to 1 */
+const grey = (brightness) => `hsl(0 0% ${100 * brightness}%)`;
+
 /** A pad that takes strokes from a mouse, a finger or the keyboard. */
 class Pad {
   /** @type {number[][]} each is x, y, x, y, … */
@@ -18,6 +21,7 @@ class Pad {
   erasing = false;
   picture = "";
   #canvas = make("canvas", { width: PAD, height: PAD });
+  #blank = 0;
   #down = false;
   #at = [0.5, 0.5];
   #image = newFigure(() => (this.erasing ? { name: "clean", image: app.view.image, picture: app.view.picture } : undefined));
@@ -54,6 +58,12 @@ class Pad {
     };
   }
 
+  /** @param {number} brightness of the data's pixels where nothing is drawn */
+  setBlank(brightness) {
+    this.#blank = brightness;
+    this.element.style.background = grey(brightness);
+  }
+
   /** @param {boolean} erasing @param {string} picture the visitor's own, to erase from instead of a test image */
   clear(erasing = this.erasing, picture = this.picture) {
     [this.strokes, this.erasing, this.picture] = [[], erasing, picture];
@@ -80,8 +90,8 @@ class Pad {
     const [fromX, fromY] = stroke.length > 0 ? stroke.slice(-2) : at;
     if (stroke.length > 0 && Math.hypot(x - fromX, y - fromY) < NEAREST) return;
     stroke.push(x, y);
-    const blank = app.state.data.patches ? "#808080" : "#000";
-    Object.assign(ink, { lineCap: "round", lineWidth: PAD * (this.erasing ? ERASER : PEN), strokeStyle: this.erasing ? blank : "#fff" });
+    const strokeStyle = grey(this.erasing ? this.#blank : Number(this.#blank < 1));
+    Object.assign(ink, { lineCap: "round", lineWidth: PAD * (this.erasing ? ERASER : PEN), strokeStyle });
     ink.stroke(new Path2D(`M ${PAD * fromX} ${PAD * fromY} L ${PAD * x} ${PAD * y + 0.01}`));
     app.look({});
   }
@@ -112,6 +122,8 @@ export function draw() {
     image: app.view.image,
     picture: app.view.picture,
   });
+  const results = newFigure(query);
+  results.onframe = ({ data }) => pad.setBlank(Number(data ?? 0));
   const modes = [button("Draw your own", () => pad.clear(false, "")), button("Erase part of an image", () => pad.clear(true, ""))];
   const images = gallery("Image", "image");
   const side = make(
@@ -127,7 +139,7 @@ export function draw() {
     ),
   );
   return {
-    elements: [make("div", { className: "beside" }, side, newFigure(query)), images],
+    elements: [make("div", { className: "beside" }, side, results), images],
     query,
     update() {
       if (pad.picture !== app.view.picture) return pad.clear(Boolean(app.view.picture), app.view.picture);
