@@ -175,3 +175,27 @@ func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestADoubleClickNeitherClosesItsDialogNorUndoesTooMuch(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.finish()
+	p.click("Reset")
+	p.await(`state.undos === 1`)
+	p.run(`[1, 2].forEach(() => named("button", "Undo").click())`)
+	p.await(`state.undos === 0`)
+	p.run(`app.send({ type: "keep" })`) // which is answered after both
+	p.await(`!$(".notice.error")`)
+
+	const clickOutside = `($("dialog").dispatchEvent(new MouseEvent("mousedown", { detail: %d })), Boolean($("dialog[open]")))`
+	p.click("Lessons")
+	p.await(`$("dialog[open]")`)
+	if second, single := p.run(clickOutside, 2), p.run(clickOutside, 1); second != "true" || single != "false" {
+		t.Errorf("the dialog is open after a second click: %s, and after a single one: %s", second, single)
+	}
+}
+
+func TestPointingAtAPictureDoesNotCoverIt(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("The encoder's formulas")
+	p.await(`app.view.formulas && shown("[data-opens]").every((cover) => getComputedStyle(cover).backgroundColor === "rgba(0, 0, 0, 0)")`)
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"autoencoder-playground/internal/dataset"
@@ -57,6 +58,7 @@ func (e Experiment) Preset(kind string) (found Preset) {
 	}
 	if e.source.Own != nil {
 		found.Experiment = found.Experiment.movedTo(e)
+		found.Note = strings.Replace(found.Note, "1,000 labels", "labels", 1) // there may be fewer
 	}
 	return found
 }

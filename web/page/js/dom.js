@@ -114,7 +114,11 @@ export function showDialog(title, className, ...content) {
   closeDialog();
   const close = iconButton("close", "Close", () => dialog.close());
   const dialog = make("dialog", { className, ariaLabel: title }, make("header", {}, make("h2", {}, title), close), ...content);
-  dialog.setAttribute("closedby", "any");
+  // A click outside closes it, but not the second half of the double click that opened it.
+  dialog.onmousedown = ({ target, detail, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && detail < 2 && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  };
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();

@@ -1,7 +1,7 @@
 // The Lessons dialog: the server's lessons, a lesson file, and the present view as a step of a new one.
 
 import { app } from "./app.js";
-import { copyButton, make, showDialog } from "./dom.js";
+import { copyButton, fileButton, make, showDialog } from "./dom.js";
 import { briefExperiment } from "./links.js";
 
 export function showLibrary() {
@@ -20,9 +20,7 @@ export function showLibrary() {
     };
     return make("li", {}, link, make("span", {}, ` · ${steps} ${steps === 1 ? "step" : "steps"}`));
   });
-  const file = make("input", { type: "file", accept: ".md,.markdown,.txt", ariaLabel: "Open a lesson file" });
-  file.onchange = () => {
-    const [chosen] = file.files ?? [];
+  const file = fileButton("Open a lesson file…", { accept: ".md,.markdown,.txt" }, ([chosen]) => {
     if (chosen.size > app.catalogue.limits.lesson_bytes) {
       dialog.close();
       return app.notify(`${chosen.name} is too large to be a lesson.`, true);
@@ -30,13 +28,13 @@ export function showLibrary() {
     const reader = new FileReader();
     reader.onload = () => open({ name: chosen.name, markdown: reader.result });
     reader.readAsText(chosen);
-  };
+  });
   const step = make("textarea", { value: viewAsStep(), readOnly: true, rows: 4, ariaLabel: "This view as a lesson step" });
   const dialog = showDialog(
     "Lessons",
     "library",
     make("ol", {}, ...items),
-    make("section", {}, make("h3", {}, "Open a lesson file"), file),
+    file,
     make(
       "section",
       {},

@@ -21,7 +21,7 @@ export function showMine() {
         list("Images", "None yet. Drop files on the page to train on your own.", uploads, (u) => row("uploads", u, refresh)),
       );
     } catch (error) {
-      problem.textContent = `Nothing was changed: ${reasonOf(error)}.`;
+      problem.textContent = `${change ? "Nothing was changed" : "They cannot be listed"}: ${reasonOf(error)}.`;
     }
   };
   const footer = make(
@@ -45,7 +45,7 @@ function row(kind, { id, name, summary, saved, bytes }, refresh) {
   const box = make("input", { value: name, placeholder: summary, maxLength: 80, ariaLabel: `Name of ${name}`, title: "Type to rename" });
   box.onchange = () =>
     request(path, JSON.stringify({ name: box.value }), "PATCH").then(
-      () => id === app.value("dataset") && app.state.owner && app.send({ type: "keep" }), // whose answer has the new name
+      () => (id === app.value("dataset") && app.state.owner ? app.send({ type: "keep" }) : undefined), // whose answer has the new name
       (error) => refresh(Promise.reject(error)),
     );
   const remove = button("Delete", () => remove.replaceWith(confirm), { ariaLabel: `Delete ${name}` });

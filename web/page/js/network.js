@@ -39,7 +39,7 @@ export class Network extends Part {
     const widths = [state.inputs, ...run.settings.layers];
     const part = (/** @type {string} */ selector) => find(this, selector, HTMLElement);
     const count = (/** @type {number} */ n) => `· ${grouped(n)} ${n === 1 ? "number" : "numbers"}`;
-    setText(part(".hint"), hint(run.settings, phase));
+    setText(part(".hint"), (part(".hint").title = hint(run.settings, phase)));
     this.classList.toggle("lit", view.lit.includes("network"));
     for (const symbol of /** @type {const} */ (["code", "output"])) {
       rebuild(part(`[data-symbol=${symbol}]`), view.notation, () => [
@@ -77,8 +77,7 @@ function open(tool) {
 /** @param {Run["settings"]} settings @param {Phase} phase */
 function hint(settings, phase) {
   if (phase.classifies) return `The encoder and a softmax learn from ${grouped(Number(settings.labels))} labelled images.`;
-  if (app.state.step === 0 || app.view.step === 0)
-    return "Nothing is learned yet. The output starts near the mean image because its biases are set to that.";
+  if (app.state.step === 0 || app.view.step === 0) return "Nothing is learned yet: the output's biases start at the mean image.";
   if (phase.layer > 0)
     return `Pre-training: layer ${phase.layer} learns to reconstruct ${phase.layer > 1 ? "the codes of the frozen layers below" : "the images"}.`;
   return settings.dataset === "spiral"
@@ -93,8 +92,8 @@ function hint(settings, phase) {
  */
 function wedge({ from, to, role }, widest) {
   const inset = (/** @type {number} */ width) => `${40 * (1 - (width / widest) ** 0.35)}%`;
-  const title = `${from} → ${to} ${role}`;
-  const element = make("div", { className: `layer ${role}`, title }, make("span", {}, `${from} → ${to}`), make("b", {}, role));
+  const sizes = `${grouped(from)} → ${grouped(to)}`;
+  const element = make("div", { className: `layer ${role}`, title: `${sizes} ${role}` }, make("span", {}, sizes), make("b", {}, role));
   element.style.setProperty("--from", inset(from));
   element.style.setProperty("--to", inset(to));
   return element;

@@ -59,7 +59,7 @@ export async function bringImages(chosen) {
       button("Cancel", () => dialog.close()),
     ),
   );
-  dialog.setAttribute("closedby", "closerequest"); // a stray click must not throw a long import away
+  dialog.onmousedown = null; // a stray click must not throw a long import away
   dialog.addEventListener("close", () => cancelling.abort());
   /** @type {(what: string, fraction: number) => void} */
   const report = (what, fraction) => {

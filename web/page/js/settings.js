@@ -1,7 +1,7 @@
 import { app, Part } from "./app.js";
 import { Compare } from "./compare.js";
 import { Control } from "./control.js";
-import { button, find, make, setText } from "./dom.js";
+import { button, find, grouped, make, setText } from "./dom.js";
 import { Noise } from "./noise.js";
 import { chooseImages } from "./own-images.js";
 import { capitalised, chips, inWords } from "./widgets.js";
@@ -21,7 +21,7 @@ const FOLDED = {
   network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
   sparsity: () => listed(onOrOff("beta", "penalty on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
-  training: () => listed(shared("optimizer"), `${shared("epochs")} ${app.value("epochs") === 1 ? "epoch" : "epochs"}`),
+  training: () => listed(shared("optimizer"), `${grouped(Number(app.value("epochs")))} ${app.value("epochs") === 1 ? "epoch" : "epochs"}`),
 };
 
 /** Every setting. A few are in view, and the rest unfold. */

@@ -8,12 +8,13 @@ import { Timeline } from "./timeline.js";
 export class Transport extends Part {
   #play = button("", () => playOrPause(), { className: "play" });
   #step = button("Step", stepOnce, { title: "Train on one batch" });
-  #undo = button("Undo", () => app.send({ type: "undo" }), { title: "Go back to what was trained before the last restart" });
-  #redo = button("Redo", () => app.send({ type: "redo" }), { title: "Return to the restart that was undone" });
+  #undo = button("Undo", () => this.#travel("undo"), { title: "Go back to what was trained before the last restart" });
+  #redo = button("Redo", () => this.#travel("redo"), { title: "Return to the restart that was undone" });
   #pace = make("select", { ariaLabel: "Pace", onchange: () => app.send({ type: "pace", pace: this.#pace.value }) });
   #epoch = make("b");
   #detail = make("span");
   #buttons = make("fieldset");
+  #travelling = false;
 
   build() {
     this.#pace.append(...app.catalogue.paces.map(({ name, help }) => make("option", { value: name, title: help }, `Pace: ${name}`)));
@@ -27,6 +28,14 @@ export class Transport extends Part {
     );
     this.#buttons.append(this.#play, this.#step, reset, this.#undo, this.#redo, this.#pace);
     this.append(this.#buttons, new Timeline(), make("p", { className: "readout" }, this.#epoch, this.#detail), slides);
+  }
+
+  /** One at a time, since only the answer says whether there is another. @param {"undo" | "redo"} type */
+  async #travel(type) {
+    if (this.#travelling) return;
+    this.#travelling = true;
+    await app.send({ type });
+    this.#travelling = false;
   }
 
   update() {
