@@ -75,7 +75,8 @@ func (s *site) start(t *testing.T, address, folder string) {
 	library, lessonError := lesson.Load(web.Lessons, "lessons")
 	listener, listenError := net.Listen("tcp", address)
 	var storeError error
-	if s.saved, storeError = store.Open(folder); errors.Join(lessonError, listenError, storeError) != nil {
+	s.saved, storeError = store.Open(folder)
+	if errors.Join(lessonError, listenError, storeError) != nil {
 		t.Fatal(lessonError, listenError, storeError)
 	}
 	s.sessions = session.NewManager(s.saved, session.DefaultLimits, library)

@@ -117,7 +117,8 @@ func TestAxeFindsNothingSerious(t *testing.T) {
 		"Export", "Close", "My sessions", "Close", "Your own…", "Close",
 		"Draw your own", "Code map", "Sliders", "Switch between light and dark", "Walk", "Build up", "One unit", "Slow motion", "Present",
 	} {
-		if p.click(name); name != "Close" {
+		p.click(name)
+		if name != "Close" {
 			p.await(`!["Share", "Export"].includes(%q) || $("dialog[open]")`, name) // which first ask the server
 			check(name)
 		}

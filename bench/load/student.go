@@ -24,7 +24,8 @@ type student struct {
 func attend(host string, active bool, measureFrom, until time.Time) (s student) {
 	opened, visitor := time.Now(), rig.NewVisitor(host)
 	defer visitor.CloseIdleConnections()
-	if s.err = visitor.LoadPage(); s.err != nil {
+	s.err = visitor.LoadPage()
+	if s.err != nil {
 		return s
 	}
 	state, err := visitor.Ask("/api/sessions?passing=true", rig.Opening)
@@ -51,7 +52,8 @@ func attend(host string, active bool, measureFrom, until time.Time) (s student) 
 		text, err := v.NextText()
 		switch id := rig.FrameID(text); {
 		case err != nil:
-			if s.longestWait = max(s.longestWait, time.Since(lastPicture)); time.Now().Before(until) {
+			s.longestWait = max(s.longestWait, time.Since(lastPicture))
+			if time.Now().Before(until) {
 				s.err = err
 			}
 			return s
@@ -60,7 +62,8 @@ func attend(host string, active bool, measureFrom, until time.Time) (s student) 
 		case id == "triples":
 			s.longestWait, lastPicture = max(s.longestWait, time.Since(lastPicture)), time.Now()
 		case id == "":
-			if state = (rig.Message{}); json.Unmarshal(text, &state) != nil || state.Type == "error" {
+			state = (rig.Message{})
+			if json.Unmarshal(text, &state) != nil || state.Type == "error" {
 				return student{err: errors.New(string(text))}
 			}
 			if at, ok := sent.Load(state.Ref); ok {

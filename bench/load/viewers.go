@@ -28,7 +28,8 @@ func viewers(data string, n int) {
 	var watching sync.WaitGroup
 	crowd, frames := make([]*rig.Viewer, n+stalled), make([]map[string]float64, n)
 	for i := range crowd {
-		if crowd[i] = rig.Must(rig.NewVisitor(server.Host).Watch(id, *density)); i < n {
+		crowd[i] = rig.Must(rig.NewVisitor(server.Host).Watch(id, *density))
+		if i < n {
 			frames[i] = map[string]float64{}
 			watching.Go(func() {
 				for text, err := crowd[i].NextText(); err == nil; text, err = crowd[i].NextText() {

@@ -76,7 +76,8 @@ func (v viewer) atFullPace(reached func(rig.Message) bool) (imagesPerSecond, fra
 	var last rig.Message
 	for !reached(last) {
 		text := rig.Must(v.NextText())
-		if frames[rig.FrameID(text)]++; rig.FrameID(text) == "" {
+		frames[rig.FrameID(text)]++
+		if rig.FrameID(text) == "" {
 			rig.Must(0, json.Unmarshal(text, &last))
 		}
 	}

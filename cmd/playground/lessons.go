@@ -39,7 +39,8 @@ func checkLessons(ctx context.Context, args []string, c console) error {
 	for _, l := range library {
 		for v := range l.Check(ctx, *seeds, limit) {
 			outcome := "ok   "
-			if held++; !v.Holds {
+			held++
+			if !v.Holds {
 				outcome, held, failed = "FALSE", held-1, failed+1
 			}
 			values := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.4g", v.Values), "[]"), " ", " < ")

@@ -220,7 +220,8 @@ func TestItServesAtThePrintedAddressAndABusyPortIsExplained(t *testing.T) {
 	if status, _, stderr := playground(t, "", "--addr", address); status != 1 || !strings.Contains(stderr, address) || !strings.Contains(stderr, "--addr") {
 		t.Errorf("on a busy port: status %d, messages %q", status, stderr)
 	}
-	if stop(); <-status != 0 {
+	stop()
+	if <-status != 0 {
 		t.Error("it does not stop cleanly")
 	}
 }

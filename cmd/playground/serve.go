@@ -56,7 +56,8 @@ func parseHosting(args []string, c console) (h hosting, err error) {
 func gigabytesFlag(flags *flag.FlagSet, bytes *int, name, help string) {
 	flags.Func(name, fmt.Sprintf("%s, in `GB` (default %d)", help, *bytes>>30), func(text string) error {
 		gigabytes, err := strconv.ParseFloat(text, 64)
-		if *bytes = int(gigabytes * (1 << 30)); err != nil || !(gigabytes > 0 && gigabytes < 1e6) {
+		*bytes = int(gigabytes * (1 << 30))
+		if err != nil || !(gigabytes > 0 && gigabytes < 1e6) {
 			return errors.New("it must be a number of gigabytes, such as 4 or 0.5")
 		}
 		return nil

@@ -37,7 +37,8 @@ func Span(filters Matrix) int {
 		}
 		slices.Sort(squares)
 		for _, square := range slices.Backward(squares) {
-			if extents[unit]++; square >= rest {
+			extents[unit]++
+			if square >= rest {
 				break
 			}
 			rest -= square

@@ -58,7 +58,8 @@ func NewModel(shape Architecture, mean []float32, key Key) Model {
 	}
 	bias := m.Mirror(0).B.Row(0)
 	for p, value := range mean {
-		if bias[p] = value; shape.Output == Sigmoid {
+		bias[p] = value
+		if shape.Output == Sigmoid {
 			bias[p] = logit(value)
 		}
 	}
@@ -127,7 +128,8 @@ func (m Model) CopyFrom(other Model) {
 func (m Model) matrices() (all []*Matrix) {
 	for _, network := range []Network{m.Encoder, m.Decoder, m.Softmax} {
 		for l := range network {
-			if all = append(all, &network[l].B); !m.Tied || !network[l].ByInput {
+			all = append(all, &network[l].B)
+			if !m.Tied || !network[l].ByInput {
 				all = append(all, &network[l].W)
 			}
 		}

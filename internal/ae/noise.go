@@ -55,7 +55,8 @@ func blankBlocks(noisy, clean []float32, shape dataset.Shape, level float32, key
 	cell := 0
 	for top := -key.With(-1).Below(side); top < height; top += side {
 		for left := -key.With(-2).Below(side); left < width; left += side {
-			if cell++; key.With(cell).Uniform() >= level {
+			cell++
+			if key.With(cell).Uniform() >= level {
 				continue
 			}
 			for y := max(0, top); y < min(height, top+side); y++ {

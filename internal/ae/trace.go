@@ -50,7 +50,8 @@ type Trace struct {
 // the trainer must be on a copy of the model.
 func (t *Trainer) Trace(memory Memory, x, target Matrix, penalties Penalties, rate float64) Trace {
 	layer, weights := t.task.Learning[0], t.traced()
-	if t.steps = memory.Steps; t.steps > 0 {
+	t.steps = memory.Steps
+	if t.steps > 0 {
 		t.eachTraced(weights.m, func(m *float32) { *m, memory.M = memory.M[0], memory.M[1:] })
 		t.eachTraced(weights.v, func(v *float32) { *v, memory.V = memory.V[0], memory.V[1:] })
 	}

@@ -57,7 +57,8 @@ func textbookCost(task Task, x, target Matrix, penalties Penalties, moved *float
 					w := &layer.W.Row(row)[column]
 					a, weights[w] = a+read(w)*y[k], true
 				}
-				if next[j] = textbook[layer.F](a); l == task.code {
+				next[j] = textbook[layer.F](a)
+				if l == task.code {
 					means[j] += next[j] / float64(x.Rows)
 				}
 			}
@@ -229,7 +230,8 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 			mean += trainer.Cost(x, x, Penalties{}).Total() * batch / images
 			trainer.Descend(0.1)
 		}
-		if t.Logf("epoch %d: %.6f, published %.6f", epoch+1, mean, want); !(math.Abs(mean-want) < 1e-4) {
+		t.Logf("epoch %d: %.6f, published %.6f", epoch+1, mean, want)
+		if !(math.Abs(mean-want) < 1e-4) {
 			t.Fail()
 		}
 	}

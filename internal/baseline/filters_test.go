@@ -23,12 +23,14 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 			for dy := -3; dy <= 3; dy++ {
 				for dx := -3; dx <= 3; dx++ {
 					value := x[max(0, min(height-1, p/width+dy))*width+max(0, min(width-1, p%width+dx))]
-					if blur += float64(value) * math.Exp(-float64(dx*dx+dy*dy)/2) / (2 * math.Pi); dx*dx+dy*dy <= 2 {
+					blur += float64(value) * math.Exp(-float64(dx*dx+dy*dy)/2) / (2 * math.Pi)
+					if dx*dx+dy*dy <= 2 {
 						neighbours = append(neighbours, value)
 					}
 				}
 			}
-			if slices.Sort(neighbours); math.Abs(float64(blurred[p])-blur) > 1e-5 || medians[p] != neighbours[4] {
+			slices.Sort(neighbours)
+			if math.Abs(float64(blurred[p])-blur) > 1e-5 || medians[p] != neighbours[4] {
 				t.Fatalf("pixel %d of %d×%d: the blur is %v and the median %v, want %v and %v", p, width, height, blurred[p], medians[p], blur, neighbours[4])
 			}
 		}

@@ -32,7 +32,8 @@ func Components(images dataset.Images) int {
 // FitPCA finds the eigenvectors of the images' covariance.
 func FitPCA(images dataset.Images, mean []float32) PCA {
 	pca := PCA{mean: kernel.NewMatrix(1, len(mean))}
-	if copy(pca.mean.Row(0), mean); len(mean) >= wholeBelow {
+	copy(pca.mean.Row(0), mean)
+	if len(mean) >= wholeBelow {
 		pca.components = leadingComponents(images, mean)
 		return pca
 	}

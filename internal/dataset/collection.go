@@ -51,7 +51,8 @@ func (c *Collection) ClassCounts() []int {
 // Source makes the collection a data set. Without a test set of its own it holds out a fifth, always the same.
 func (c *Collection) Source(name, label string) *Source {
 	source := &Source{Name: name, Label: label, Classes: c.Classes, Patches: c.Photo, Own: c, Shape: c.shape, Load: c.load}
-	if source.Count = max(1, c.Count-c.tested()); c.Photo {
+	source.Count = max(1, c.Count-c.tested())
+	if c.Photo {
 		source.Count = trainingPatches
 	}
 	return source

@@ -18,7 +18,8 @@ func TestSourcesMatchWhatTheyLoad(t *testing.T) {
 			}
 			pixels := make([]float32, set.Test.Pixels())
 			for i := range set.Test.Count {
-				if set.Test.Read(pixels, i); slices.Min(pixels) < 0 || slices.Max(pixels) > 1 {
+				set.Test.Read(pixels, i)
+				if slices.Min(pixels) < 0 || slices.Max(pixels) > 1 {
 					t.Fatalf("%s: test image %d leaves [0, 1]", source.Name, i)
 				}
 			}
@@ -65,7 +66,8 @@ func TestADrawingIsScaledAndCentredAsMNISTIs(t *testing.T) {
 	var mass, x, y float64
 	inked := map[int]bool{}
 	for p, value := range image {
-		if mass, x, y = mass+float64(value), x+float64(value)*float64(p%28), y+float64(value)*float64(p/28); value > 0.5 {
+		mass, x, y = mass+float64(value), x+float64(value)*float64(p%28), y+float64(value)*float64(p/28)
+		if value > 0.5 {
 			inked[p/28] = true
 		}
 	}

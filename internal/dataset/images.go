@@ -60,7 +60,8 @@ func (m Images) inOrder(order []int32) Images {
 
 // Slice returns the images in [from, to), sharing their memory.
 func (m Images) Slice(from, to int) Images {
-	if m.Count, m.Labels = to-from, part(m.Labels, from, to); m.order != nil {
+	m.Count, m.Labels = to-from, part(m.Labels, from, to)
+	if m.order != nil {
 		m.order = m.order[from:to]
 	} else {
 		m.bytes, m.floats = part(m.bytes, from*m.Pixels(), to*m.Pixels()), part(m.floats, from*m.Pixels(), to*m.Pixels())

@@ -87,7 +87,8 @@ func (b *batcher) fill(_, part int) {
 	d := b.draw
 	from, to := parallel.Share(d.end-d.first, ae.Parts(d.end-d.first), part)
 	for i := from; i < to; i++ {
-		if b.images.Read(b.pixels.Row(i), b.picks[i]); d.classifies {
+		b.images.Read(b.pixels.Row(i), b.picks[i])
+		if d.classifies {
 			clear(b.room.classes.Row(i))
 			b.room.classes.Row(i)[b.images.Labels[b.picks[i]]] = 1
 		}

@@ -51,7 +51,8 @@ func (e Experiment) check() error {
 		return err
 	}
 	for i, change := range e.Changes {
-		if change.apply(runs); i+1 < len(e.Changes) && e.Changes[i+1].Step == change.Step {
+		change.apply(runs)
+		if i+1 < len(e.Changes) && e.Changes[i+1].Step == change.Step {
 			continue
 		}
 		if err := checkRuns(runs); err != nil {
@@ -82,7 +83,8 @@ func size(runs []Settings) (weights, activations int) {
 	for _, s := range runs {
 		inputs := s.Shape().Pixels()
 		for _, units := range s.Layers {
-			if weights += inputs * units; !s.Tied {
+			weights += inputs * units
+			if !s.Tied {
 				weights += inputs * units
 			}
 			activations += s.batchSize() * (inputs + units)

@@ -129,7 +129,8 @@ func (d *Data) probe(whole Sample, size int) Sample {
 	rank := make([]float64, len(whole.Picks))
 	for _, i := range whole.Picks {
 		images.Read(pixels, i)
-		if rank[i] = float64(kernel.Difference(pixels, pixels, d.Mean)) / float64(len(pixels)); len(images.Labels) > 0 {
+		rank[i] = float64(kernel.Difference(pixels, pixels, d.Mean)) / float64(len(pixels))
+		if len(images.Labels) > 0 {
 			rank[i] += float64(images.Labels[i])
 		}
 	}

@@ -119,7 +119,8 @@ func (e Experiment) with(run *int, values Values) Experiment {
 		for _, overrides := range e.Runs {
 			delete(overrides, name)
 		}
-		if e.Top[name] = value; value == nil {
+		e.Top[name] = value
+		if value == nil {
 			delete(e.Top, name)
 		}
 	}

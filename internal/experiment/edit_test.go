@@ -37,7 +37,8 @@ func TestLiveEditsAreRecordedAndOthersRestart(t *testing.T) {
 		{20, `{"set": {"tied": false}}`, `[]`, true},
 	} {
 		outcome, err := edit(t, e, step.at, step.edit, false)
-		if e = outcome.Experiment; err != nil || outcome.Restart != step.restart || asJSON(e.Changes) != step.changes {
+		e = outcome.Experiment
+		if err != nil || outcome.Restart != step.restart || asJSON(e.Changes) != step.changes {
 			t.Fatalf("%s gives %s, restart %v, error %v", step.edit, asJSON(e.Changes), outcome.Restart, err)
 		}
 	}
@@ -159,7 +160,8 @@ func TestNoControlLeadsToAnErrorAndEveryLinkReopens(t *testing.T) {
 			if err != nil || asJSON(e) != before {
 				t.Fatalf("%s at step %d of %s: %v", asJSON(command), step, before, err)
 			}
-			if e = outcome.Experiment; outcome.Restart {
+			e = outcome.Experiment
+			if outcome.Restart {
 				step = 0
 			}
 			if again := parse(t, asJSON(e)); !reflect.DeepEqual(again.SettingsAt(step), e.SettingsAt(step)) {

@@ -135,7 +135,8 @@ func (e Examiner) measure(models []Trained, sample Sample, noise Corruption) []M
 				r.Dead++
 			}
 		}
-		if r.LabelError /= n; model.Classifies {
+		r.LabelError /= n
+		if model.Classifies {
 			r.Error, r.Spread = math.NaN(), math.NaN()
 		} else {
 			r.LabelError = math.NaN()

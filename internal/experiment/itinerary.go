@@ -22,7 +22,8 @@ func (e Experiment) Itineraries() []Itinerary {
 			steps := max(0, min(change.Step-now, s.TotalEpochs()*s.stepsPerEpoch()-taken[i]))
 			taken[i], reached = taken[i]+steps, max(reached, now+steps)
 		}
-		if now = reached; now < change.Step {
+		now = reached
+		if now < change.Step {
 			break
 		}
 		change.apply(runs)

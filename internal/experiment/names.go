@@ -38,7 +38,8 @@ func (e Experiment) names(runs []Settings) []string {
 	apart := e.apart(runs)
 	names, seen := make([]string, len(runs)), map[string]int{}
 	for i, s := range runs {
-		if names[i] = s.Name; s.Name == "" {
+		names[i] = s.Name
+		if s.Name == "" {
 			var parts []string
 			for _, name := range apart {
 				if name != "level" || s.Noise != "none" || len(apart) == 1 {
@@ -47,7 +48,8 @@ func (e Experiment) names(runs []Settings) []string {
 			}
 			names[i] = strings.Join(parts, ", ")
 		}
-		if seen[names[i]]++; seen[names[i]] > 1 {
+		seen[names[i]]++
+		if seen[names[i]] > 1 {
 			names[i] += fmt.Sprintf(" (%d)", seen[names[i]])
 		}
 	}

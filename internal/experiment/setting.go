@@ -170,7 +170,8 @@ func (s Settings) differences(other Settings) Values {
 	values := Values{}
 	for _, setting := range Declared {
 		if value := other.get(setting.Name); !reflect.DeepEqual(value, s.get(setting.Name)) {
-			if values[setting.Name] = value; value == "" {
+			values[setting.Name] = value
+			if value == "" {
 				values[setting.Name] = nil
 			}
 		}

@@ -48,7 +48,8 @@ func (s Subject) writeCodes(w io.Writer, run experiment.Run) error {
 	for picks := range slices.Chunk(test.Picks, atOnce) {
 		codes := s.Snapshot.Outputs(encoder, test.Only(picks...), experiment.Clean)
 		for i, image := range picks {
-			if row = append(row[:0], strconv.Itoa(image)); len(labels) > 0 {
+			row = append(row[:0], strconv.Itoa(image))
+			if len(labels) > 0 {
 				row = append(row, strconv.Itoa(int(labels[image])), textCell(run.Source().Classes[labels[image]]))
 			}
 			for _, value := range codes.Row(i) {

@@ -55,7 +55,8 @@ func trained(text string, steps int) Subject {
 	training := experiment.Start(must(experiment.Finder(own).Parse([]byte(text))))
 	var timeline []*experiment.Snapshot
 	for ; steps > 0 && !training.Done(); steps-- {
-		if training.Observe(); len(timeline) < 3 {
+		training.Observe()
+		if len(timeline) < 3 {
 			timeline = append(timeline, training.Snapshot())
 		}
 		training.Step()
@@ -217,7 +218,8 @@ func TestTheScriptsImagesAreTheExperiments(t *testing.T) {
 		}
 		pixels := make([]float32, 240)
 		for i, value := range values {
-			if images.Read(pixels, i/240); math.Abs(float64(pixels[i%240])-float64(value)/255) > 1e-6 {
+			images.Read(pixels, i/240)
+			if math.Abs(float64(pixels[i%240])-float64(value)/255) > 1e-6 {
 				t.Fatalf("value %d of %s is %d, not %v", i, name, value, pixels[i%240])
 			}
 		}

@@ -52,7 +52,8 @@ func evaluate(t *testing.T, model []byte, image []float32) (outputs [][]float32,
 			default:
 				a := float64(x[j])
 				value, ok := map[string]float64{"Relu": max(0, a), "Sigmoid": 1 / (1 + math.Exp(-a)), "Tanh": math.Tanh(a), "Identity": a, "Softmax": math.Exp(a) / total}[operator]
-				if y[j] = float32(value); !ok {
+				y[j] = float32(value)
+				if !ok {
 					t.Fatalf("there is no operator %q", operator)
 				}
 			}

@@ -53,7 +53,8 @@ func Open(file []byte, find experiment.Finder) (*experiment.Training, error) {
 	}
 	// A small file must not make us build a large model only to find that it does not fit.
 	if alone, run := e, counts[runKey]; run < len(e.Runs) {
-		if alone.Runs = e.Runs[run:][:1]; alone.WeightBytes() > len(file) {
+		alone.Runs = e.Runs[run:][:1]
+		if alone.WeightBytes() > len(file) {
 			return nil, misfit("there are too few of them")
 		}
 	}
@@ -63,7 +64,8 @@ func Open(file []byte, find experiment.Finder) (*experiment.Training, error) {
 	if err != nil {
 		return nil, err
 	}
-	if training.Settle(); overflows(training.Curves()[0][0].Test) {
+	training.Settle()
+	if overflows(training.Curves()[0][0].Test) {
 		return nil, errors.New("these weights are so large that the model's outputs are not finite")
 	}
 	return training, nil

@@ -64,7 +64,8 @@ func choosePalette(shades []shade) color.Palette {
 				worst = *s
 			}
 		}
-		if palette, next = append(palette, next), worst.RGBA; worst.pixels == 0 || len(palette) == 256 {
+		palette, next = append(palette, next), worst.RGBA
+		if worst.pixels == 0 || len(palette) == 256 {
 			return palette
 		}
 	}

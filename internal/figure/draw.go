@@ -89,7 +89,8 @@ func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
 	if query.Run != All {
 		runs = runs[query.Run:][:1]
 	}
-	if runs = kind.runs(runs); len(runs) == 0 {
+	runs = kind.runs(runs)
+	if len(runs) == 0 {
 		return render.Figure{}, fmt.Errorf("the figure %q does not apply to this run", kind.Name)
 	}
 	if kind.OfRun {

@@ -110,7 +110,8 @@ func buildUp(s scene) render.Figure {
 		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(len(run.Model.Encoder)-1, true)
 		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("image"))}}
 		for rank, unit := range order {
-			if known[unit] = code[unit]; rank >= first {
+			known[unit] = code[unit]
+			if rank >= first {
 				copy(partial.Row(rank-first), known)
 				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("%.2g", math.Round(100*float64(code[unit]))/100)))
 			}

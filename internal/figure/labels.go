@@ -86,7 +86,8 @@ func confusion(s scene) render.Figure {
 		if count == 0 && i/n != i%n {
 			continue
 		}
-		if cell.Fill = diagonal; i/n != i%n {
+		cell.Fill = diagonal
+		if i/n != i%n {
 			cell.Fill = s.theme.Paper.Towards(s.theme.Alert, strongest*float64(count)/float64(counts[worst]))
 		}
 		if count > 0 {

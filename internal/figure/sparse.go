@@ -84,7 +84,8 @@ func klCurve(s scene) render.Figure {
 		}
 		units, sum := render.Series{Color: s.color(run), Style: render.Dots}, 0.0
 		for unit, mean := range columnMeans(s.codes(run)) {
-			if sum += at(float64(mean)).Y; unit < 100 {
+			sum += at(float64(mean)).Y
+			if unit < 100 {
 				units.Points = append(units.Points, at(float64(mean)))
 			}
 		}
@@ -119,7 +120,8 @@ func cost(s scene) render.Figure {
 				chart.Y.Max = max(chart.Y.Max, math.Pow(10, math.Ceil(math.Log10(value))))
 			}
 		}
-		if chart.Series = append(chart.Series, part.Series); latest > 0 {
+		chart.Series = append(chart.Series, part.Series)
+		if latest > 0 {
 			alt += fmt.Sprintf(" %s: %s.", part.Label, number(latest))
 		}
 	}

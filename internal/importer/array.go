@@ -81,7 +81,8 @@ func product(dims []int) int {
 func (a *array) strides() []int {
 	strides := make([]int, len(a.dims))
 	for i := range strides {
-		if strides[i] = product(a.dims[i+1:]); a.fortran {
+		strides[i] = product(a.dims[i+1:])
+		if a.fortran {
 			strides[i] = product(a.dims[:i])
 		}
 	}
@@ -144,7 +145,8 @@ func (a *array) gatherer(lastFirst bool) (func(raw []byte) error, error) {
 		for ; len(raw) > 0; raw = raw[a.size:] {
 			copy(raw[:a.size], data[a.start+at*a.size:])
 			for d := len(dims) - 1; d >= 0; d-- {
-				if index[d], at = index[d]+1, at+strides[d]; index[d] < dims[d] {
+				index[d], at = index[d]+1, at+strides[d]
+				if index[d] < dims[d] {
 					break
 				}
 				index[d], at = 0, at-dims[d]*strides[d]

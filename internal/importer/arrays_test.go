@@ -54,7 +54,8 @@ func TestArrayLayouts(t *testing.T) {
 	padded := func(data []byte) []byte { return bytes.Replace(data, []byte("} "), []byte("}  "), 1) }
 	var tripled, labelled []byte
 	for i, pixel := range six {
-		if tripled = append(tripled, pixel, pixel, pixel); i%area == 0 {
+		tripled = append(tripled, pixel, pixel, pixel)
+		if i%area == 0 {
 			labelled = append(labelled, sixLabels[i/area])
 		}
 		labelled = append(labelled, pixel)

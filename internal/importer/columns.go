@@ -28,7 +28,8 @@ func isFlatImage(values int) bool {
 
 // pixelColumns finds the run of columns that is the image. A header says most, then text, and then the values.
 func (s *survey) pixelColumns() (from, to int, err error) {
-	if from, to = s.namedAlike(); isFlatImage(to-from) && (to-from < len(s.columns) || s.columns[0].faults == 0) {
+	from, to = s.namedAlike()
+	if isFlatImage(to-from) && (to-from < len(s.columns) || s.columns[0].faults == 0) {
 		return from, to, nil
 	}
 	from, to = 0, len(s.columns)

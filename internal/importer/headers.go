@@ -66,7 +66,8 @@ func npyHeader(file *bufio.Reader) (*array, error) {
 	var dims []int
 	for _, number := range digits.FindAllString(shape[1], -1) {
 		size, err := strconv.Atoi(number)
-		if dims = append(dims, size); err != nil {
+		dims = append(dims, size)
+		if err != nil {
 			return nil, errHeader
 		}
 	}
@@ -81,7 +82,8 @@ func npyHeader(file *bufio.Reader) (*array, error) {
 		return nil, notImages(fmt.Sprintf("its values are of NumPy type %s, not plain numbers", printable(descr[1], longestClass)))
 	}
 	a := &array{start: len(header), dims: dims, fortran: npyFortran.MatchString(text), element: element{class: match[2][0], order: binary.LittleEndian}}
-	if a.size, _ = strconv.Atoi(match[2][1:]); a.class == 'U' {
+	a.size, _ = strconv.Atoi(match[2][1:])
+	if a.class == 'U' {
 		a.size *= 4
 	}
 	if match[1] == ">" {

@@ -69,7 +69,8 @@ func (j *job) read(files []File) (*dataset.Collection, error) {
 		}
 	}
 	var samples []sample
-	if stacks = j.withoutCopies(stacks); totalCount(stacks) > len(pictures) {
+	stacks = j.withoutCopies(stacks)
+	if totalCount(stacks) > len(pictures) {
 		for _, picture := range pictures {
 			j.skip(picture.name, errors.New("it is a picture beside a larger set of images in arrays or tables"))
 		}

@@ -44,7 +44,8 @@ func (j *job) note(format string, args ...any) {
 }
 
 func (j *job) skip(name string, why error) {
-	if j.skipCount++; len(j.skipped) < mostSkips {
+	j.skipCount++
+	if len(j.skipped) < mostSkips {
 		j.skipped = append(j.skipped, dataset.Skip{Name: printable(name, longestName), Reason: reason(why)})
 	}
 	if j.telling == nil || errors.Is(j.telling, errUnknown) && !errors.Is(why, errUnknown) {

@@ -137,7 +137,8 @@ func (j *job) flatLayout(s *survey, from, to int) layout {
 		// Each way of reading names a pixel's neighbour to the right, below, and in the next colour.
 		planar := roughness(pixels, 1) + roughness(pixels, side) + roughness(pixels, side*side)/4
 		together := roughness(pixels, 3) + roughness(pixels, 3*side) + roughness(pixels, 1)/4
-		if l.planar = planar < together; l.planar {
+		l.planar = planar < together
+		if l.planar {
 			j.note("Each row was read as a colour image: all its red, then its green, then its blue.")
 		} else {
 			j.note("Each row was read as a colour image, with each pixel's red, green and blue together.")

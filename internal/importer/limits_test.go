@@ -71,11 +71,13 @@ func TestProgressGrowsAndCancellingStops(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		last := 0.0
 		_, err := importer.Read(ctx, files.files(), func(fraction float64) {
-			if last = fraction; fraction > 0.2 {
+			last = fraction
+			if fraction > 0.2 {
 				cancel()
 			}
 		})
-		if cancel(); !errors.Is(err, context.Canceled) || last > 0.5 {
+		cancel()
+		if !errors.Is(err, context.Canceled) || last > 0.5 {
 			t.Errorf("%s: ended at %.2f with %v", name, last, err)
 		}
 	}

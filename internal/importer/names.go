@@ -75,7 +75,8 @@ func takeSplits(paths [][]string) []split {
 	for level := range deepest {
 		named, found := map[string]split{}, [testing + 1]bool{}
 		for i, parts := range paths {
-			if splits[i] = unsplit; level < len(parts) {
+			splits[i] = unsplit
+			if level < len(parts) {
 				if _, ok := named[parts[level]]; !ok {
 					named[parts[level]] = splitOf(parts[level])
 				}
@@ -152,7 +153,8 @@ func compareNaturally(a, b string) int {
 		} else {
 			m, n, order = 1, 1, cmp.Compare(x[0], y[0])
 		}
-		if x, y = x[m:], y[n:]; order == 0 && (x == "" || y == "") {
+		x, y = x[m:], y[n:]
+		if order == 0 && (x == "" || y == "") {
 			order = cmp.Compare(len(x), len(y))
 		}
 		if order != 0 {

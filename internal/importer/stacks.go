@@ -72,7 +72,8 @@ func (j *job) readStacks(stacks []*stack, lists []*survey) ([]sample, error) {
 			} else {
 				made = sampleOf(s.picture(pixels), 0, alone)
 			}
-			if made.name, made.split = s.name, s.split; s.labels != nil {
+			made.name, made.split = s.name, s.split
+			if s.labels != nil {
 				made.label = s.labels[i]
 			}
 			if s.splits != nil {
@@ -127,7 +128,8 @@ func (s *stack) eachImage(black, white float64, visit func(i int, pixels []byte)
 				at = filled%area*s.channels + filled/area
 			}
 			pixels[at] = toByte((value - black) * gain)
-			if filled++; filled == len(pixels) && done < s.count {
+			filled++
+			if filled == len(pixels) && done < s.count {
 				if err := visit(done, pixels); err != nil {
 					return err
 				}

@@ -44,7 +44,8 @@ func (j *job) newSurvey(name string, width int, flat bool, rows func(func(row) e
 	}
 	s := &survey{name: name, columns: slices.Repeat([]column{{span: noSpan}}, width)}
 	err := rows(func(r row) error {
-		if s.count++; len(s.glimpse) < glimpseSize {
+		s.count++
+		if len(s.glimpse) < glimpseSize {
 			s.glimpse = append(s.glimpse, r.values...)
 		}
 		for i, value := range r.values {
@@ -57,7 +58,8 @@ func (j *job) newSurvey(name string, width int, flat bool, rows func(func(row) e
 		if !flat {
 			return j.ctx.Err()
 		}
-		if j.rows++; j.rows > mostRows {
+		j.rows++
+		if j.rows > mostRows {
 			return errImages
 		}
 		s.noteLabels(r)
@@ -139,7 +141,8 @@ func (s *survey) spanOf(from, to int, place func(row, column int) string) (span,
 	all, worst := noSpan, -1
 	for i := from; i < to; i++ {
 		c := s.columns[i]
-		if all = all.with(c.span); c.faults > 0 && (worst < 0 || c.faultRow < s.columns[worst].faultRow) {
+		all = all.with(c.span)
+		if c.faults > 0 && (worst < 0 || c.faultRow < s.columns[worst].faultRow) {
 			worst = i
 		}
 	}

@@ -38,7 +38,8 @@ func readTable(file *entry) (*table, error) {
 		head[i].cells = slices.Clone(cutter.split(head[i].text))
 		// Wide lines weigh more, so that many lines of remarks do not outvote a few rows.
 		width := len(head[i].cells)
-		if weights[width] += width; weights[width] >= weights[t.width] {
+		weights[width] += width
+		if weights[width] >= weights[t.width] {
 			t.width = width
 		}
 	}

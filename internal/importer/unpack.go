@@ -14,7 +14,8 @@ import (
 
 // unpack opens every archive among files, and returns the pictures and the arrays or tables, each in natural order.
 func (j *job) unpack(files []File) (pictures, data []*entry, err error) {
-	if j.files = int64(len(files)); j.files > MaxFiles {
+	j.files = int64(len(files))
+	if j.files > MaxFiles {
 		return nil, nil, errFiles
 	}
 	var pending []*entry
@@ -112,7 +113,8 @@ func (j *job) seekable(e *entry) (*io.SectionReader, error) {
 }
 
 func (j *job) member(archive, name string, size int64, open func() (io.ReadCloser, error)) (*entry, error) {
-	if j.files++; j.files > MaxFiles {
+	j.files++
+	if j.files > MaxFiles {
 		return nil, errFiles
 	}
 	return j.streamed(archive+path.Clean("/"+strings.ReplaceAll(name, `\`, "/")), size, open), nil

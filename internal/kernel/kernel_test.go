@@ -175,7 +175,8 @@ func TestActivationsKeepNaN(t *testing.T) {
 	eachImplementation(t, func(t *testing.T, _ *rand.Rand) {
 		for name, activation := range map[string]func(y, a []float32){"ReLU": ReLU, "Sigmoid": Sigmoid} {
 			y := []float32{0}
-			if activation(y, []float32{float32(math.NaN())}); !math.IsNaN(float64(y[0])) {
+			activation(y, []float32{float32(math.NaN())})
+			if !math.IsNaN(float64(y[0])) {
 				t.Errorf("%s(NaN) = %v", name, y[0])
 			}
 		}

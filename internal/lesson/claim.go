@@ -97,7 +97,8 @@ func compileCall(call *ast.CallExpr) (term, error) {
 	return func(r *results) float64 {
 		args := make([]float64, len(terms))
 		for i, t := range terms {
-			if args[i] = t(r); m.takes[i] == "run" && !(args[i] >= 0 && args[i] < float64(len(r.Runs))) {
+			args[i] = t(r)
+			if m.takes[i] == "run" && !(args[i] >= 0 && args[i] < float64(len(r.Runs))) {
 				return math.NaN()
 			}
 		}

@@ -108,7 +108,8 @@ func TestTrueClaimsHoldAndFalseOnesDoNot(t *testing.T) {
 	l, _ := Parse("a.md", []byte(sample))
 	var verdicts []Verdict
 	for v := range l.Check(t.Context(), 2, math.Inf(1)) {
-		if verdicts = append(verdicts, v); v.Holds != (v.Line == 29) {
+		verdicts = append(verdicts, v)
+		if v.Holds != (v.Line == 29) {
 			t.Errorf("line %d, seed %d: %v holds: %v", v.Line, v.Seed, v.Values, v.Holds)
 		}
 	}

@@ -55,7 +55,8 @@ func (r *reader) read() (err error) {
 		code, isCode := node.(*ast.FencedCodeBlock)
 		switch {
 		case r.lesson.Title == "":
-			if r.lesson.Title = r.title(heading); r.lesson.Title == "" {
+			r.lesson.Title = r.title(heading)
+			if r.lesson.Title == "" {
 				err = errors.New(`a lesson starts with its title, as in "# Denoising"`)
 			}
 		case isHeading:
@@ -123,11 +124,13 @@ func (r *reader) beginStep(title string) error {
 // endStep checks what depends on the step's experiment, which may have come last.
 func (r *reader) endStep() error {
 	step := r.step()
-	if r.at = r.stepLine; step.Experiment == nil {
+	r.at = r.stepLine
+	if step.Experiment == nil {
 		return errors.New("the first step needs a code block of the kind experiment")
 	}
 	runs := step.Experiment.SettingsAt(0)
-	if r.at = r.viewLine; step.View.Run < 0 || step.View.Run >= len(runs) {
+	r.at = r.viewLine
+	if step.View.Run < 0 || step.View.Run >= len(runs) {
 		return fmt.Errorf(`"run" must be from 0 to %d`, len(runs)-1)
 	}
 	if step.View.Layer < 1 || step.View.Layer > experiment.MaxLayers {
@@ -153,13 +156,15 @@ func (r *reader) block(kind string, content []byte) error {
 	switch r.blocks = append(r.blocks, kind); kind {
 	case "experiment":
 		e, err := experiment.Parse(content)
-		if step.Experiment = &e; err != nil {
+		step.Experiment = &e
+		if err != nil {
 			return fmt.Errorf("in this experiment, %w", err)
 		}
 	case "view":
 		decoder := json.NewDecoder(bytes.NewReader(content))
 		decoder.DisallowUnknownFields()
-		if r.viewLine = r.at; decoder.Decode(&step.View) != nil {
+		r.viewLine = r.at
+		if decoder.Decode(&step.View) != nil {
 			return errors.New(`a view is a JSON object such as {"show": ["loss"], "run": 0, "layer": 1, "decoder": false, "baselines": false}`)
 		}
 	case "claims":
@@ -172,7 +177,8 @@ func (r *reader) block(kind string, content []byte) error {
 
 func (r *reader) claims(content string) error {
 	for line := range strings.Lines(content) {
-		if r.at++; strings.TrimSpace(line) != "" {
+		r.at++
+		if strings.TrimSpace(line) != "" {
 			claim, err := parseClaim(strings.TrimSpace(line), r.at)
 			if err != nil {
 				return err
@@ -197,7 +203,8 @@ func isChoice(item ast.Node) bool { return checkBox(item) != nil }
 func (r *reader) options(list ast.Node) error {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		box := checkBox(item)
-		if r.at = r.line(item); box == nil {
+		r.at = r.line(item)
+		if box == nil {
 			return errors.New(`each answer starts with "- [ ]", or with "- [x]" if it is right`)
 		}
 		option := Option{Right: box.IsChecked}

@@ -103,7 +103,8 @@ func dismissHelpers() {
 	}
 	job = nil
 	helpers := fault.Swap(nil)
-	if busy.Unlock(); helpers != nil {
+	busy.Unlock()
+	if helpers != nil {
 		panic(*helpers)
 	}
 }

@@ -59,7 +59,8 @@ func (a Axis) apply(axis *plot.Axis, view View, room float64) {
 	default:
 		ticks = a.linearTicks(axis.Min, axis.Max, room)
 	}
-	if axis.Tick.Marker = plot.ConstantTicks(ticks); a.Log {
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
+	if a.Log {
 		axis.Scale = plot.LogScale{}
 	}
 }

@@ -131,7 +131,8 @@ func (l *layers) drawCells(canvas draw.Canvas, place func(XY) vg.Point) {
 		canvas.Fill(box.Path())
 		style := l.view.style(cell.Words.Color, false)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
-		if style.Font.Size = min(style.Font.Size, box.Size().Y*0.7, box.Size().X*0.52); style.Font.Size >= 7*px {
+		style.Font.Size = min(style.Font.Size, box.Size().Y*0.7, box.Size().X*0.52)
+		if style.Font.Size >= 7*px {
 			canvas.FillText(style, place(cell.At), cell.Words.Text)
 		}
 	}
@@ -150,7 +151,8 @@ func (l *layers) drawMarks(canvas draw.Canvas, place func(XY) vg.Point) {
 		}
 		canvas.StrokeLine2(draw.LineStyle{Color: theme.Faint.Towards(theme.Muted, 0.45), Width: px}, x, canvas.Min.Y, x, canvas.Max.Y)
 		text := l.view.shorten(mark.Label, false, float64((free-x)/px)-5)
-		if lastLine = x; text == mark.Label || l.view.widthOf(text, false) > 4*float64(l.view.Type) {
+		lastLine = x
+		if text == mark.Label || l.view.widthOf(text, false) > 4*float64(l.view.Type) {
 			canvas.FillText(style, vg.Point{X: x + 3*px, Y: canvas.Min.Y + 3*px}, text)
 			free = x
 		}
@@ -163,7 +165,8 @@ func (l *layers) drawLabels(canvas draw.Canvas, labels []endLabel) {
 	for i := range labels {
 		labels[i].Label = l.view.shorten(labels[i].Label, labels[i].bold(), l.labelRoom)
 		labels[i].end = vg.Point{X: min(canvas.Max.X, labels[i].end.X), Y: max(canvas.Min.Y, min(canvas.Max.Y, labels[i].end.Y))}
-		if labels[i].at = labels[i].end.Add(vg.Point{X: labelGap * px}); labels[i].Style == Dots { // clear of a line through it
+		labels[i].at = labels[i].end.Add(vg.Point{X: labelGap * px})
+		if labels[i].Style == Dots { // clear of a line through it
 			labels[i].at = labels[i].end.Add(vg.Point{X: 0.55 * height, Y: 0.8 * height})
 		}
 	}

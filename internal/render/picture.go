@@ -52,7 +52,8 @@ func (v View) Signed(values []float32, width, height int) Picture {
 	}
 	limit := max(1e-30, math.Float32frombits(largest))
 	picture := Plain(values, width, height)
-	if picture.Low, picture.High = -limit, limit; picture.Ramp != nil {
+	picture.Low, picture.High = -limit, limit
+	if picture.Ramp != nil {
 		picture.Ramp = map[bool]*Ramp{false: signedLight, true: signedDark}[v.Dark]
 	}
 	return picture

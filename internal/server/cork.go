@@ -39,7 +39,8 @@ func (c *corkedConn) together(write func() error) error {
 	err := write()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.held = nil; err == nil {
+	c.held = nil
+	if err == nil {
 		_, err = held.WriteTo(c.Conn)
 	}
 	return err

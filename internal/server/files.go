@@ -102,7 +102,8 @@ func (d download) Write(data []byte) (written int, err error) {
 	for piece := range slices.Chunk(data, pieceBytes) {
 		_ = http.NewResponseController(d.response).SetWriteDeadline(time.Now().Add(writeWait)) // a failure shows in the write
 		n, err := d.response.Write(piece)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

@@ -106,7 +106,8 @@ func TestAPictureIsFittedToTheDataAndReconstructed(t *testing.T) {
 	path := "/api/sessions/" + b.ask("/api/sessions", `{"dataset": "fashion", "layers": [2]}`).json["id"].(string)
 	var fitted struct{ Picture []byte }
 	a := b.stranger().ask(path+"/picture", flatPicture(300, 200, color.Gray{250}))
-	if _ = json.Unmarshal(a.body, &fitted); !bytes.Equal(fitted.Picture, bytes.Repeat([]byte{5}, 784)) {
+	_ = json.Unmarshal(a.body, &fitted)
+	if !bytes.Equal(fitted.Picture, bytes.Repeat([]byte{5}, 784)) {
 		t.Fatalf("white paper becomes %.80s", a.body)
 	}
 	drawing := path + "/figures/drawing.png"

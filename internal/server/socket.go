@@ -83,7 +83,8 @@ func (s *socket) deliver(messages ...message) { s.await(s.post(true, messages...
 func (s *socket) post(awaitsPong bool, messages ...message) *parcel {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.next.messages = append(s.next.messages, messages...); awaitsPong && !slices.Contains(s.untaken, s.next) {
+	s.next.messages = append(s.next.messages, messages...)
+	if awaitsPong && !slices.Contains(s.untaken, s.next) {
 		s.untaken = append(s.untaken, s.next)
 	}
 	select {

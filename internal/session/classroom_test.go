@@ -75,7 +75,8 @@ func TestAnUploadIsOnlyForItsOwnerAndThoseWhoCopyItsSession(t *testing.T) {
 	if _, err := m.Use(s.ID); reason(err) != NotFound || use(t, m, own.ID).Now().State.Inputs != 25 || len(m.List(owner, store.Upload)) > 0 {
 		t.Errorf("the deleted session gives %v, or the copy has lost its images", err)
 	}
-	if check(t, m.Delete("a student", store.Session, own.ID), m.Delete("a student", store.Upload, id)); m.store.Bytes() != 0 {
+	check(t, m.Delete("a student", store.Session, own.ID), m.Delete("a student", store.Upload, id))
+	if m.store.Bytes() != 0 {
 		t.Errorf("%d bytes are left", m.store.Bytes())
 	}
 }
@@ -94,7 +95,8 @@ func TestOnlyUnusedSessionsGiveWayWhenMemoryIsFull(t *testing.T) {
 	}
 	first.Release()
 	create(t, m, quick)
-	if second.Release(); !sameWeights(use(t, m, first.ID).Now(), first.Now()) || m.count() != 3 {
+	second.Release()
+	if !sameWeights(use(t, m, first.ID).Now(), first.Now()) || m.count() != 3 {
 		t.Errorf("the first has changed, or %d are in memory", m.count())
 	}
 }

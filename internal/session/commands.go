@@ -67,7 +67,8 @@ func (c Command) apply(s *Session) (notice string, err error) {
 }
 
 func (s *Session) stepOnce() error {
-	if s.playing = false; !s.training.Done() {
+	s.playing = false
+	if !s.training.Done() {
 		s.step()
 	}
 	return nil

@@ -39,7 +39,8 @@ func (s *Session) Copy(visitor string) (*Session, error) {
 		if err != nil {
 			return err
 		}
-		if own.playing, own.Present.Edited = from.playing, from.edited; from.lesson != nil {
+		own.playing, own.Present.Edited = from.playing, from.edited
+		if from.lesson != nil {
 			own.take(from.lesson, from.state.Step)
 			own.course.Taken[from.lesson.Name].Answers[from.state.Step].Stage = from.state.Answers[from.state.Step].Stage
 		}

@@ -48,13 +48,15 @@ func (s *Session) snapshot() *experiment.Snapshot {
 func (s *Session) noteProgress() {
 	e := s.training.Experiment()
 	s.Present.Experiment, _ = json.Marshal(e) // it holds only what was read from JSON
-	if s.Present.Step = s.steps(); e.Source().Own != nil {
+	s.Present.Step = s.steps()
+	if e.Source().Own != nil {
 		s.Present.Upload = e.Source().Name
 	}
 }
 
 func (s *Session) checkpoint() {
-	if s.noteProgress(); s.Present.CheckpointStep != s.steps() {
+	s.noteProgress()
+	if s.Present.CheckpointStep != s.steps() {
 		s.Present.Checkpoint, s.Present.CheckpointStep, s.sinceCheckpoint = s.shelf.put(s.training.Record()), s.steps(), 0
 	}
 }
@@ -141,7 +143,8 @@ func (s *Session) revive(a attempt) error {
 	s.Present, s.training, s.ghosts, s.observed = a, training, ghosts, 0
 	defer s.job.Leave()
 	for training.Observe(); s.steps() < a.Step && !training.Done(); training.Observe() {
-		if <-s.job.Ask(1); s.alive.Err() != nil {
+		<-s.job.Ask(1)
+		if s.alive.Err() != nil {
 			return errStopping
 		}
 		training.Step()

@@ -79,7 +79,8 @@ func (s *Session) train() {
 		s.step()
 		runtime.Gosched() // a figure that someone is waiting for goes before the next step
 	}
-	if s.restingSince = time.Now(); !s.running() {
+	s.restingSince = time.Now()
+	if !s.running() {
 		s.training.ScoreStopped()
 	}
 }
@@ -90,7 +91,8 @@ func (s *Session) step() {
 	marks := s.training.AtMilestone() && s.markIsDue()
 	// In a hurry, the curves do with fewer points.
 	if hurried := s.busy() || math.IsInf(s.pace.speed, 1); marks || !hurried || s.steps()-s.observed >= max(nearestPoints, min(furthestPoints, s.steps()/4)) {
-		if s.training.Observe(); s.training.AtMilestone() {
+		s.training.Observe()
+		if s.training.AtMilestone() {
 			s.observed = s.steps()
 		}
 	}
@@ -154,7 +156,8 @@ func (s *Session) publish() {
 		s.training.Settle()
 	}
 	start, gap, moment := time.Now(), s.gap(), s.newMoment()
-	if moment.ForCharts = !start.Before(s.nextCharts); moment.ForCharts {
+	moment.ForCharts = !start.Before(s.nextCharts)
+	if moment.ForCharts {
 		s.nextCharts = start.Add(gapsPerChart * gap)
 	}
 	if old := s.moment.Swap(moment); old != nil {

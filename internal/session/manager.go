@@ -153,7 +153,8 @@ func (m *Manager) live(s *Session, begin func(*Session) error) {
 		s.job.Leave()
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
-		if m.forget(s); fault != nil {
+		m.forget(s)
+		if fault != nil {
 			m.crashed[s.ID] = true
 		}
 		close(s.gone)

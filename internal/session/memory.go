@@ -111,7 +111,8 @@ func (m *Manager) reserve(s *Session, wanted needs, asked map[*Session]bool) (fi
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	before, held := s.needs, m.held()
-	if s.needs = wanted; m.held() <= max(held, m.sessionBytes()) {
+	s.needs = wanted
+	if m.held() <= max(held, m.sessionBytes()) {
 		return true, nil
 	}
 	s.needs = before

@@ -141,7 +141,8 @@ func (m *Moment) draw(query figure.Query, format string) (frame Frame) {
 	if err != nil {
 		return Frame{Err: AsInvalid(err)}
 	}
-	if frame.File, frame.Err = render.Formats[format].Encode(drawn); frame.Err == nil {
+	frame.File, frame.Err = render.Formats[format].Encode(drawn)
+	if frame.Err == nil {
 		frame.Layout, frame.Err = json.Marshal(drawn)
 	}
 	frame.Step, frame.Took = then.snapshot.Step, time.Since(start)

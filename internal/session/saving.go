@@ -65,7 +65,8 @@ func (s *Session) save(withWeights bool) (saved bool) {
 	s.noteProgress()
 	warning, parts := "", s.parts()
 	pending := s.shelf.keep(parts)
-	if s.nextSave = time.Now().Add(saveEvery); !s.wanted {
+	s.nextSave = time.Now().Add(saveEvery)
+	if !s.wanted {
 		return true
 	}
 	switch err := s.write(parts, pending); {

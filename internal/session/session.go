@@ -110,7 +110,8 @@ func (s *Session) change(visitor, command string, apply func() (notice string, e
 		if err != nil {
 			return State{}, err
 		}
-		if s.commands++; !wasRunning {
+		s.commands++
+		if !wasRunning {
 			s.pace.resume()
 		}
 		s.wanted = wanted

@@ -151,7 +151,8 @@ func TestTheExperimentOfAnEditedSessionRepeatsIt(t *testing.T) {
 	if repeated := finish(t, again); !sameWeights(repeated, edited) || repeated.State.Images != 7*640 {
 		t.Errorf("%s gives other weights", link)
 	}
-	if do(t, again, "reset"); !sameWeights(finish(t, again), edited) {
+	do(t, again, "reset")
+	if !sameWeights(finish(t, again), edited) {
 		t.Error("a reset does not repeat an experiment that came with its changes")
 	}
 	if state := do(t, s, "reset"); len(state.Experiment.Changes) != 0 || state.Runs[1].Settings.Rate != 0.03 || state.Images != 0 || state.Status != Paused {
@@ -176,7 +177,8 @@ func TestRestartsCanBeUndone(t *testing.T) {
 		do(t, s, "reset", "step")
 	}
 	for undos := 0; s.Now().State.Undos > 0; undos++ {
-		if do(t, s, "undo"); undos > maxUndos {
+		do(t, s, "undo")
+		if undos > maxUndos {
 			t.Fatal("the history has no bound")
 		}
 	}
@@ -214,7 +216,8 @@ func TestARefusedCommandChangesNothing(t *testing.T) {
 	if _, err := s.Do("someone else", Command{"type": []byte(`"reset"`)}); reason(err) != NotOwner {
 		t.Errorf("a stranger's command gives %v", err)
 	}
-	if do(t, s, "pause"); !reflect.DeepEqual(s.Now().State.Experiment, before.State.Experiment) || !sameWeights(s.Now(), before) {
+	do(t, s, "pause")
+	if !reflect.DeepEqual(s.Now().State.Experiment, before.State.Experiment) || !sameWeights(s.Now(), before) {
 		t.Error("the session has changed")
 	}
 }

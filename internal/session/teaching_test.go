@@ -16,7 +16,8 @@ func TestTheTimelineShowsWhatWasSeenThen(t *testing.T) {
 	then := s.Now().Frame(query, "png").File
 	end := finish(t, s)
 	now := end.Frame(query, "png").File
-	if query.Step = 3; !bytes.Equal(end.Frame(query, "png").File, then) || bytes.Equal(now, then) {
+	query.Step = 3
+	if !bytes.Equal(end.Frame(query, "png").File, then) || bytes.Equal(now, then) {
 		t.Error("step 3 of the timeline is not the picture that step 3 had")
 	}
 }

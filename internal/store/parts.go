@@ -39,7 +39,8 @@ func (s *Store) Read(id, part string) (data []byte, err error) {
 		err = guarded(func() error {
 			return s.db.View(func(tx *bolt.Tx) error {
 				chunk, ok := unseal(tx.Bucket(partBucket).Bucket([]byte(id)).Bucket([]byte(chunkName(part, index))).Get(chunkKey))
-				if data = append(data, chunk...); !ok {
+				data = append(data, chunk...)
+				if !ok {
 					return ErrDamaged
 				}
 				return nil

@@ -119,7 +119,8 @@ func (s *Store) transact(group ...*write) (succeeded bool) {
 	defer s.mutex.Unlock()
 	for id, entry := range changed {
 		s.bytes += entry.Bytes() - s.entries[id].Bytes()
-		if s.entries[id] = entry; len(entry.Owners) == 0 {
+		s.entries[id] = entry
+		if len(entry.Owners) == 0 {
 			delete(s.entries, id)
 		}
 	}

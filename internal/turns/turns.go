@@ -60,7 +60,8 @@ func (j *Job) Ask(weight float64) <-chan struct{} {
 	q := j.queue
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if j.stop(); !j.inQueue {
+	j.stop()
+	if !j.inQueue {
 		j.charged = max(j.charged, q.clock) // resting earns no credit
 		j.inQueue, q.crowd = true, q.crowd+1
 		q.onCrowd(q.crowd)
@@ -79,7 +80,8 @@ func (j *Job) Leave() {
 	q := j.queue
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if j.stop(); j.inQueue {
+	j.stop()
+	if j.inQueue {
 		j.inQueue, q.crowd = false, q.crowd-1
 		q.onCrowd(q.crowd)
 	}

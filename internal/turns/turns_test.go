@@ -31,7 +31,8 @@ func play(t *testing.T, cores int, habits ...habit) (got []float64, longest []ti
 				}
 			})
 		}
-		if playing.Wait(); queue.Crowd() != 0 {
+		playing.Wait()
+		if queue.Crowd() != 0 {
 			t.Errorf("%d jobs are left", queue.Crowd())
 		}
 	})

@@ -82,7 +82,8 @@ func (s isa) elementwise(f formula) string {
 		Label(label)
 		CMPQ(left, U8(needs))
 		JL(LabelRef(next))
-		if l.copies = copies; needs < s.lanes {
+		l.copies = copies
+		if needs < s.lanes {
 			l.mask = l.lanesBelow(left)
 		}
 		f.body(l)
