@@ -213,7 +213,7 @@ func TestTheScriptsImagesAreTheExperiments(t *testing.T) {
 	members := unzipped(written(t, s, "data.npz"))
 	for name, images := range map[string]dataset.Images{"train": s.Snapshot.Data.Train.Slice(0, 5), "test": s.Snapshot.Data.Test.Slice(0, 3)} {
 		header, values := npy(t, members[name+".npy"])
-		if want := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, 10, 8, 3)}", images.Count); header != want || len(values) != 240*images.Count {
+		if want := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, 10, 8, 3), }", images.Count); header != want || len(values) != 240*images.Count {
 			t.Fatalf("%s is %s, with %d bytes", name, header, len(values))
 		}
 		pixels := make([]float32, 240)
