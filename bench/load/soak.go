@@ -19,7 +19,6 @@ func soak(data string, minutes int) {
 			go func() {
 				if err := attend(server.Host, visitors.Add(1)%2 == 0, time.Now(), time.Now().Add(rand.N(40*time.Second))).err; err != nil {
 					failures.Add(1)
-					fmt.Println(err)
 				}
 			}()
 		}

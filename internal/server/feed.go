@@ -13,7 +13,7 @@ import (
 )
 
 // During training a figure rests this many times as long as it took, so that drawing never takes over.
-const restFactor, longestRest = 3, 5 * time.Second
+const restFactor, longestRest, longestLiveRest = 3, 5 * time.Second, 200 * time.Millisecond
 
 // feed sends one figure to one viewer: always the newest frame, once the last has been taken. Each has its
 // own goroutine, so a slow figure holds up no other.
@@ -51,8 +51,11 @@ func (f *feed) run(query figure.Query) {
 		urgent := shown == nil || state.Status != session.Running || state.Revision != revision
 		if showing != shown && (urgent || time.Now().After(rested) && (moment.ForCharts || !kind.Slow)) {
 			frame := safelyDraw(moment, query)
-			cost := min(frame.Took, f.last.Took) // one slow drawing may only have waited for a core
-			shown, revision, rested = showing, state.Revision, time.Now().Add(min(longestRest, restFactor*cost))
+			rest := min(longestRest, restFactor*min(frame.Took, f.last.Took)) // one slow drawing may only have waited for a core
+			if !kind.Slow {
+				rest = min(rest, longestLiveRest)
+			}
+			shown, revision, rested = showing, state.Revision, time.Now().Add(rest)
 			f.show(frame, query.Name)
 		}
 		select {

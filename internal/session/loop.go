@@ -12,8 +12,8 @@ const (
 	scoreAfter = 250 * time.Millisecond // of rest, so that dragging a slider does not wait for whole test sets
 
 	// The gap between the moments of a training grows with the work that drawing and sending them makes.
-	shortestGap, unwatchedGap, longestGap = 58 * time.Millisecond, 250 * time.Millisecond, 600 * time.Millisecond
-	gapPerSession, gapPerViewer           = 24 * time.Millisecond, time.Millisecond // on each core
+	shortestGap, unwatchedGap, longestGap = 58 * time.Millisecond, 250 * time.Millisecond, 2 * time.Second
+	gapPerSession, gapPerViewer           = 20 * time.Millisecond, time.Millisecond // on each core
 	gapPerMegabyte                        = 6 * time.Millisecond                    // of weights, so that copying them never takes over
 	gapsPerChart                          = 4
 
@@ -25,6 +25,7 @@ const (
 
 // schedule is when a session's goroutine has things to do.
 type schedule struct {
+	quickestStep                      time.Duration // of the last few
 	unpublished                       bool
 	nextPublish, nextCharts, nextSave time.Time
 	restingSince, busyUntil           time.Time
@@ -49,14 +50,22 @@ func (s *Session) run() {
 			s.job.Leave()
 			request()
 		case <-turn:
-			if time.Since(asked) > longWait {
-				s.busyUntil = time.Now().Add(busyFor)
-			}
+			s.job.Begin()
+			s.noteWait(asked)
 			s.train()
 		case <-time.After(s.untilNextChore()):
+			if turn != nil {
+				s.noteWait(asked)
+			}
 		case <-s.alive.Done():
 		}
 		s.doChores()
+	}
+}
+
+func (s *Session) noteWait(since time.Time) {
+	if time.Since(since) > longWait {
+		s.busyUntil = time.Now().Add(busyFor)
 	}
 }
 
@@ -77,7 +86,7 @@ func (s *Session) train() {
 	}
 	for s.pace.earn(s.training.Steps()); s.running() && len(s.requests) == 0 && time.Now().Before(end) && s.pace.spend(); {
 		s.step()
-		runtime.Gosched() // a figure that someone is waiting for goes before the next step
+		s.job.GiveWay() // a figure that someone is waiting for goes before the next step
 	}
 	s.restingSince = time.Now()
 	if !s.running() {
@@ -88,6 +97,7 @@ func (s *Session) train() {
 func (s *Session) step() {
 	start := time.Now()
 	s.training.Step()
+	s.quickestStep = min(time.Since(start), 2*s.quickestStep+time.Millisecond)
 	marks := s.training.AtMilestone() && s.markIsDue()
 	// In a hurry, the curves do with fewer points.
 	if hurried := s.busy() || math.IsInf(s.pace.speed, 1); marks || !hurried || s.steps()-s.observed >= max(nearestPoints, min(furthestPoints, s.steps()/4)) {
@@ -118,10 +128,24 @@ func (s *Session) chores() []chore {
 	return []chore{
 		{s.unpublished && !running, time.Time{}, s.publish},
 		{s.unpublished && running, s.nextPublish, s.publish},
+		{running && !s.unpublished && s.mayStepOutOfTurn(), s.nextPublish, s.stepOutOfTurn},
 		{!running && s.training.Unscored(), s.restingSince.Add(scoreAfter), func() { s.training.ScoreStopped(); s.publish() }},
 		{running || s.warning != "", s.nextSave, func() { s.save(s.checkpointIsDue()) }},
 		{!running && s.wanted && s.Present.CheckpointStep != s.steps(), s.restingSince.Add(saveAfter), func() { s.save(true) }},
 		{!running || !s.wanted || s.crowdedOut(), s.manager.idleAt(s), func() { s.retire(s.manager.limits.Idle) }},
+	}
+}
+
+// In a crowd, a point on the curves can use up a session's turns for a second. If its steps are short, it takes
+// one anyway when a moment is due, so that its viewers never see it stand still.
+func (s *Session) mayStepOutOfTurn() bool {
+	return s.viewers.Load() > 0 && s.manager.queue.Crowd() > 2*runtime.GOMAXPROCS(0) && s.quickestStep < turns.Length/2 && s.pace.wait() <= 0
+}
+
+func (s *Session) stepOutOfTurn() {
+	s.pace.earn(s.training.Steps())
+	if s.pace.spend() {
+		s.step()
 	}
 }
 
@@ -163,7 +187,9 @@ func (s *Session) publish() {
 	if old := s.moment.Swap(moment); old != nil {
 		close(old.replaced)
 	}
-	s.unpublished, s.nextPublish = false, start.Add(gap)
+	if s.unpublished { // a command that brings no new step must not put off the next that does
+		s.unpublished, s.nextPublish = false, start.Add(gap)
+	}
 }
 
 func (s *Session) gap() time.Duration {

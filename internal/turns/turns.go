@@ -6,6 +6,7 @@ package turns
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -48,7 +49,8 @@ type Job struct {
 	inQueue bool
 	weight  float64
 	charged float64
-	began   time.Time // zero unless it has a turn
+	began   time.Time     // zero unless it has a turn
+	away    time.Duration // in this turn
 	timer   *time.Timer
 }
 
@@ -75,6 +77,16 @@ func (j *Job) Ask(weight float64) <-chan struct{} {
 	return j.turn
 }
 
+// Begin says that the job has woken for its turn. It is not charged for the time that that took.
+func (j *Job) Begin() { j.away = time.Since(j.began) }
+
+// GiveWay lets other goroutines run during a turn. The job is not charged for that.
+func (j *Job) GiveWay() {
+	start := time.Now()
+	runtime.Gosched()
+	j.away += time.Since(start)
+}
+
 // Leave ends the job's turn, or its wait.
 func (j *Job) Leave() {
 	q := j.queue
@@ -95,7 +107,8 @@ func (j *Job) stop() {
 		return
 	}
 	j.timer.Stop()
-	j.charged, j.began = j.charged+time.Since(j.began).Seconds()/j.weight, time.Time{}
+	j.charged += (time.Since(j.began) - j.away).Seconds() / j.weight
+	j.began, j.away = time.Time{}, 0
 	select {
 	case <-j.turn: // it never took it
 	default:

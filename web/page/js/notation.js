@@ -36,8 +36,8 @@ function corruption({ noise, level }) {
   if (noise === "none") return noisy + is + clean;
   if (noise === "gaussian")
     return noisy + is + clean + plus + n(level) + i("ε") + o(",") + i("ε") + o("∼") + i("N") + round(n(0), o(","), i("I"));
-  const [what, becomes] = [noise === "blocks" ? "block" : "pixel", noise === "salt-and-pepper" ? "0 or 1" : "0"];
-  return noisy + is + clean + words(`with each ${what} set to ${becomes} with probability`) + n(level);
+  const hit = Object({ masking: "pixel set to 0", "salt-and-pepper": "pixel set to 0 or 1", blocks: "block set to 0" })[String(noise)];
+  return noisy + is + clean + words(hit ? `with each ${hit} with probability` : `with ${noise} noise at the level`) + n(level);
 }
 
 /** @param {unknown} name @param {string} sum */
