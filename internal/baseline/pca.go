@@ -18,8 +18,8 @@ type PCA struct {
 	components ae.Matrix // one in each row, by falling variance
 }
 
-// Above wholeBelow inputs the covariance is too large to factorise, and only the leading components are found.
-const wholeBelow, leading = 1025, 256
+// From wholeBelow inputs on, the covariance takes too long to factorise, and only the leading components are found.
+const wholeBelow, leading = 801, 256
 
 // Components is how many principal components FitPCA finds.
 func Components(images dataset.Images) int {

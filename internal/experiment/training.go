@@ -49,6 +49,12 @@ func (t *Training) Steps() (taken, all int) {
 	return t.step, t.step + left
 }
 
+// StepWork estimates how long a step takes, as the runs' weights times the images in a batch.
+func (t *Training) StepWork() float64 {
+	weights, _ := size(t.settings())
+	return float64(weights * t.runs[0].settings.batchSize())
+}
+
 // Done reports whether every run has finished or diverged.
 func (t *Training) Done() bool { return !slices.ContainsFunc(t.runs, (*run).active) }
 

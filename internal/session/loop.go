@@ -25,7 +25,6 @@ const (
 
 // schedule is when a session's goroutine has things to do.
 type schedule struct {
-	quickestStep                      time.Duration // of the last few
 	unpublished                       bool
 	nextPublish, nextCharts, nextSave time.Time
 	restingSince, busyUntil           time.Time
@@ -97,7 +96,6 @@ func (s *Session) train() {
 func (s *Session) step() {
 	start := time.Now()
 	s.training.Step()
-	s.quickestStep = min(time.Since(start), 2*s.quickestStep+time.Millisecond)
 	marks := s.training.AtMilestone() && s.markIsDue()
 	// In a hurry, the curves do with fewer points.
 	if hurried := s.busy() || math.IsInf(s.pace.speed, 1); marks || !hurried || s.steps()-s.observed >= max(nearestPoints, min(furthestPoints, s.steps()/4)) {
@@ -139,7 +137,9 @@ func (s *Session) chores() []chore {
 // In a crowd, a point on the curves can use up a session's turns for a second. If its steps are short, it takes
 // one anyway when a moment is due, so that its viewers never see it stand still.
 func (s *Session) mayStepOutOfTurn() bool {
-	return s.viewers.Load() > 0 && s.manager.queue.Crowd() > 2*runtime.GOMAXPROCS(0) && s.quickestStep < turns.Length/2 && s.pace.wait() <= 0
+	const shortStep = 50e6 // weights times images, which take about a turn
+	crowded := s.manager.queue.Crowd() > 2*runtime.GOMAXPROCS(0)
+	return crowded && s.viewers.Load() > 0 && s.training.StepWork() < shortStep && s.pace.wait() <= 0
 }
 
 func (s *Session) stepOutOfTurn() {
