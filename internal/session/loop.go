@@ -20,6 +20,7 @@ const (
 	// The server is busy for a while after a session has had to wait this long for its turn.
 	longWait, busyFor = 3 * turns.Length, 2 * time.Second
 
+	shortStep                     = 50e6    // weights times images, which take about a turn
 	nearestPoints, furthestPoints = 32, 256 // steps; a point on the curves costs about as much as eight
 )
 
@@ -87,6 +88,9 @@ func (s *Session) train() {
 		s.step()
 		s.job.GiveWay() // a figure that someone is waiting for goes before the next step
 	}
+	if s.training.StepWork() < shortStep {
+		s.job.ChargeAtMost(3 * turns.Length)
+	}
 	s.restingSince = time.Now()
 	if !s.running() {
 		s.training.ScoreStopped()
@@ -137,7 +141,6 @@ func (s *Session) chores() []chore {
 // In a crowd, a point on the curves can use up a session's turns for a second. If its steps are short, it takes
 // one anyway when a moment is due, so that its viewers never see it stand still.
 func (s *Session) mayStepOutOfTurn() bool {
-	const shortStep = 50e6 // weights times images, which take about a turn
 	crowded := s.manager.queue.Crowd() > 2*runtime.GOMAXPROCS(0)
 	return crowded && s.viewers.Load() > 0 && s.training.StepWork() < shortStep && s.pace.wait() <= 0
 }

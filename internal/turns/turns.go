@@ -87,6 +87,9 @@ func (j *Job) GiveWay() {
 	j.away += time.Since(start)
 }
 
+// ChargeAtMost is for a job that knows its turn to have been short, whatever else kept the processor from it.
+func (j *Job) ChargeAtMost(longest time.Duration) { j.away = max(j.away, time.Since(j.began)-longest) }
+
 // Leave ends the job's turn, or its wait.
 func (j *Job) Leave() {
 	q := j.queue
@@ -107,12 +110,12 @@ func (j *Job) stop() {
 		return
 	}
 	j.timer.Stop()
-	j.charged += (time.Since(j.began) - j.away).Seconds() / j.weight
-	j.began, j.away = time.Time{}, 0
 	select {
 	case <-j.turn: // it never took it
 	default:
+		j.charged += (time.Since(j.began) - j.away).Seconds() / j.weight
 	}
+	j.began, j.away = time.Time{}, 0
 }
 
 func (q *Queue) handOut() {

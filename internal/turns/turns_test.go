@@ -59,3 +59,15 @@ func TestALateJobDoesNotMakeUpForLostTime(t *testing.T) {
 		t.Errorf("the late job got %.1f s, and the other waited for up to %v", got[1], longest[0])
 	}
 }
+
+func TestATurnThatWasNeverTakenCostsNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		job := NewQueue(1, func(int) {}).NewJob()
+		job.Ask(1)
+		time.Sleep(time.Second)
+		job.Leave()
+		if job.charged != 0 {
+			t.Errorf("it is charged %v s", job.charged)
+		}
+	})
+}
