@@ -97,8 +97,9 @@ func TestAClassFollowsTheTeacherThroughARestartOfTheServer(t *testing.T) {
 
 	teacher.click("My sessions")
 	teacher.click("Delete Lesson: " + s.sessions.Library[0].Title)
-	teacher.click("Delete for good")
-	teacher.await(`state.id !== %q && $("dialog[open]").textContent.includes("None yet. A session")`, id)
+	teacher.await(`$(".danger")`)
+	teacher.run(`[$(".danger"), $(".danger")].forEach((twice) => twice.click())`)
+	teacher.await(`state.id !== %q && $("dialog[open]").textContent.includes("None yet. A session") && !$(".problem").textContent`, id)
 }
 
 func TestAPasserByLeavesNothingOnTheDisk(t *testing.T) {

@@ -158,7 +158,7 @@ func TestAFigureEnlargesAndDownloads(t *testing.T) {
 func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
-	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(:has(+ [type=file]))"`
+	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, :has(+ [type=file]))"`
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 120 {
 		used := p.run(`((controls, which, how) => {

@@ -89,8 +89,9 @@ class App extends EventTarget {
     try {
       await deleting;
       await this.startUsual();
-    } finally {
+    } catch (error) {
       this.connection.join(this.state.id);
+      throw error;
     }
   }
 

@@ -63,7 +63,8 @@ export class Connection {
   leave() {
     const old = this.#socket;
     this.#socket = undefined;
-    old?.close();
+    if (old?.readyState === WebSocket.CONNECTING) old.onopen = () => old.close();
+    else old?.close();
   }
 
   /**

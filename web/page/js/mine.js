@@ -39,7 +39,7 @@ function list(title, whenEmpty, items, toRow) {
   return make("section", {}, make("h3", {}, title), items.length > 0 ? make("ul", {}, ...items.map(toRow)) : make("p", {}, whenEmpty));
 }
 
-/** @param {"sessions" | "uploads"} kind @param {Belonging} item @param {(change: Promise<unknown>) => void} refresh */
+/** @param {"sessions" | "uploads"} kind @param {Belonging} item @param {(change: Promise<unknown>) => Promise<void>} refresh */
 function row(kind, { id, name, summary, saved, bytes }, refresh) {
   const [path, current] = [`${kind}/${id}`, id === app.state.id];
   const box = make("input", { value: name, placeholder: summary, maxLength: 80, ariaLabel: `Name of ${name}`, title: "Type to rename" });
@@ -49,12 +49,15 @@ function row(kind, { id, name, summary, saved, bytes }, refresh) {
       (error) => refresh(Promise.reject(error)),
     );
   const remove = button("Delete", () => remove.replaceWith(confirm), { ariaLabel: `Delete ${name}` });
-  const confirm = button(
-    "Delete for good",
-    // The second click of a double one is no answer.
-    ({ detail }) => detail < 2 && refresh(current ? app.leave(request(path, undefined, "DELETE")) : request(path, undefined, "DELETE")),
-    { className: "danger" },
-  );
+  /** @param {MouseEvent} event */
+  const deleteNow = async ({ detail }) => {
+    if (detail > 1) return; // the second click of a double one is no answer
+    confirm.disabled = true;
+    const deleting = request(path, undefined, "DELETE");
+    await refresh(current ? app.leave(deleting) : deleting);
+    confirm.disabled = false;
+  };
+  const confirm = button("Delete for good", deleteNow, { className: "danger" });
   const open =
     kind === "uploads"
       ? button("Open", () => showUpload(id), { ariaLabel: `Open ${name}` })
