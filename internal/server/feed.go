@@ -21,11 +21,11 @@ type feed struct {
 	*stream
 	id      string
 	queries chan figure.Query
-	last    session.Frame
+	last    *session.Frame
 }
 
 func (st *stream) startFeed(id string, query figure.Query) {
-	st.feeds[id] = &feed{stream: st, id: id, queries: make(chan figure.Query, 1)}
+	st.feeds[id] = &feed{stream: st, id: id, queries: make(chan figure.Query, 1), last: &session.Frame{}}
 	st.running.Add(1)
 	go st.feeds[id].run(query)
 }
@@ -46,6 +46,7 @@ func (f *feed) run(query figure.Query) {
 	revision := 0
 	for f.open.Err() == nil {
 		moment := f.session.Now()
+		replaced := moment.Replaced() // so that a stalled viewer does not keep the moment's weights in memory
 		kind, _ := figure.Named(query.Name)
 		state, showing := &moment.State, moment.Showing(query.Step)
 		urgent := shown == nil || state.Status != session.Running || state.Revision != revision
@@ -63,24 +64,24 @@ func (f *feed) run(query figure.Query) {
 			if !ok {
 				return
 			}
-			query, shown, f.last = next, nil, session.Frame{}
-		case <-moment.Replaced():
+			query, shown, f.last = next, nil, &session.Frame{}
+		case <-replaced:
 		case <-f.open.Done():
 		}
 	}
 }
 
-func safelyDraw(moment *session.Moment, query figure.Query) (frame session.Frame) {
+func safelyDraw(moment *session.Moment, query figure.Query) (frame *session.Frame) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			frame.Err = fmt.Errorf("drawing %s: %v\n%s", query.Name, fault, debug.Stack())
+			frame = &session.Frame{Err: fmt.Errorf("drawing %s: %v\n%s", query.Name, fault, debug.Stack())}
 		}
 	}()
 	return moment.Frame(query, "png")
 }
 
 // show sends a frame, unless the viewer has the same one.
-func (f *feed) show(frame session.Frame, name string) {
+func (f *feed) show(frame *session.Frame, name string) {
 	last := f.last
 	switch f.last = frame; {
 	case frame.Err != nil && last.Err == nil:

@@ -70,10 +70,11 @@ func (h handlers) serveStream(c echo.Context, s *session.Session) error {
 func (st *stream) sendStates() {
 	for st.open.Err() == nil {
 		moment := st.session.Now()
+		replaced := moment.Replaced()
 		state, err := moment.JSON()
 		st.deliver(st.stateMessage(state, err, nil))
 		select {
-		case <-moment.Replaced():
+		case <-replaced:
 		case <-st.open.Done():
 		}
 	}

@@ -68,9 +68,14 @@ func (c Command) apply(s *Session) (notice string, err error) {
 
 func (s *Session) stepOnce() error {
 	s.playing = false
-	if !s.training.Done() {
-		s.step()
+	if s.training.Done() {
+		return nil
 	}
+	if s.training.StepWork() >= shortStep {
+		defer s.job.Leave()
+		<-s.job.Ask(s.weight())
+	}
+	s.step()
 	return nil
 }
 

@@ -36,8 +36,10 @@ func Refuse(reason Reason, format string, values ...any) error {
 var (
 	errGone     = Refuse(NotFound, "there is no such session on this server; it may have been deleted")
 	errNotOwner = Refuse(NotOwner, "only the browser that started this session can change it")
-	errNoMemory = Refuse(Full, `the server has no memory left for this; try again later, or with smaller "layers" or fewer runs`)
+	errNoMemory = Refuse(Full, `the server has no memory left for this; try again later, or with smaller "layers", fewer runs or fewer images`)
 	errStopping = Refuse(Stopping, "the session has stopped for now; try again in a moment")
+
+	errNoMemoryToDraw = Refuse(Full, "the server has no memory left to draw this; try again later")
 )
 
 // ErrCutShort refuses what did not arrive whole.

@@ -59,6 +59,9 @@ func (m *Manager) withFile(file io.Reader, limit int, use func(data []byte) erro
 		return Refuse(Invalid, "this file may be %d MB at most", limit>>20)
 	}
 	defer m.opening.take(1)()
+	if err := m.makeRoom(4 * int(arrived.Size())); err != nil { // the file, and about what is made of it
+		return err
+	}
 	data := make([]byte, arrived.Size())
 	if _, err := io.ReadFull(arrived, data); err != nil {
 		return err

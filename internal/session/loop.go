@@ -39,9 +39,9 @@ func (s *Session) run() {
 	s.pace.resume()
 	for s.alive.Err() == nil {
 		var turn <-chan struct{}
-		asked := time.Now()
-		if s.running() && s.pace.wait() <= 0 {
-			turn = s.job.Ask(s.weight())
+		asked, wait := time.Now(), s.untilTurnIsWanted()
+		if wait <= 0 {
+			turn, wait = s.job.Ask(s.weight()), time.Hour
 		} else {
 			s.job.Leave()
 		}
@@ -53,7 +53,7 @@ func (s *Session) run() {
 			s.job.Begin()
 			s.noteWait(asked)
 			s.train()
-		case <-time.After(s.untilNextChore()):
+		case <-time.After(min(wait, s.untilNextChore())):
 			if turn != nil {
 				s.noteWait(asked)
 			}
@@ -61,6 +61,16 @@ func (s *Session) run() {
 		}
 		s.doChores()
 	}
+}
+
+func (s *Session) untilTurnIsWanted() time.Duration {
+	switch {
+	case s.running():
+		return s.pace.wait()
+	case s.training.Unscored():
+		return time.Until(s.restingSince.Add(scoreAfter))
+	}
+	return time.Hour
 }
 
 func (s *Session) noteWait(since time.Time) {
@@ -78,7 +88,8 @@ func (s *Session) weight() float64 {
 	return float64(min(most, 1+perGuest*s.guests.Load()))
 }
 
-// train takes one turn: until it is over, the pace says to wait, or a request has come.
+// train takes one turn: until it is over, the pace says to wait, or a request has come. Once training has
+// stopped, it scores the runs.
 func (s *Session) train() {
 	end := time.Now().Add(turns.Length)
 	if s.nextPublish.After(time.Now()) && s.nextPublish.Before(end) {
@@ -94,6 +105,7 @@ func (s *Session) train() {
 	s.restingSince = time.Now()
 	if !s.running() {
 		s.training.ScoreStopped()
+		s.unpublished = true
 	}
 }
 
@@ -131,7 +143,6 @@ func (s *Session) chores() []chore {
 		{s.unpublished && !running, time.Time{}, s.publish},
 		{s.unpublished && running, s.nextPublish, s.publish},
 		{running && !s.unpublished && s.mayStepOutOfTurn(), s.nextPublish, s.stepOutOfTurn},
-		{!running && s.training.Unscored(), s.restingSince.Add(scoreAfter), func() { s.training.ScoreStopped(); s.publish() }},
 		{running || s.warning != "", s.nextSave, func() { s.save(s.checkpointIsDue()) }},
 		{!running && s.wanted && s.Present.CheckpointStep != s.steps(), s.restingSince.Add(saveAfter), func() { s.save(true) }},
 		{!running || !s.wanted || s.crowdedOut(), s.manager.idleAt(s), func() { s.retire(s.manager.limits.Idle) }},
@@ -159,9 +170,6 @@ func (s *Session) crowdedOut() bool {
 
 func (s *Session) untilNextChore() time.Duration {
 	wait := time.Hour
-	if paced := s.pace.wait(); s.running() && paced > 0 {
-		wait = paced
-	}
 	for _, c := range s.chores() {
 		if c.needed {
 			wait = min(wait, time.Until(c.at))

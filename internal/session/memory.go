@@ -85,46 +85,63 @@ func (m *Manager) forget(s *Session) {
 
 // withRoomFor makes a training, if there is memory for its experiment or some can be freed.
 func (s *Session) withRoomFor(e experiment.Experiment, start func() (*experiment.Training, error)) (*experiment.Training, error) {
-	m, before, asked := s.manager, s.needs, map[*Session]bool{}
-	for {
-		fits, unused := m.reserve(s, needsOf(e), asked)
-		if fits {
-			break
+	m, before := s.manager, s.needs
+	err := m.freeUntil(func() bool {
+		held, growth := m.setNeeds(s, needsOf(e))
+		fits := growth <= 0 || held <= m.sessionBytes() && heapFits(growth, newWorkShare)
+		if !fits {
+			m.setNeeds(s, before)
 		}
-		if unused == nil {
-			return nil, errNoMemory
-		}
-		asked[unused] = true
-		unused.visit(func() { unused.retire(0) })
+		return fits
+	})
+	if err != nil {
+		return nil, err
 	}
 	training, err := start()
 	if err != nil {
-		m.mutex.Lock()
-		defer m.mutex.Unlock()
-		s.needs = before
+		m.setNeeds(s, before)
 	}
 	return training, err
 }
 
-// reserve sets a session's needs if they fit, and otherwise names the next session to ask for its room.
-func (m *Manager) reserve(s *Session, wanted needs, asked map[*Session]bool) (fits bool, unused *Session) {
+// freeUntil asks unused sessions to leave memory, one by one, until something fits.
+func (m *Manager) freeUntil(fits func() bool) error {
+	for asked := map[string]bool{}; !fits(); {
+		unused := m.longestUnused(asked)
+		if unused == nil {
+			return errNoMemory
+		}
+		asked[unused.ID] = true
+		unused.visit(func() { unused.retire(0) })
+		if unused.alive.Err() != nil {
+			<-unused.gone
+		}
+	}
+	return nil
+}
+
+// setNeeds returns what all sessions then hold, and how much that has grown.
+func (m *Manager) setNeeds(s *Session, wanted needs) (held, growth int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	before, held := s.needs, m.held()
+	before := m.held()
 	s.needs = wanted
-	if m.held() <= max(held, m.sessionBytes()) {
-		return true, nil
-	}
-	s.needs = before
-	for _, other := range slices.SortedFunc(maps.Values(m.resident), func(a, b *Session) int { return cmp.Or(a.lastUsed.Compare(b.lastUsed), cmp.Compare(a.ID, b.ID)) }) {
-		if other.holds > 0 || asked[other] {
+	held = m.held()
+	return held, held - before
+}
+
+func (m *Manager) longestUnused(except map[string]bool) *Session {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, s := range slices.SortedFunc(maps.Values(m.resident), func(a, b *Session) int { return cmp.Or(a.lastUsed.Compare(b.lastUsed), cmp.Compare(a.ID, b.ID)) }) {
+		if s.holds > 0 || except[s.ID] {
 			continue
 		}
-		if _, stored := m.store.Entry(other.ID); time.Since(other.lastUsed) > grace || stored && other.Now().State.Status != Running {
-			return false, other
+		if _, stored := m.store.Entry(s.ID); time.Since(s.lastUsed) > grace || stored && s.Now().State.Status != Running {
+			return s
 		}
 	}
-	return false, nil
+	return nil
 }
 
 func (m *Manager) sessionBytes() int { return int(sessionShare * float64(m.limits.Memory)) }

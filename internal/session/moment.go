@@ -87,7 +87,7 @@ type Moment struct {
 	timeline timeline
 	taken    map[string]taken
 	replaced chan struct{}
-	frames   *memo.Memo[frameKey, Frame]
+	frames   *memo.Weak[frameKey, Frame]
 }
 
 type frameKey struct {
@@ -116,12 +116,12 @@ func (m *Moment) Showing(step int) any {
 	return m.timeline.at(step)
 }
 
-// Frame draws a figure in one of render.Formats.
-func (m *Moment) Frame(query figure.Query, format string) Frame {
-	if query.Bytes() > largeFrameBytes && !query.Bare { // a download, which nobody else is waiting for
-		return m.draw(query, format)
+// Frame draws a figure in one of render.Formats, unless another viewer holds the same.
+func (m *Moment) Frame(query figure.Query, format string) *Frame {
+	if !heapFits(0, 1) {
+		return &Frame{Err: errNoMemoryToDraw}
 	}
-	return m.frames.Get(frameKey{query, format}, func() Frame { return m.draw(query, format) })
+	return m.frames.Get(frameKey{query, format}, func() *Frame { return new(m.draw(query, format)) })
 }
 
 func (m *Moment) draw(query figure.Query, format string) (frame Frame) {
@@ -156,7 +156,6 @@ func (s *Session) nameOf(id string) string {
 }
 
 func (s *Session) newMoment() *Moment {
-	const framesKept = 64
 	snapshot := s.snapshot()
 	source := snapshot.Source()
 	state := State{
@@ -181,6 +180,6 @@ func (s *Session) newMoment() *Moment {
 	}
 	return &Moment{
 		State: state, Snapshot: snapshot, Lesson: s.lesson, JSON: sync.OnceValues(func() ([]byte, error) { return json.Marshal(state) }),
-		session: s, timeline: s.Present.Timeline, taken: s.course.Taken, replaced: make(chan struct{}), frames: memo.New[frameKey, Frame](framesKept),
+		session: s, timeline: s.Present.Timeline, taken: s.course.Taken, replaced: make(chan struct{}), frames: new(memo.Weak[frameKey, Frame]),
 	}
 }

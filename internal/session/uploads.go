@@ -77,8 +77,7 @@ func (m *Manager) source(id string) (source *dataset.Source, err error) {
 		var collection dataset.Collection
 		var about []byte
 		entry, _ := m.store.Entry(id)
-		if entry.Bytes() > m.sessionBytes() {
-			err = errNoMemory
+		if err = m.makeRoom(entry.Bytes()); err != nil {
 			return nil
 		}
 		if about, err = m.store.Read(id, aboutPart); err == nil {

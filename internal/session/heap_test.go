@@ -1,0 +1,49 @@
+package session
+
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+
+	"autoencoder-playground/internal/figure"
+)
+
+// leaveRoom limits the heap so that work of some share of it has only so many bytes left.
+func leaveRoom(t *testing.T, bytes int, share float64) {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // which empties the pools too
+	runtime.ReadMemStats(&stats)
+	before := debug.SetMemoryLimit(int64((float64(stats.HeapAlloc) + float64(bytes)) / share))
+	t.Cleanup(func() { debug.SetMemoryLimit(before) })
+}
+
+func TestWorkThatTheHeapHasNoRoomForEvictsUnusedSessionsOrIsRefused(t *testing.T) {
+	const wide = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, "layers": [2000, 2000]}`
+	m := newManager(t, DefaultLimits)
+	id := func() string {
+		s := create(t, m, wide)
+		do(t, s, "step")
+		return s.ID
+	}()
+	leaveRoom(t, 20<<20, newWorkShare)
+	check(t, m.makeRoom(10<<20))
+	if _, err := m.Create(parse(t, wide), owner, true); reason(err) != Full || reason(m.makeRoom(60<<20)) != Full {
+		t.Fatalf("a second session gives %v", err)
+	}
+	m.resident[id].Release()
+	if err := m.makeRoom(60 << 20); err != nil || m.count() != 0 {
+		t.Errorf("with an unused session, it gives %v, and %d are in memory", err, m.count())
+	}
+}
+
+func TestViewersShareAFrameAndNoneIsDrawnPastTheLimit(t *testing.T) {
+	moment, query := create(t, newManager(t, DefaultLimits), quick).Now(), figure.NewQuery("filters")
+	if first, second := moment.Frame(query, "png"), moment.Frame(query, "png"); first.Err != nil || first != second {
+		t.Fatalf("the frame gives %v, or was drawn twice", first.Err)
+	}
+	leaveRoom(t, -1<<20, 1)
+	if err := moment.Frame(query, "svg").Err; reason(err) != Full {
+		t.Errorf("past the limit, drawing gives %v", err)
+	}
+}
