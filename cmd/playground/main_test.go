@@ -139,8 +139,8 @@ func linear(t *testing.T, tensors safetensors.SafeTensors, layer string, x []flo
 }
 
 func TestWeightsAreTheSameOnAnyNumberOfThreads(t *testing.T) {
-	const text = `{"dataset": "photos", "patch": 9, "train_size": 700, "holdout": 200, "epochs": 1, "batch": 45,
-		"layers": [150, 30], "hidden": "sigmoid", "beta": 1, "decay": 0.001, "pretrain": 1}`
+	const text = `{"dataset": "photos", "patch": 15, "train_size": 700, "holdout": 200, "epochs": 1, "batch": 45,
+		"layers": [300, 30], "hidden": "sigmoid", "beta": 1, "decay": 0.001, "pretrain": 1}`
 	var first []byte
 	for _, threads := range []string{"1", "2", "3", "8"} {
 		folder := t.TempDir()

@@ -26,38 +26,58 @@ func (t *Trainer) SetMoments(moments Moments) error {
 	return decode(t.moments(), moments.Bytes)
 }
 
-func (t *Trainer) moments() (all []*Matrix) {
-	for p := range t.parameters {
-		all = append(all, &t.parameters[p].m, &t.parameters[p].v)
+func (t *Trainer) moments() (all []stored) {
+	for n := range t.parameters {
+		p := &t.parameters[n]
+		transposed := n == firstWeights && t.task.Learning[0].turnedTied
+		all = append(all, stored{&p.m, transposed}, stored{&p.v, transposed})
 	}
 	return all
 }
 
-func sizeOf(matrices []*Matrix) (bytes int) {
+// stored is a matrix in its place in the bytes. Tied weights have a row for each unit there, however they are held.
+type stored struct {
+	*Matrix
+	transposed bool
+}
+
+func sizeOf(matrices []stored) (bytes int) {
 	for _, m := range matrices {
 		bytes += 4 * m.Rows * m.Cols
 	}
 	return bytes
 }
 
-func encode(matrices []*Matrix) []byte {
+func (s stored) rows() Matrix {
+	if s.transposed {
+		return s.Transposed()
+	}
+	return *s.Matrix
+}
+
+func encode(matrices []stored) []byte {
 	data := make([]byte, 0, sizeOf(matrices))
 	for _, m := range matrices {
-		for i := range m.Rows {
-			data, _ = binary.Append(data, binary.LittleEndian, m.Row(i)) // fails only on a type without a size
+		rows := m.rows()
+		for i := range rows.Rows {
+			data, _ = binary.Append(data, binary.LittleEndian, rows.Row(i)) // fails only on a type without a size
 		}
 	}
 	return data
 }
 
-func decode(matrices []*Matrix, data []byte) error {
+func decode(matrices []stored, data []byte) error {
 	if len(data) != sizeOf(matrices) {
 		return fmt.Errorf("there are %d bytes of weights, where the model has %d", len(data), sizeOf(matrices))
 	}
 	for _, m := range matrices {
-		for i := range m.Rows {
-			read, _ := binary.Decode(data, binary.LittleEndian, m.Row(i)) // the length is checked
+		rows := m.rows()
+		for i := range rows.Rows {
+			read, _ := binary.Decode(data, binary.LittleEndian, rows.Row(i)) // the length is checked
 			data = data[read:]
+		}
+		if m.transposed {
+			copy(m.Padded(), rows.Transposed().Padded())
 		}
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 func (m Model) Filters(l int, decoder bool) Matrix {
 	weights := func(l int) Matrix {
 		if decoder {
-			return m.Mirror(l).W
+			return m.Mirror(l).byInput()
 		}
 		return m.Encoder[l].ByUnit()
 	}

@@ -52,7 +52,7 @@ func (t *Trainer) listParameters(batch int) (all []parameter) {
 		switch {
 		case !t.task.tied:
 			all = append(all, t.newParameter(layer.W, true, ofWeights(l)))
-		case !layer.ByInput:
+		case l < t.task.encoding:
 			all = append(all, t.newParameter(layer.W, true, ofWeights(l), ofWeights(len(layers)-1-l)))
 		}
 	}
@@ -82,7 +82,10 @@ func (t *Trainer) cutIntoBlocks() []block {
 			from, to := parallel.Share(bands, count, b)
 			from, to = band*from, min(p.values.Rows, band*to)
 			part := parameter{p.values.Slice(from, to), p.gradient, p.decays, p.m.Slice(from, to), p.v.Slice(from, to)}
-			hand := &hands[(b*len(hands)/count+n*len(hands)/len(t.parameters))%len(hands)]
+			hand := &hands[b*len(hands)/count]
+			if count == 1 { // such as a bias; the workers take those in turn
+				hand = &hands[n*len(hands)/len(t.parameters)]
+			}
 			*hand = append(*hand, block{parameter: part, first: from, scratch: scratch})
 		}
 	}

@@ -5,13 +5,15 @@ import "autoencoder-playground/internal/kernel"
 // Layer computes y = f(W x + b).
 //
 // It holds W with a row for each unit or, if ByInput, Wᵀ. A decoder's layers are ByInput, so a layer and its
-// mirror can be tied by sharing one matrix. So is the first layer of a wide untied model, because a product
-// can then skip the rows of the black pixels.
+// mirror can be tied by sharing one matrix. So is a wide first layer, because a product can then skip the rows
+// of the black pixels; if it is tied, its mirror is not.
 type Layer struct {
 	W       Matrix
 	B       Matrix // one row
 	F       *Activation
 	ByInput bool
+
+	turnedTied bool // it is a tied encoder's, and yet ByInput
 }
 
 // Units is the number of the layer's outputs.
@@ -26,6 +28,14 @@ func (l Layer) byUnit(m Matrix) Matrix {
 		return m.Transposed()
 	}
 	return m
+}
+
+// byInput returns the weights with a row for each input. They must not be changed.
+func (l Layer) byInput() Matrix {
+	if l.ByInput {
+		return l.W
+	}
+	return l.W.Transposed()
 }
 
 // weigh sets each row of sums to W x.

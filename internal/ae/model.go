@@ -24,8 +24,16 @@ type Model struct {
 	Tied    bool
 }
 
-// A layer of this many units fills the vectors of a product that runs along them.
-const wideLayer = 48
+// A layer of this many units fills the vectors of a product that runs along them. A tied one has more such products.
+const wideLayer, wideTiedLayer = 48, 256
+
+// skipsBlackPixels reports whether a first layer is faster held by input. A tied ReLU layer skips its own zeros instead.
+func skipsBlackPixels(first Layer, tied bool) bool {
+	if tied {
+		return first.F != ReLU && first.Units() >= wideTiedLayer
+	}
+	return first.Units() >= wideLayer
+}
 
 // NewModel draws random weights. The output bias makes the model start by answering with the mean
 // image, so that no unit is spent on learning it.
@@ -46,8 +54,11 @@ func NewModel(shape Architecture, mean []float32, key Key) Model {
 		decoder := Layer{W: encoder.W, B: kernel.NewMatrix(1, inputs), F: inputActivation, ByInput: true}
 		if !shape.Tied {
 			decoder.W = glorot(units, inputs, scale, key.With(2*l+1))
-			if l == 0 && units >= wideLayer {
-				encoder.W, encoder.ByInput = encoder.W.Transposed(), true
+		}
+		if l == 0 && skipsBlackPixels(encoder, shape.Tied) {
+			encoder.W, encoder.ByInput, encoder.turnedTied = encoder.W.Transposed(), true, shape.Tied
+			if shape.Tied {
+				decoder.W, decoder.ByInput = encoder.W, false
 			}
 		}
 		m.Encoder, m.Decoder = append(m.Encoder, encoder), slices.Insert(m.Decoder, 0, decoder)
@@ -90,7 +101,7 @@ func (m Model) Mirror(l int) Layer { return m.Decoder[len(m.Decoder)-1-l] }
 func (m Model) Clone() Model {
 	clone := Model{slices.Clone(m.Encoder), slices.Clone(m.Decoder), slices.Clone(m.Softmax), m.Tied}
 	for _, matrix := range clone.matrices() {
-		*matrix = matrix.Clone()
+		*matrix.Matrix = matrix.Clone()
 	}
 	for l := 0; m.Tied && l < len(m.Encoder); l++ {
 		clone.Decoder[len(m.Decoder)-1-l].W = clone.Encoder[l].W
@@ -113,24 +124,29 @@ func (m Model) Silenced(l, unit int) Model {
 
 // CopyFrom overwrites m's weights with those of a model of the same shape. It does not allocate.
 func (m Model) CopyFrom(other Model) {
-	from := [...]Network{other.Encoder, other.Decoder, other.Softmax}
-	for n, network := range [...]Network{m.Encoder, m.Decoder, m.Softmax} {
+	from := other.networks()
+	for n, network := range m.networks() {
 		for l, layer := range network {
 			copy(layer.B.Padded(), from[n][l].B.Padded())
-			if !m.Tied || !layer.ByInput {
+			if m.ownsWeights(n) {
 				copy(layer.W.Padded(), from[n][l].W.Padded())
 			}
 		}
 	}
 }
 
+func (m Model) networks() [3]Network { return [...]Network{m.Encoder, m.Decoder, m.Softmax} }
+
+// ownsWeights is true of each of the networks but a tied decoder.
+func (m Model) ownsWeights(network int) bool { return !m.Tied || network != 1 }
+
 // matrices lists every bias and every weight matrix once.
-func (m Model) matrices() (all []*Matrix) {
-	for _, network := range []Network{m.Encoder, m.Decoder, m.Softmax} {
+func (m Model) matrices() (all []stored) {
+	for n, network := range m.networks() {
 		for l := range network {
-			all = append(all, &network[l].B)
-			if !m.Tied || !network[l].ByInput {
-				all = append(all, &network[l].W)
+			all = append(all, stored{Matrix: &network[l].B})
+			if m.ownsWeights(n) {
+				all = append(all, stored{&network[l].W, network[l].turnedTied})
 			}
 		}
 	}

@@ -12,18 +12,23 @@ type Memory struct {
 	M, V  []float32
 }
 
-// traced returns the first layer's weights, which follow its bias.
-func (t *Trainer) traced() parameter { return t.parameters[1] }
+// firstWeights is the parameter that is traced. It follows the first layer's bias.
+const firstWeights = 1
 
-// eachTraced visits the traced units' part of a matrix that is held as their weights are.
+func (t *Trainer) traced() parameter { return t.parameters[firstWeights] }
+
+// eachTraced visits the traced units' part of a matrix that is held as their weights are, in the order that it is stored.
 func (t *Trainer) eachTraced(m Matrix, visit func(value *float32)) {
+	layer := t.task.Learning[0]
 	rows, cols := min(tracedUnits, m.Rows), m.Cols
-	if t.task.Learning[0].ByInput {
+	if layer.ByInput {
 		rows, cols = m.Rows, min(tracedUnits, m.Cols)
 	}
-	for i := range rows {
-		for j := range cols {
-			visit(&m.Row(i)[j])
+	for n := range rows * cols {
+		if layer.turnedTied {
+			visit(&m.Row(n % rows)[n/rows])
+		} else {
+			visit(&m.Row(n / cols)[n%cols])
 		}
 	}
 }

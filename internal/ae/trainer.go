@@ -21,8 +21,8 @@ func (c Cost) Total() float64 { return c.Loss + c.Sparsity + c.Decay }
 
 // Trainer takes steps of gradient descent on a task, without allocating.
 //
-// The passes are split among the cores by image, or for a small batch by unit, and the update by unit. So no
-// sum is ever split, and the weights come out the same on any number of cores.
+// The passes are split among the cores by image or, for a small batch, by the rows of the weights, as the update
+// always is. No sum depends on the split, so the weights come out the same on any number of cores.
 type Trainer struct {
 	task      Task
 	optimizer *Optimizer
@@ -44,8 +44,8 @@ type Trainer struct {
 	forwardStage, scoreStage, backwardStage, updateStage func(worker, part int)
 }
 
-// With so few images for each core, and so much work for each image, the passes are faster split by unit.
-const smallBatch, largeWork = 32, 60_000
+// With so few images, and so much work for each, the passes are faster split by the rows of the weights.
+const smallBatch, largeWork = 64, 60_000
 
 // NewTrainer prepares to train on batches of up to the given size.
 func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
@@ -60,8 +60,8 @@ func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
 	}
 	t.parameters = t.listParameters(batch)
 	t.blocks = t.cutIntoBlocks()
-	if batch <= smallBatch*parallel.Workers && t.Work() >= largeWork {
-		t.pass.multiplier = newMultiplier()
+	if batch <= smallBatch && t.Work() >= largeWork {
+		t.pass.multiplier = newMultiplier(batch, task.Learning)
 	}
 	t.forwardStage, t.scoreStage, t.backwardStage, t.updateStage = t.forward, t.score, t.backward, t.updateBlock
 	return t

@@ -3,6 +3,7 @@ package ae
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mathext/prng"
@@ -155,11 +156,29 @@ func TestGradientsAgreeWithCentralDifferences(t *testing.T) {
 }
 
 func TestGradientsOfAFirstLayerThatIsHeldByInput(t *testing.T) {
-	shape := Architecture{Inputs: 5, Layers: []int{wideLayer, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Classes: 3}
-	if !NewModel(shape, nil, 0).Encoder[0].ByInput {
-		t.Fatal("the layer is held by unit")
+	for units, tied := range map[int]bool{wideLayer: false, wideTiedLayer: true} {
+		shape := Architecture{Inputs: 3, Layers: []int{units, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Tied: tied, Classes: 3}
+		if !NewModel(shape, nil, 0).Encoder[0].ByInput {
+			t.Fatal("the layer is held by unit")
+		}
+		checkEveryTask(t, shape, CrossEntropy)
 	}
-	checkEveryTask(t, shape, CrossEntropy)
+}
+
+func TestTiedWeightsAreStoredAndDrawnTheSameHoweverTheyAreHeld(t *testing.T) {
+	shape := Architecture{Inputs: 7, Layers: []int{wideTiedLayer, 2}, Hidden: ReLU, Code: ReLU, Output: Sigmoid, Tied: true}
+	byUnit := NewModel(shape, nil, 1)
+	shape.Hidden = Sigmoid
+	byInput := NewModel(shape, nil, 2)
+	if err := byInput.SetBytes(byUnit.Bytes()); err != nil || !byInput.Encoder[0].ByInput || byUnit.Encoder[0].ByInput {
+		t.Fatalf("the models are held alike, or loading gives %v", err)
+	}
+	clone := byInput.Clone()
+	for _, decoder := range []bool{false, true} {
+		if !slices.Equal(clone.Filters(0, decoder).Padded(), byUnit.Filters(0, decoder).Padded()) || !slices.Equal(clone.Bytes(), byUnit.Bytes()) {
+			t.Error("the weights differ")
+		}
+	}
 }
 
 func checkEveryTask(t *testing.T, shape Architecture, loss *Loss) {
@@ -206,10 +225,10 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 	twister := prng.NewMT19937()
 	twister.Seed(123)
 	twister.Uint32()
-	for i := range 784 {
+	for i := range 784 { // the layer is held by input
 		for j := range 500 {
 			uniform := (float64(twister.Uint32()>>5)*(1<<26) + float64(twister.Uint32()>>6)) / (1 << 53)
-			model.Encoder[0].W.Row(j)[i] = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
+			model.Encoder[0].W.Row(i)[j] = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
 		}
 	}
 	published := []float64{63.289169, 55.786657, 54.763117, 54.242053, 53.888671}

@@ -8,7 +8,7 @@ import (
 
 func TestSlowMotionHasTheVeryNumbersOfTheNextStep(t *testing.T) {
 	training := Start(parse(t, small+`"schedule": "cosine", "runs": [{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01, "optimizer": "sgd"}, {"layers": [50], "tied": false},
-		{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`))
+		{"layers": [260], "hidden": "tanh"}, {"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`))
 	for !training.Done() {
 		before := training.Snapshot()
 		training.Step()

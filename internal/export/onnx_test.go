@@ -69,6 +69,7 @@ func evaluate(t *testing.T, model []byte, image []float32) (outputs [][]float32,
 func TestTheONNXGraphGivesTheExamples(t *testing.T) {
 	cases := map[string]string{
 		`"layers": [50, 3], "tied": false, "output": "linear"`: "reconstruction",
+		`"layers": [260], "hidden": "sigmoid"`:                 "reconstruction",
 		`"layers": [6, 5, 4], "pretrain": 2, "labels": 4`:      "reconstruction", // with two layers so far
 		`"layers": [6, 4], "labels": 4`:                        "probabilities",
 	}

@@ -18,7 +18,7 @@ import (
 func TestReopenedWeightsAreTheSameModelAtTheSameStep(t *testing.T) {
 	for _, steps := range []int{0, 4, 5, 100} { // the second run's first phase ends at 4
 		s := trained(`{"dataset": "colour", "batch": 4, "epochs": 2, "changes": [{"step": 2, "set": {"test_level": 0.1, "rate": 0.01}}],
-			"runs": [{"layers": [50], "tied": false}, {"layers": [6, 3], "pretrain": 2}, {"layers": [5], "labels": 4}]}`, steps)
+			"runs": [{"layers": [50], "tied": false}, {"layers": [6, 3], "pretrain": 2}, {"layers": [260], "hidden": "tanh", "labels": 4}]}`, steps)
 		for _, run := range s.Snapshot.Runs {
 			training := must(Open(written(t, s, fmt.Sprintf("run-%d.safetensors", run.Index)), own))
 			reopened := training.Snapshot()

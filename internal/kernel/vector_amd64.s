@@ -1730,7 +1730,7 @@ term:
 	RET
 
 // func sparse1AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse1AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -1745,15 +1745,18 @@ TEXT ·sparse1AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 32(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -1768,13 +1771,13 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y1
-	VFMADD231PS  (R12), Y1, Y0
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y1
+	VFMADD231PS  (R13), Y1, Y0
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -1791,7 +1794,7 @@ next:
 	RET
 
 // func sparse2AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse2AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -1806,16 +1809,19 @@ TEXT ·sparse2AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 64(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -1831,14 +1837,14 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y2
-	VFMADD231PS  (R12), Y2, Y0
-	VFMADD231PS  32(R12), Y2, Y1
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y2
+	VFMADD231PS  (R13), Y2, Y0
+	VFMADD231PS  32(R13), Y2, Y1
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -1856,7 +1862,7 @@ next:
 	RET
 
 // func sparse3AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse3AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -1871,20 +1877,24 @@ TEXT ·sparse3AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 96(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -1901,15 +1911,15 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y3
-	VFMADD231PS  (R12), Y3, Y0
-	VFMADD231PS  32(R12), Y3, Y1
-	VFMADD231PS  64(R12), Y3, Y2
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y3
+	VFMADD231PS  (R13), Y3, Y0
+	VFMADD231PS  32(R13), Y3, Y1
+	VFMADD231PS  64(R13), Y3, Y2
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -1928,7 +1938,7 @@ next:
 	RET
 
 // func sparse4AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse4AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -1943,21 +1953,25 @@ TEXT ·sparse4AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 128(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -1975,16 +1989,16 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y4
-	VFMADD231PS  (R12), Y4, Y0
-	VFMADD231PS  32(R12), Y4, Y1
-	VFMADD231PS  64(R12), Y4, Y2
-	VFMADD231PS  96(R12), Y4, Y3
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y4
+	VFMADD231PS  (R13), Y4, Y0
+	VFMADD231PS  32(R13), Y4, Y1
+	VFMADD231PS  64(R13), Y4, Y2
+	VFMADD231PS  96(R13), Y4, Y3
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2004,7 +2018,7 @@ next:
 	RET
 
 // func sparse5AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse5AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2019,25 +2033,30 @@ TEXT ·sparse5AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 160(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2056,17 +2075,17 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y5
-	VFMADD231PS  (R12), Y5, Y0
-	VFMADD231PS  32(R12), Y5, Y1
-	VFMADD231PS  64(R12), Y5, Y2
-	VFMADD231PS  96(R12), Y5, Y3
-	VFMADD231PS  128(R12), Y5, Y4
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y5
+	VFMADD231PS  (R13), Y5, Y0
+	VFMADD231PS  32(R13), Y5, Y1
+	VFMADD231PS  64(R13), Y5, Y2
+	VFMADD231PS  96(R13), Y5, Y3
+	VFMADD231PS  128(R13), Y5, Y4
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2087,7 +2106,7 @@ next:
 	RET
 
 // func sparse6AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse6AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2102,26 +2121,31 @@ TEXT ·sparse6AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 192(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2141,18 +2165,18 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y6
-	VFMADD231PS  (R12), Y6, Y0
-	VFMADD231PS  32(R12), Y6, Y1
-	VFMADD231PS  64(R12), Y6, Y2
-	VFMADD231PS  96(R12), Y6, Y3
-	VFMADD231PS  128(R12), Y6, Y4
-	VFMADD231PS  160(R12), Y6, Y5
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y6
+	VFMADD231PS  (R13), Y6, Y0
+	VFMADD231PS  32(R13), Y6, Y1
+	VFMADD231PS  64(R13), Y6, Y2
+	VFMADD231PS  96(R13), Y6, Y3
+	VFMADD231PS  128(R13), Y6, Y4
+	VFMADD231PS  160(R13), Y6, Y5
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2174,7 +2198,7 @@ next:
 	RET
 
 // func sparse7AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse7AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2189,30 +2213,36 @@ TEXT ·sparse7AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 224(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2233,19 +2263,19 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y7
-	VFMADD231PS  (R12), Y7, Y0
-	VFMADD231PS  32(R12), Y7, Y1
-	VFMADD231PS  64(R12), Y7, Y2
-	VFMADD231PS  96(R12), Y7, Y3
-	VFMADD231PS  128(R12), Y7, Y4
-	VFMADD231PS  160(R12), Y7, Y5
-	VFMADD231PS  192(R12), Y7, Y6
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y7
+	VFMADD231PS  (R13), Y7, Y0
+	VFMADD231PS  32(R13), Y7, Y1
+	VFMADD231PS  64(R13), Y7, Y2
+	VFMADD231PS  96(R13), Y7, Y3
+	VFMADD231PS  128(R13), Y7, Y4
+	VFMADD231PS  160(R13), Y7, Y5
+	VFMADD231PS  192(R13), Y7, Y6
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2268,7 +2298,7 @@ next:
 	RET
 
 // func sparse8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse8AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2283,31 +2313,37 @@ TEXT ·sparse8AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 256(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2329,20 +2365,20 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y8
-	VFMADD231PS  (R12), Y8, Y0
-	VFMADD231PS  32(R12), Y8, Y1
-	VFMADD231PS  64(R12), Y8, Y2
-	VFMADD231PS  96(R12), Y8, Y3
-	VFMADD231PS  128(R12), Y8, Y4
-	VFMADD231PS  160(R12), Y8, Y5
-	VFMADD231PS  192(R12), Y8, Y6
-	VFMADD231PS  224(R12), Y8, Y7
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y8
+	VFMADD231PS  (R13), Y8, Y0
+	VFMADD231PS  32(R13), Y8, Y1
+	VFMADD231PS  64(R13), Y8, Y2
+	VFMADD231PS  96(R13), Y8, Y3
+	VFMADD231PS  128(R13), Y8, Y4
+	VFMADD231PS  160(R13), Y8, Y5
+	VFMADD231PS  192(R13), Y8, Y6
+	VFMADD231PS  224(R13), Y8, Y7
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2366,7 +2402,7 @@ next:
 	RET
 
 // func sparse9AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse9AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2381,35 +2417,42 @@ TEXT ·sparse9AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 288(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2432,21 +2475,21 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y9
-	VFMADD231PS  (R12), Y9, Y0
-	VFMADD231PS  32(R12), Y9, Y1
-	VFMADD231PS  64(R12), Y9, Y2
-	VFMADD231PS  96(R12), Y9, Y3
-	VFMADD231PS  128(R12), Y9, Y4
-	VFMADD231PS  160(R12), Y9, Y5
-	VFMADD231PS  192(R12), Y9, Y6
-	VFMADD231PS  224(R12), Y9, Y7
-	VFMADD231PS  256(R12), Y9, Y8
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y9
+	VFMADD231PS  (R13), Y9, Y0
+	VFMADD231PS  32(R13), Y9, Y1
+	VFMADD231PS  64(R13), Y9, Y2
+	VFMADD231PS  96(R13), Y9, Y3
+	VFMADD231PS  128(R13), Y9, Y4
+	VFMADD231PS  160(R13), Y9, Y5
+	VFMADD231PS  192(R13), Y9, Y6
+	VFMADD231PS  224(R13), Y9, Y7
+	VFMADD231PS  256(R13), Y9, Y8
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2471,7 +2514,7 @@ next:
 	RET
 
 // func sparse10AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse10AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2486,36 +2529,43 @@ TEXT ·sparse10AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 320(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2539,22 +2589,22 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y10
-	VFMADD231PS  (R12), Y10, Y0
-	VFMADD231PS  32(R12), Y10, Y1
-	VFMADD231PS  64(R12), Y10, Y2
-	VFMADD231PS  96(R12), Y10, Y3
-	VFMADD231PS  128(R12), Y10, Y4
-	VFMADD231PS  160(R12), Y10, Y5
-	VFMADD231PS  192(R12), Y10, Y6
-	VFMADD231PS  224(R12), Y10, Y7
-	VFMADD231PS  256(R12), Y10, Y8
-	VFMADD231PS  288(R12), Y10, Y9
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y10
+	VFMADD231PS  (R13), Y10, Y0
+	VFMADD231PS  32(R13), Y10, Y1
+	VFMADD231PS  64(R13), Y10, Y2
+	VFMADD231PS  96(R13), Y10, Y3
+	VFMADD231PS  128(R13), Y10, Y4
+	VFMADD231PS  160(R13), Y10, Y5
+	VFMADD231PS  192(R13), Y10, Y6
+	VFMADD231PS  224(R13), Y10, Y7
+	VFMADD231PS  256(R13), Y10, Y8
+	VFMADD231PS  288(R13), Y10, Y9
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2580,7 +2630,7 @@ next:
 	RET
 
 // func sparse11AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse11AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2595,40 +2645,48 @@ TEXT ·sparse11AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 352(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2653,23 +2711,23 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y11
-	VFMADD231PS  (R12), Y11, Y0
-	VFMADD231PS  32(R12), Y11, Y1
-	VFMADD231PS  64(R12), Y11, Y2
-	VFMADD231PS  96(R12), Y11, Y3
-	VFMADD231PS  128(R12), Y11, Y4
-	VFMADD231PS  160(R12), Y11, Y5
-	VFMADD231PS  192(R12), Y11, Y6
-	VFMADD231PS  224(R12), Y11, Y7
-	VFMADD231PS  256(R12), Y11, Y8
-	VFMADD231PS  288(R12), Y11, Y9
-	VFMADD231PS  320(R12), Y11, Y10
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y11
+	VFMADD231PS  (R13), Y11, Y0
+	VFMADD231PS  32(R13), Y11, Y1
+	VFMADD231PS  64(R13), Y11, Y2
+	VFMADD231PS  96(R13), Y11, Y3
+	VFMADD231PS  128(R13), Y11, Y4
+	VFMADD231PS  160(R13), Y11, Y5
+	VFMADD231PS  192(R13), Y11, Y6
+	VFMADD231PS  224(R13), Y11, Y7
+	VFMADD231PS  256(R13), Y11, Y8
+	VFMADD231PS  288(R13), Y11, Y9
+	VFMADD231PS  320(R13), Y11, Y10
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2696,7 +2754,7 @@ next:
 	RET
 
 // func sparse12AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse12AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2711,41 +2769,49 @@ TEXT ·sparse12AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 384(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2771,24 +2837,24 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y12
-	VFMADD231PS  (R12), Y12, Y0
-	VFMADD231PS  32(R12), Y12, Y1
-	VFMADD231PS  64(R12), Y12, Y2
-	VFMADD231PS  96(R12), Y12, Y3
-	VFMADD231PS  128(R12), Y12, Y4
-	VFMADD231PS  160(R12), Y12, Y5
-	VFMADD231PS  192(R12), Y12, Y6
-	VFMADD231PS  224(R12), Y12, Y7
-	VFMADD231PS  256(R12), Y12, Y8
-	VFMADD231PS  288(R12), Y12, Y9
-	VFMADD231PS  320(R12), Y12, Y10
-	VFMADD231PS  352(R12), Y12, Y11
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y12
+	VFMADD231PS  (R13), Y12, Y0
+	VFMADD231PS  32(R13), Y12, Y1
+	VFMADD231PS  64(R13), Y12, Y2
+	VFMADD231PS  96(R13), Y12, Y3
+	VFMADD231PS  128(R13), Y12, Y4
+	VFMADD231PS  160(R13), Y12, Y5
+	VFMADD231PS  192(R13), Y12, Y6
+	VFMADD231PS  224(R13), Y12, Y7
+	VFMADD231PS  256(R13), Y12, Y8
+	VFMADD231PS  288(R13), Y12, Y9
+	VFMADD231PS  320(R13), Y12, Y10
+	VFMADD231PS  352(R13), Y12, Y11
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -2816,7 +2882,7 @@ next:
 	RET
 
 // func sparse13AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, BMI, FMA3
+// Requires: AVX, BMI, FMA3, MMX+
 TEXT ·sparse13AVX2(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -2831,45 +2897,54 @@ TEXT ·sparse13AVX2(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 416(BX), R12
 
 row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	VXORPS Y12, Y12, Y12
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   384(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	PREFETCHT1 384(R12)
+	ADDQ       R11, R12
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	VXORPS     Y12, Y12, Y12
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       384(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -2896,25 +2971,25 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Y13
-	VFMADD231PS  (R12), Y13, Y0
-	VFMADD231PS  32(R12), Y13, Y1
-	VFMADD231PS  64(R12), Y13, Y2
-	VFMADD231PS  96(R12), Y13, Y3
-	VFMADD231PS  128(R12), Y13, Y4
-	VFMADD231PS  160(R12), Y13, Y5
-	VFMADD231PS  192(R12), Y13, Y6
-	VFMADD231PS  224(R12), Y13, Y7
-	VFMADD231PS  256(R12), Y13, Y8
-	VFMADD231PS  288(R12), Y13, Y9
-	VFMADD231PS  320(R12), Y13, Y10
-	VFMADD231PS  352(R12), Y13, Y11
-	VFMADD231PS  384(R12), Y13, Y12
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Y13
+	VFMADD231PS  (R13), Y13, Y0
+	VFMADD231PS  32(R13), Y13, Y1
+	VFMADD231PS  64(R13), Y13, Y2
+	VFMADD231PS  96(R13), Y13, Y3
+	VFMADD231PS  128(R13), Y13, Y4
+	VFMADD231PS  160(R13), Y13, Y5
+	VFMADD231PS  192(R13), Y13, Y6
+	VFMADD231PS  224(R13), Y13, Y7
+	VFMADD231PS  256(R13), Y13, Y8
+	VFMADD231PS  288(R13), Y13, Y9
+	VFMADD231PS  320(R13), Y13, Y10
+	VFMADD231PS  352(R13), Y13, Y11
+	VFMADD231PS  384(R13), Y13, Y12
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10104,7 +10179,7 @@ term:
 	RET
 
 // func sparse1AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse1AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10119,15 +10194,18 @@ TEXT ·sparse1AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 64(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10142,13 +10220,13 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z1
-	VFMADD231PS  (R12), Z1, Z0
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z1
+	VFMADD231PS  (R13), Z1, Z0
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10165,7 +10243,7 @@ next:
 	RET
 
 // func sparse2AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse2AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10180,19 +10258,23 @@ TEXT ·sparse2AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 128(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10208,14 +10290,14 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z2
-	VFMADD231PS  (R12), Z2, Z0
-	VFMADD231PS  64(R12), Z2, Z1
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z2
+	VFMADD231PS  (R13), Z2, Z0
+	VFMADD231PS  64(R13), Z2, Z1
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10233,7 +10315,7 @@ next:
 	RET
 
 // func sparse3AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse3AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10248,23 +10330,28 @@ TEXT ·sparse3AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 192(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10281,15 +10368,15 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z3
-	VFMADD231PS  (R12), Z3, Z0
-	VFMADD231PS  64(R12), Z3, Z1
-	VFMADD231PS  128(R12), Z3, Z2
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z3
+	VFMADD231PS  (R13), Z3, Z0
+	VFMADD231PS  64(R13), Z3, Z1
+	VFMADD231PS  128(R13), Z3, Z2
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10308,7 +10395,7 @@ next:
 	RET
 
 // func sparse4AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse4AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10323,27 +10410,33 @@ TEXT ·sparse4AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 256(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10361,16 +10454,16 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z4
-	VFMADD231PS  (R12), Z4, Z0
-	VFMADD231PS  64(R12), Z4, Z1
-	VFMADD231PS  128(R12), Z4, Z2
-	VFMADD231PS  192(R12), Z4, Z3
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z4
+	VFMADD231PS  (R13), Z4, Z0
+	VFMADD231PS  64(R13), Z4, Z1
+	VFMADD231PS  128(R13), Z4, Z2
+	VFMADD231PS  192(R13), Z4, Z3
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10390,7 +10483,7 @@ next:
 	RET
 
 // func sparse5AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse5AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10405,31 +10498,38 @@ TEXT ·sparse5AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 320(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10448,17 +10548,17 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z5
-	VFMADD231PS  (R12), Z5, Z0
-	VFMADD231PS  64(R12), Z5, Z1
-	VFMADD231PS  128(R12), Z5, Z2
-	VFMADD231PS  192(R12), Z5, Z3
-	VFMADD231PS  256(R12), Z5, Z4
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z5
+	VFMADD231PS  (R13), Z5, Z0
+	VFMADD231PS  64(R13), Z5, Z1
+	VFMADD231PS  128(R13), Z5, Z2
+	VFMADD231PS  192(R13), Z5, Z3
+	VFMADD231PS  256(R13), Z5, Z4
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10479,7 +10579,7 @@ next:
 	RET
 
 // func sparse6AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse6AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10494,35 +10594,43 @@ TEXT ·sparse6AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 384(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10542,18 +10650,18 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z6
-	VFMADD231PS  (R12), Z6, Z0
-	VFMADD231PS  64(R12), Z6, Z1
-	VFMADD231PS  128(R12), Z6, Z2
-	VFMADD231PS  192(R12), Z6, Z3
-	VFMADD231PS  256(R12), Z6, Z4
-	VFMADD231PS  320(R12), Z6, Z5
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z6
+	VFMADD231PS  (R13), Z6, Z0
+	VFMADD231PS  64(R13), Z6, Z1
+	VFMADD231PS  128(R13), Z6, Z2
+	VFMADD231PS  192(R13), Z6, Z3
+	VFMADD231PS  256(R13), Z6, Z4
+	VFMADD231PS  320(R13), Z6, Z5
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10575,7 +10683,7 @@ next:
 	RET
 
 // func sparse7AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse7AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10590,39 +10698,48 @@ TEXT ·sparse7AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 448(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   384(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	PREFETCHT1 384(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       384(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10643,19 +10760,19 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z7
-	VFMADD231PS  (R12), Z7, Z0
-	VFMADD231PS  64(R12), Z7, Z1
-	VFMADD231PS  128(R12), Z7, Z2
-	VFMADD231PS  192(R12), Z7, Z3
-	VFMADD231PS  256(R12), Z7, Z4
-	VFMADD231PS  320(R12), Z7, Z5
-	VFMADD231PS  384(R12), Z7, Z6
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z7
+	VFMADD231PS  (R13), Z7, Z0
+	VFMADD231PS  64(R13), Z7, Z1
+	VFMADD231PS  128(R13), Z7, Z2
+	VFMADD231PS  192(R13), Z7, Z3
+	VFMADD231PS  256(R13), Z7, Z4
+	VFMADD231PS  320(R13), Z7, Z5
+	VFMADD231PS  384(R13), Z7, Z6
 	BLSRQ        AX, AX
 	JNZ          term
 
@@ -10678,7 +10795,7 @@ next:
 	RET
 
 // func sparse8AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aColStep int, bStride int, rows int, ahead int, add bool, masks [64]uint64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI
+// Requires: AVX, AVX512DQ, AVX512F, BMI, MMX+
 TEXT ·sparse8AVX512(SB), NOSPLIT, $0-592
 	MOVQ c+0(FP), CX
 	MOVQ a+8(FP), DX
@@ -10693,43 +10810,53 @@ TEXT ·sparse8AVX512(SB), NOSPLIT, $0-592
 	SHLQ $0x02, R10
 	MOVQ bStride+48(FP), R11
 	SHLQ $0x02, R11
+	LEAQ 512(BX), R12
 
 row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   ahead+64(FP), R12
-	TESTQ  R12, R12
-	JZ     claimed
-	LEAQ   (CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   64(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   128(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   192(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   256(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   320(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   384(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
-	LEAQ   448(CX), AX
-	ADDQ   R12, AX
-	LONG   $0x00480d0f
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	PREFETCHT1 384(R12)
+	PREFETCHT1 448(R12)
+	ADDQ       R11, R12
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       ahead+64(FP), R13
+	TESTQ      R13, R13
+	JZ         claimed
+	LEAQ       (CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       64(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       128(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       192(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       256(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       320(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       384(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
+	LEAQ       448(CX), AX
+	ADDQ       R13, AX
+	LONG       $0x00480d0f
 
 claimed:
 	MOVQ    (SI), AX
@@ -10751,20 +10878,20 @@ start:
 	JZ    store
 
 term:
-	TZCNTQ       AX, R12
-	MOVQ         R12, R13
-	IMULQ        R10, R13
-	IMULQ        R11, R12
-	ADDQ         BX, R12
-	VBROADCASTSS (DX)(R13*1), Z8
-	VFMADD231PS  (R12), Z8, Z0
-	VFMADD231PS  64(R12), Z8, Z1
-	VFMADD231PS  128(R12), Z8, Z2
-	VFMADD231PS  192(R12), Z8, Z3
-	VFMADD231PS  256(R12), Z8, Z4
-	VFMADD231PS  320(R12), Z8, Z5
-	VFMADD231PS  384(R12), Z8, Z6
-	VFMADD231PS  448(R12), Z8, Z7
+	TZCNTQ       AX, R13
+	MOVQ         R13, R14
+	IMULQ        R10, R14
+	IMULQ        R11, R13
+	ADDQ         BX, R13
+	VBROADCASTSS (DX)(R14*1), Z8
+	VFMADD231PS  (R13), Z8, Z0
+	VFMADD231PS  64(R13), Z8, Z1
+	VFMADD231PS  128(R13), Z8, Z2
+	VFMADD231PS  192(R13), Z8, Z3
+	VFMADD231PS  256(R13), Z8, Z4
+	VFMADD231PS  320(R13), Z8, Z5
+	VFMADD231PS  384(R13), Z8, Z6
+	VFMADD231PS  448(R13), Z8, Z7
 	BLSRQ        AX, AX
 	JNZ          term
 

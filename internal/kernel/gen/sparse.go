@@ -27,7 +27,14 @@ func (s isa) sparseTile(_, vectors int) string {
 	LEAQ(address(Param("masks").Index(0)), masks)
 	cStride, aRowStep, aColStep, bStride := loadStride("cStride"), loadStride("aRowStep"), loadStride("aColStep"), loadStride("bStride")
 
+	nextStrip := GP64()
+	LEAQ(Mem{Base: b, Disp: vectors * s.bytes()}, nextStrip)
+
 	Label("row")
+	for line := 0; line < vectors*s.bytes(); line += cacheLine { // a row of B for each row of C
+		PREFETCHT1(Mem{Base: nextStrip, Disp: line})
+	}
+	ADDQ(bStride, nextStrip)
 	tile, mask := s.newSums(1, vectors), GP64()
 	s.claimAhead(tile, newCursor(c, cStride, 1))
 	MOVQ(Mem{Base: masks}, mask)
