@@ -66,7 +66,7 @@ func importPath(ctx context.Context, path string, c console) (*dataset.Collectio
 		defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn stops nothing
 		progress = func(fraction float64) { _ = bar.Set(int(100 * fraction)) }
 	}
-	collection, err := importer.Read(ctx, files, progress)
+	collection, err := importer.Read(ctx, files, nil, progress)
 	if ctx.Err() != nil {
 		return nil, errors.New("reading was interrupted")
 	}

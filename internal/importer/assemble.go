@@ -42,8 +42,11 @@ func (j *job) assemble(samples []sample) (*dataset.Collection, error) {
 	if int64(c.Count)*int64(c.Pixels()) > MaxStoredBytes {
 		return nil, errStored
 	}
-	c.Bytes = j.join(samples, c.Shape)
-	c.Notes, c.Skipped, c.SkippedCount = j.notes, j.skipped, j.skipCount
+	pixels, err := j.join(samples, c.Shape)
+	if err != nil {
+		return nil, err
+	}
+	c.Bytes, c.Notes, c.Skipped, c.SkippedCount = pixels, j.notes, j.skipped, j.skipCount
 	return c, nil
 }
 
@@ -166,7 +169,7 @@ func (j *job) commonShape(samples []sample) dataset.Shape {
 }
 
 // join puts the samples' pixels end to end. Those of arrays usually lie so already, and are not copied.
-func (j *job) join(samples []sample, shape dataset.Shape) []byte {
+func (j *job) join(samples []sample, shape dataset.Shape) ([]byte, error) {
 	size := shape.Pixels()
 	all := samples[0].pixels[:cap(samples[0].pixels)]
 	inPlace := len(all) == len(samples)*size
@@ -174,7 +177,10 @@ func (j *job) join(samples []sample, shape dataset.Shape) []byte {
 		inPlace = samples[i].Shape == shape && &samples[i].pixels[0] == &all[i*size]
 	}
 	if inPlace {
-		return all
+		return all, nil
+	}
+	if err := j.room.ask(int64(len(samples) * size)); err != nil {
+		return nil, err
 	}
 	all = make([]byte, 0, len(samples)*size)
 	for _, s := range samples {
@@ -183,5 +189,5 @@ func (j *job) join(samples []sample, shape dataset.Shape) []byte {
 		}
 		all = append(all, s.pixels...)
 	}
-	return all
+	return all, nil
 }

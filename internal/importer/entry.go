@@ -16,6 +16,7 @@ type entry struct {
 	gzipped bool
 	open    func() (io.ReadCloser, error)
 	content func() (Content, error) // nil if it can only be read from its start
+	room    Room
 
 	kind   kind
 	bounds image.Point // of a picture
@@ -53,7 +54,7 @@ type readCloser struct {
 
 // streamed is an entry whose reading counts as progress.
 func (j *job) streamed(name string, size int64, open func() (io.ReadCloser, error)) *entry {
-	return &entry{name: name, size: size, open: func() (io.ReadCloser, error) {
+	return &entry{name: name, size: size, room: j.room, open: func() (io.ReadCloser, error) {
 		file, err := open()
 		return stream{file, j.ctx, func(bytes int) error { j.meter.add(bytes); return nil }}, err
 	}}
@@ -71,7 +72,7 @@ func (j *job) given(file File) *entry {
 // gunzipped counts its bytes against the limit as they come, since gzip declares no size that can be trusted.
 func (j *job) gunzipped(packed *entry) *entry {
 	var counted int64 // an entry may be read again, though never twice at once
-	return &entry{name: packed.name, size: packed.size, gzipped: true, open: func() (io.ReadCloser, error) {
+	return &entry{name: packed.name, size: packed.size, gzipped: true, room: j.room, open: func() (io.ReadCloser, error) {
 		file, err := packed.open()
 		if err != nil {
 			return nil, err
@@ -106,6 +107,9 @@ func (e *entry) readAll(most int64) ([]byte, error) {
 	}
 	if size > most {
 		return nil, errHeld
+	}
+	if err := e.room.ask(size); err != nil {
+		return nil, err
 	}
 	file, err := e.open()
 	if err != nil {

@@ -39,7 +39,7 @@ func (f folder) files() (files []importer.File) {
 
 func (f folder) read(t testing.TB) *dataset.Collection {
 	t.Helper()
-	c, err := importer.Read(t.Context(), f.files(), nil)
+	c, err := importer.Read(t.Context(), f.files(), nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -226,7 +226,7 @@ func wantSix(t *testing.T, cases map[string]sixCase) {
 
 func wantRefusal(t *testing.T, files []importer.File, parts ...string) {
 	t.Helper()
-	_, err := importer.Read(t.Context(), files, nil)
+	_, err := importer.Read(t.Context(), files, nil, nil)
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want one line with %q", err, part)

@@ -13,7 +13,7 @@ import (
 
 // wantSound accepts a refusal or a consistent collection, but not a panic that was caught.
 func wantSound(t *testing.T, files folder) {
-	c, err := importer.Read(t.Context(), files.files(), nil)
+	c, err := importer.Read(t.Context(), files.files(), nil, nil)
 	if err != nil {
 		if strings.Contains(err.Error(), "could not be decoded") || !isPrintable(err.Error()) {
 			t.Fatalf("%q", err)

@@ -28,11 +28,11 @@ type File struct {
 
 // Read finds the images in files. Its errors are one line for a student, or that of ctx once it has ended.
 // progress may be nil, and is never called concurrently.
-func Read(ctx context.Context, files []File, progress func(fraction float64)) (*dataset.Collection, error) {
+func Read(ctx context.Context, files []File, room Room, progress func(fraction float64)) (*dataset.Collection, error) {
 	if len(files) == 0 {
 		return nil, errors.New("there are no files to read")
 	}
-	j := &job{ctx: ctx, title: title(files), meter: meter{report: progress}}
+	j := &job{ctx: ctx, room: room, title: title(files), meter: meter{report: progress}}
 	defer j.close()
 	collection, err := guarded(func() (*dataset.Collection, error) { return j.read(files) })
 	if ctx.Err() != nil {

@@ -18,6 +18,7 @@ import (
 // job is one call of Read.
 type job struct {
 	ctx      context.Context
+	room     Room
 	title    string
 	meter    meter
 	archives []io.Closer
@@ -55,7 +56,7 @@ func (j *job) skip(name string, why error) {
 
 // fatal reports whether a file's fault ends the whole import.
 func (j *job) fatal(err error) bool {
-	return j.ctx.Err() != nil || errors.As(err, new(overLimit))
+	return j.ctx.Err() != nil || errors.As(err, new(overLimit)) || errors.As(err, new(noRoom))
 }
 
 // store counts bytes of pixels against the limit.

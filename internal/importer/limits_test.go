@@ -29,6 +29,24 @@ func claiming(size int64, start []byte) []importer.File {
 	return files
 }
 
+func TestNothingLargeIsReadWithoutRoom(t *testing.T) {
+	full := errors.New("there is no room")
+	fortran := bytes.Replace(u8(nil, 6, side, side), []byte("False, 'shape': ("), []byte("True, 'shape': ( "), 1)
+	for name, files := range map[string][]importer.File{
+		"an array":                    folder{"a": idx(8, make([]byte, 2<<20), 512, 64, 64)}.files(),
+		"an array that is held whole": claiming(2<<20, fortran),
+		"one picture among others":    folder{"a": blobPNG(0), "b": blobPNG(1), "c": claimingPNG(1000, 1000)}.files(),
+		"many small pictures":         slices.Repeat(folder{"a": claimingPNG(64, 64)}.files(), 100),
+	} {
+		if _, err := importer.Read(t.Context(), files, func(int) error { return full }, nil); !errors.Is(err, full) {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+	if _, err := importer.Picture(claimingPNG(1000, 1000), func(int) error { return full }); !errors.Is(err, full) {
+		t.Errorf("a single picture gives %v", err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var bomb bytes.Buffer
 	archive := zip.NewWriter(&bomb)
@@ -64,13 +82,13 @@ func TestLimits(t *testing.T) {
 func TestProgressGrowsAndCancellingStops(t *testing.T) {
 	for name, files := range manyImages(600) {
 		var seen []float64
-		must(importer.Read(t.Context(), files.files(), func(fraction float64) { seen = append(seen, fraction) }))
+		must(importer.Read(t.Context(), files.files(), nil, func(fraction float64) { seen = append(seen, fraction) }))
 		if len(seen) < 5 || !slices.IsSorted(seen) || seen[len(seen)-1] != 1 {
 			t.Errorf("%s: progress was %v", name, seen)
 		}
 		ctx, cancel := context.WithCancel(t.Context())
 		last := 0.0
-		_, err := importer.Read(ctx, files.files(), func(fraction float64) {
+		_, err := importer.Read(ctx, files.files(), nil, func(fraction float64) {
 			last = fraction
 			if fraction > 0.2 {
 				cancel()

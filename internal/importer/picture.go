@@ -17,12 +17,12 @@ import (
 )
 
 // Picture decodes one picture, upright and opaque.
-func Picture(data []byte) (image.Image, error) {
+func Picture(data []byte, room Room) (image.Image, error) {
 	picture, err := guarded(func() (image.Image, error) {
 		if _, refusal := kindOf(data[:min(len(data), headBytes)]); refusal != nil {
 			return nil, refusal
 		}
-		picture, orientation, err := decodePicture(data)
+		picture, orientation, err := decodePicture(data, room)
 		if err != nil {
 			return nil, err
 		}
@@ -42,8 +42,12 @@ func measurePicture(file io.Reader) (image.Point, error) {
 	return image.Pt(config.Width, config.Height), checkPixels(config.Width, config.Height)
 }
 
-func decodePicture(data []byte) (picture image.Image, orientation int, err error) {
-	if _, err := measurePicture(bytes.NewReader(data)); err != nil {
+func decodePicture(data []byte, room Room) (picture image.Image, orientation int, err error) {
+	size, err := measurePicture(bytes.NewReader(data))
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := room.ask(int64(size.X*size.Y) * bytesPerDecodedPixel); err != nil {
 		return nil, 0, err
 	}
 	picture, format, err := image.Decode(bytes.NewReader(data))

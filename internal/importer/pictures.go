@@ -22,6 +22,9 @@ func (j *job) readPictures(pictures []*entry, lists []*survey) ([]sample, error)
 	if stored > MaxStoredBytes {
 		return nil, errStored
 	}
+	if err := j.room.ask(min(3*stored, MaxStoredBytes) + int64(len(pictures))*bytesPerSample); err != nil { // they may be in colour
+		return nil, err
+	}
 	samples, err := j.decodeAll(pictures, 0xffff)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func (j *job) decodeAll(pictures []*entry, white uint16) ([]sample, error) {
 		if err != nil {
 			return err
 		}
-		picture, orientation, err := decodePicture(data)
+		picture, orientation, err := decodePicture(data, j.room)
 		if err != nil {
 			return err
 		}

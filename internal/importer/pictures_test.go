@@ -94,7 +94,7 @@ func TestEXIFOrientations(t *testing.T) {
 		var plain bytes.Buffer
 		must(0, jpeg.Encode(&plain, grey(stored, 32), &jpeg.Options{Quality: 100}))
 		exif := "\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00"
-		picture := must(importer.Picture(append([]byte(exif), plain.Bytes()[2:]...)))
+		picture := must(importer.Picture(append([]byte(exif), plain.Bytes()[2:]...), nil))
 		at := func(p image.Point) byte { return color.GrayModel.Convert(picture.At(p.X, p.Y)).(color.Gray).Y }
 		wantPixels(t, []byte{at(corners[0]), at(corners[1])}, []byte{250, 120}, 3)
 	}
@@ -132,7 +132,7 @@ func TestWhatIsSkippedIsExplained(t *testing.T) {
 	wantRefusal(t, folder{"a.zip": folder{"1.txt": {1}, "2.heic": []byte(heic)}.zipped()}.files(), "a.zip/2.heic", "JPEG")
 	wantRefusal(t, folder{"a.zip": placed("1 2").zipped()[:100]}.files(), "a.zip", "cut short")
 	wantRefusal(t, folder{"a.xlsx": folder{"xl/workbook.xml": nil}.zipped()}.files(), "a.xlsx", "CSV")
-	if _, err := importer.Picture([]byte(heic)); err == nil || !strings.Contains(err.Error(), "HEIC") {
+	if _, err := importer.Picture([]byte(heic), nil); err == nil || !strings.Contains(err.Error(), "HEIC") {
 		t.Errorf("Picture says %v", err)
 	}
 }
@@ -144,7 +144,7 @@ func TestFilesFollowsLinksOnceAndKeepsItsPathToItself(t *testing.T) {
 	if os.Symlink(root, filepath.Join(root, "a", "loop")) != nil || os.Symlink("nowhere", filepath.Join(root, "broken")) != nil {
 		t.Skip("links cannot be made here")
 	}
-	c := must(importer.Read(t.Context(), must(importer.Files(root)), nil))
+	c := must(importer.Read(t.Context(), must(importer.Files(root)), nil, nil))
 	if c.Count != 1 || len(c.Skipped) != 1 || c.Skipped[0].Name != "blobs/broken" || strings.Contains(c.Skipped[0].Reason, root) {
 		t.Errorf("%d images, and skipped %v", c.Count, c.Skipped)
 	}

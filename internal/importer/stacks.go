@@ -52,6 +52,9 @@ func (j *job) readStacks(stacks []*stack, lists []*survey) ([]sample, error) {
 			plainBytes += bytes
 		}
 	}
+	if err := j.room.ask(j.stored.Load() + int64(count)*bytesPerSample); err != nil {
+		return nil, err
+	}
 	splitStacks(stacks)
 	if err := j.labelStacks(stacks, lists); err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ const MaxPictureBytes = 64 << 20
 // Fit reads a picture, and makes it into one image of the moment's data.
 func (m *Moment) Fit(file io.Reader) (pixels []byte, err error) {
 	err = m.session.manager.withFile(file, MaxPictureBytes, func(data []byte) error {
-		picture, err := importer.Picture(data)
+		picture, err := importer.Picture(data, m.session.manager.makeRoom)
 		if err == nil {
 			pixels = m.Snapshot.Fit(picture)
 		}

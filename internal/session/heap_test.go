@@ -1,11 +1,17 @@
 package session
 
 import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"testing"
 
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/importer"
 )
 
 // leaveRoom limits the heap so that work of some share of it has only so many bytes left.
@@ -35,6 +41,23 @@ func TestWorkThatTheHeapHasNoRoomForEvictsUnusedSessionsOrIsRefused(t *testing.T
 	if err := m.makeRoom(60 << 20); err != nil || m.count() != 0 {
 		t.Errorf("with an unused session, it gives %v, and %d are in memory", err, m.count())
 	}
+}
+
+func TestAnImportThatTheHeapHasNoRoomForIsRefused(t *testing.T) {
+	var file bytes.Buffer
+	check(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 3000, 3000))))
+	path := filepath.Join(t.TempDir(), "photo.png")
+	check(t, os.WriteFile(path, file.Bytes(), 0o600))
+	files, err := importer.Files(path)
+	check(t, err)
+	m := newManager(t, DefaultLimits)
+	leaveRoom(t, 20<<20, newWorkShare)
+	if _, err := m.Import(t.Context(), owner, files, nil); reason(err) != Full {
+		t.Errorf("it gives %v", err)
+	}
+	leaveRoom(t, 200<<20, newWorkShare)
+	_, err = m.Import(t.Context(), owner, files, nil)
+	check(t, err)
 }
 
 func TestViewersShareAFrameAndNoneIsDrawnPastTheLimit(t *testing.T) {

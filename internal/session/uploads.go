@@ -28,12 +28,15 @@ func (m *Manager) Import(ctx context.Context, visitor string, files []importer.F
 		return nil, err
 	}
 	defer giveBack()
-	collection, err := importer.Read(ctx, files, progress)
+	collection, err := importer.Read(ctx, files, m.makeRoom, progress)
 	if err := cmp.Or(AsInvalid(err), AsInvalid(ctx.Err())); err != nil {
 		return nil, err
 	}
 	owner, about := hashOf(visitor), *collection
 	if err := m.checkNewEntry(owner, len(collection.Bytes)); err != nil {
+		return nil, err
+	}
+	if err := m.makeRoom(len(collection.Bytes)); err != nil { // the store copies what it writes
 		return nil, err
 	}
 	about.Bytes = nil
