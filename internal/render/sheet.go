@@ -1,15 +1,6 @@
 package render
 
-import (
-	"image"
-	imagedraw "image/draw"
-	"math"
-	"slices"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-)
+import "slices"
 
 // Sheet is rows of pictures in boxes of one size, enlarged by a whole number so that every pixel is a square.
 type Sheet struct {
@@ -36,36 +27,6 @@ type Tile struct {
 	Pick    Pick
 }
 
-// Words is text that is yet to be placed.
-type Words struct {
-	Text  string
-	Color Color
-	Bold  bool
-}
-
-// A few tiles that can be read from a projector, in CSS pixels, are better than many that cannot.
-const legibleTile, fewTiles = 40, 6
-
-// layout places a sheet on a grid of cells, each one pixel of a picture.
-type layout struct {
-	view          View
-	cell          float64 // in CSS pixels
-	tile, pitch   image.Point
-	left, right   int // room for the rows' words
-	columns       int
-	width, height int
-	complete      bool // all that is wanted shows
-
-	tiles   []placedTile
-	labels  []Label
-	regions []Region
-}
-
-type placedTile struct {
-	Picture
-	at image.Point
-}
-
 // Figure lays the sheet out as large as the view allows.
 func (s Sheet) Figure(view View, alt string) Figure {
 	const largestTile = 520 // CSS pixels
@@ -85,142 +46,10 @@ func (s Sheet) Figure(view View, alt string) Figure {
 	if view.Bare {
 		figure.Labels, figure.density, best.labels = best.labels, 1/best.cell, nil
 	}
-	figure.draw = func(canvas draw.Canvas) { best.Plot(canvas, nil) }
+	figure.draw = best.draw
 	return figure
 }
 
 func (s Sheet) hasTiles() bool {
 	return slices.ContainsFunc(s.Rows, func(row Row) bool { return len(row.Tiles) > 0 })
-}
-
-func (l *layout) css(cells int) float64 { return float64(cells) * l.cell }
-func (l *layout) across() int           { return int(float64(l.view.Width) / l.cell) }
-func (l *layout) cells(css float64) int { return int(math.Ceil(css/l.cell - 1e-9)) }
-
-// measure works out the sheet's size at a zoom, in device pixels for each cell.
-func (s Sheet) measure(view View, zoom int) *layout {
-	l := &layout{view: view, tile: image.Pt(1, 1)}
-	for _, row := range s.Rows {
-		for _, tile := range row.Tiles {
-			l.tile = image.Pt(max(l.tile.X, tile.Width), max(l.tile.Y, tile.Height))
-		}
-	}
-	return l.zoomed(s, zoom)
-}
-
-func (l *layout) zoomed(s Sheet, zoom int) *layout {
-	view := l.view
-	z := &layout{view: view, tile: l.tile, cell: float64(zoom) / view.Density}
-	if !s.Whole && float64((zoom-1)*z.tile.X) < legibleTile*view.Density {
-		s.Wanted = min(s.Wanted, fewTiles)
-	}
-	gap := z.cells(max(1, z.css(z.tile.X)/40))
-	z.pitch = z.tile.Add(image.Pt(gap, gap))
-	longest := 0
-	z.right = z.margin(Words{Text: s.Widest}, 0.3)
-	for _, row := range s.Rows {
-		longest = max(longest, len(row.Tiles))
-		z.left, z.right = max(z.left, z.margin(row.Left, 0.25)), max(z.right, z.margin(row.Right, 0.3))
-	}
-	room := z.across() - z.left - z.right + gap
-	z.columns = max(1, min(longest, room/z.pitch.X))
-	z.width = z.left + z.columns*z.pitch.X - gap + z.right
-	z.complete = room >= z.pitch.X && (s.Wrap || z.columns >= min(longest, s.Wanted))
-	z.place(s, false)
-	return z
-}
-
-// margin is the room for words beside the tiles, which take a share of the view's width at most.
-func (l *layout) margin(words Words, share float64) int {
-	if words.Text == "" {
-		return 0
-	}
-	return l.cells(min(share*float64(l.view.Width), l.view.widthOf(words.Text, words.Bold)) + 10)
-}
-
-// place goes down the sheet to find its height and, if asked to keep them, where its parts go.
-func (l *layout) place(s Sheet, keep bool) {
-	textHeight, y := l.cells(l.view.lineHeight()), 0
-	for _, row := range s.Rows {
-		top, lineHeight := y, l.pitch.Y
-		if row.Heading.Text != "" {
-			l.write(keep, row.Heading, 0, l.css(y)+l.css(textHeight)/2, 0, l.css(l.across()))
-			l.width = max(l.width, min(l.across(), l.cells(l.view.widthOf(row.Heading.Text, row.Heading.Bold))))
-			y += textHeight
-		}
-		if slices.ContainsFunc(row.Tiles, func(t Tile) bool { return t.Caption.Text != "" && t.Values != nil }) {
-			lineHeight += textHeight
-		}
-		middle := l.css(y) + l.css(l.tile.Y)/2
-		l.write(keep, row.Left, 0, middle, 0, l.css(l.left)-10)
-		l.write(keep, row.Right, l.css(l.left+l.columns*l.pitch.X-(l.pitch.X-l.tile.X)+l.right), middle, 1, l.css(l.right)-10)
-		shown := min(len(row.Tiles), l.columns*l.linesFor(s, row, y-top, lineHeight))
-		for i := 0; keep && i < shown; i++ {
-			l.placeTile(row.Tiles[i], image.Pt(l.left+i%l.columns*l.pitch.X, y+i/l.columns*lineHeight))
-		}
-		y += (shown + l.columns - 1) / l.columns * lineHeight
-		l.complete = l.complete && (!s.Wrap || shown >= min(len(row.Tiles), s.Wanted))
-	}
-	l.height = max(1, y-(l.pitch.Y-l.tile.Y))
-	l.complete = l.complete && l.fitsHeight()
-	for column := 0; keep && column < min(l.columns, len(s.Columns)); column++ {
-		l.regions = append(l.regions, Region{l.css(l.left + column*l.pitch.X), 0, l.css(l.tile.X), l.css(l.height), s.Columns[column]})
-	}
-}
-
-// fitsHeight keeps a sheet that may be any height to about the shape of a slide, or else to modest tiles.
-func (l *layout) fitsHeight() bool {
-	const modestTile, mostDots = 60, 16_000_000
-	height := l.css(l.height)
-	if l.view.Height > 0 {
-		return height <= float64(l.view.Height)
-	}
-	dots := height * l.css(l.width) * l.view.Density * l.view.Density
-	return (height <= 0.75*float64(l.view.Width) || l.css(l.tile.X) <= modestTile && height <= 2*float64(l.view.Width)) && dots <= mostDots
-}
-
-// linesFor gives each wrapping row an equal share of the height.
-func (l *layout) linesFor(s Sheet, row Row, headingHeight, lineHeight int) int {
-	switch {
-	case !s.Wrap:
-		return 1
-	case s.Whole || l.view.Height == 0:
-		return len(row.Tiles)
-	}
-	room := (int(float64(l.view.Height)/l.cell)+l.pitch.Y-l.tile.Y)/len(s.Rows) - headingHeight
-	return max(1, room/lineHeight)
-}
-
-func (l *layout) placeTile(tile Tile, at image.Point) {
-	x, y, size := l.css(at.X), l.css(at.Y), l.css(l.tile.Y)
-	if tile.Values == nil {
-		l.write(true, tile.Caption, x+l.css(l.tile.X)/2, y+size/2, 0.5, l.css(l.pitch.X))
-		return
-	}
-	l.tiles = append(l.tiles, placedTile{tile.Picture, at})
-	l.write(true, tile.Caption, x+l.css(l.tile.X)/2, y+size+l.view.lineHeight()/2, 0.5, l.css(l.pitch.X))
-	if tile.Pick.Kind != "" {
-		l.regions = append(l.regions, Region{x, y, l.css(l.tile.X), size, tile.Pick})
-	}
-}
-
-func (l *layout) write(keep bool, words Words, x, y, align, room float64) {
-	if keep && words.Text != "" {
-		l.labels = append(l.labels, Label{l.view.shorten(words.Text, words.Bold, room), words.Color, words.Bold, x, y, align})
-	}
-}
-
-// Plot draws the pictures as one image, and then the labels. It makes a layout a plot.Plotter.
-func (l *layout) Plot(canvas draw.Canvas, _ *plot.Plot) {
-	mosaic := image.NewRGBA(image.Rect(0, 0, l.width, l.height))
-	imagedraw.Draw(mosaic, mosaic.Rect, image.NewUniform(l.view.Theme().Paper), image.Point{}, imagedraw.Src)
-	for _, tile := range l.tiles {
-		tile.paint(mosaic, image.Rectangle{tile.at, tile.at.Add(l.tile)})
-	}
-	canvas.DrawImage(canvas.Rectangle, mosaic)
-	for _, label := range l.labels {
-		style := l.view.style(label.Color, label.Bold)
-		style.XAlign, style.YAlign = draw.XAlignment(-label.Align), draw.YCenter
-		canvas.FillText(style, vg.Point{X: canvas.Min.X + vg.Length(label.X)*px, Y: canvas.Max.Y - vg.Length(label.Y)*px}, label.Text)
-	}
 }

@@ -1,7 +1,8 @@
 // What every part of the page shares: the session's state, and what this viewer has chosen to look at.
 
 import { Connection, request } from "./connection.js";
-import { reasonOf, same } from "./dom.js";
+import { same } from "./dom.js";
+import { reasonOf } from "./words.js";
 
 /** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
 

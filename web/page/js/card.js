@@ -1,6 +1,7 @@
 import { app, Part } from "./app.js";
+import { figureTools } from "./corner.js";
 import { button, make, rebuild } from "./dom.js";
-import { figureTools, newFigure } from "./corner.js";
+import { newFigure } from "./figure.js";
 
 /** @import { Query } from "./types.js" */
 

@@ -1,23 +1,19 @@
 // The buttons at the corner of a figure: what it means, a larger view, and downloads.
 
 import { app, CARDS } from "./app.js";
-import { closeDialog, iconButton, make, showDialog } from "./dom.js";
-import { Figure } from "./figure.js";
+import { closeDialog, showDialog } from "./dialog.js";
+import { iconButton, make } from "./dom.js";
+import { newFigure } from "./figure.js";
 
 /** @import { Query } from "./types.js" */
 
 const FORMATS = ["png", "svg", "pdf"];
 
 /** @param {string} name */
-export function kindOf(name) {
+function kindOf(name) {
   const kind = app.catalogue.figures.find((figure) => figure.name === name);
   if (!kind) throw new Error(`there is no figure ${name}`);
   return kind;
-}
-
-/** @param {() => Query | undefined} wanted */
-export function newFigure(wanted) {
-  return Object.assign(new Figure(), { wanted });
 }
 
 /** The main figure of each tool that suits the runs. */

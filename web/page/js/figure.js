@@ -111,3 +111,8 @@ function label({ text, color, bold, x, y, align = 0 }) {
   Object.assign(element.style, { color, left: `${x}px`, top: `${y}px`, translate: `${-100 * align}% -50%` });
   return element;
 }
+
+/** @param {() => Query | undefined} wanted */
+export function newFigure(wanted) {
+  return Object.assign(new Figure(), { wanted });
+}

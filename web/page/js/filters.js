@@ -1,6 +1,8 @@
 import { app, Part } from "./app.js";
-import { button, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
-import { enlarge, figureTools, lookAtUnit, newFigure } from "./corner.js";
+import { enlarge, figureTools, lookAtUnit } from "./corner.js";
+import { button, inColourOf, make, rebuild, setText } from "./dom.js";
+import { newFigure } from "./figure.js";
+import { counted, grouped } from "./words.js";
 
 /** Each run's filters, side by side. */
 export class Filters extends Part {
@@ -32,7 +34,7 @@ export class Filters extends Part {
     while (this.#columns.children.length < runs.length) this.#columns.append(column(this.#columns.children.length));
     this.#columns.querySelectorAll("h3").forEach((heading, index) => {
       const { name, settings, diverged } = runs[index];
-      const size = diverged ? "diverged" : `${grouped(inputs)} → ${grouped(settings.layers.at(-1) ?? 0)} numbers`;
+      const size = diverged ? "diverged" : `${grouped(inputs)} → ${counted(settings.layers.at(-1) ?? 0, "number")}`;
       const showAll = () => enlarge({ ...query(index), ...(inPlane ? {} : { height: 0 }) }, `Filters of ${name}`);
       rebuild(heading, [name, size], () => [
         make("b", { title: name }, name),

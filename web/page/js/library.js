@@ -1,8 +1,10 @@
 // The Lessons dialog: the server's lessons, a lesson file, and the present view as a step of a new one.
 
 import { app } from "./app.js";
-import { copyButton, fileButton, make, showDialog } from "./dom.js";
+import { copyButton, showDialog } from "./dialog.js";
+import { fileButton, make } from "./dom.js";
 import { briefExperiment } from "./links.js";
+import { counted } from "./words.js";
 
 export function showLibrary() {
   /** @param {{ name: string, markdown?: unknown }} lesson */
@@ -18,7 +20,7 @@ export function showLibrary() {
       event.preventDefault();
       void open({ name });
     };
-    return make("li", {}, link, make("span", {}, ` · ${steps} ${steps === 1 ? "step" : "steps"}`));
+    return make("li", {}, link, " ", make("span", {}, counted(steps, "step")));
   });
   const file = fileButton("Open a lesson file…", { accept: ".md,.markdown,.txt" }, ([chosen]) => {
     if (chosen.size > app.catalogue.limits.lesson_bytes) {

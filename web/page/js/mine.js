@@ -2,8 +2,10 @@
 
 import { app } from "./app.js";
 import { request } from "./connection.js";
-import { button, make, reasonOf, showDialog } from "./dom.js";
+import { showDialog } from "./dialog.js";
+import { button, make } from "./dom.js";
 import { showUpload } from "./own-images.js";
+import { reasonOf } from "./words.js";
 
 /** @import { Belonging } from "./types.js" */
 

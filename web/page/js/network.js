@@ -1,8 +1,9 @@
 import { app, Part } from "./app.js";
 import { menu, toolsOnOffer } from "./corner.js";
-import { button, find, grouped, inColourOf, make, rebuild, setText } from "./dom.js";
+import { button, find, inColourOf, make, rebuild, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { NOTATIONS } from "./notation.js";
+import { counted, grouped } from "./words.js";
 
 /** @import { Phase, Run } from "./types.js" */
 
@@ -38,7 +39,7 @@ export class Network extends Part {
 
     const widths = [state.inputs, ...run.settings.layers];
     const part = (/** @type {string} */ selector) => find(this, selector, HTMLElement);
-    const count = (/** @type {number} */ n) => `· ${grouped(n)} ${n === 1 ? "number" : "numbers"}`;
+    const count = (/** @type {number} */ n) => `· ${counted(n, "number")}`;
     setText(part(".hint"), (part(".hint").title = hint(run.settings, phase)));
     this.classList.toggle("lit", view.lit.includes("network"));
     for (const symbol of /** @type {const} */ (["code", "output"])) {
@@ -76,7 +77,7 @@ function open(tool) {
 
 /** @param {Run["settings"]} settings @param {Phase} phase */
 function hint(settings, phase) {
-  if (phase.classifies) return `The encoder and a softmax learn from ${grouped(Number(settings.labels))} labelled images.`;
+  if (phase.classifies) return `The encoder and a softmax learn from ${counted(Number(settings.labels), "labelled image")}.`;
   if (app.state.step === 0 || app.view.step === 0) return "Nothing is learned yet: the output's biases start at the mean image.";
   if (phase.layer > 0)
     return `Pre-training: layer ${phase.layer} learns to reconstruct ${phase.layer > 1 ? "the codes of the frozen layers below" : "the images"}.`;

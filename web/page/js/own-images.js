@@ -2,8 +2,10 @@
 
 import { app } from "./app.js";
 import { request } from "./connection.js";
-import { button, fileButton, grouped, make, reasonOf, setText, showDialog } from "./dom.js";
+import { showDialog } from "./dialog.js";
+import { button, fileButton, make, setText } from "./dom.js";
 import { upload, withPaths } from "./upload.js";
+import { counted, grouped, reasonOf } from "./words.js";
 
 /** @import { Belonging, Upload } from "./types.js" */
 /** @import { Chosen } from "./upload.js" */
@@ -134,9 +136,9 @@ function describe({ name, count, train, own_split, patches, shape, classes, note
     make(
       "p",
       {},
-      patches ? `One photograph, cut into ${grouped(train)} patches of ${kind}.` : `${grouped(count)} images of ${kind}: ${split}.`,
+      patches ? `One photograph, cut into ${grouped(train)} patches of ${kind}.` : `${counted(count, "image")} of ${kind}: ${split}.`,
     ),
-    make("p", { className: "classes" }, classes.length > 0 ? `${classes.length} classes: ${listed}.` : "No labels."),
+    make("p", { className: "classes" }, classes.length > 0 ? `${counted(classes.length, "class", "classes")}: ${listed}.` : "No labels."),
     ...notes.map((note) => make("p", {}, note)),
     ...(skipped_count > 0
       ? [make("details", { open: skipped_count < 4 }, make("summary", {}, `${grouped(skipped_count)} skipped`), left)]

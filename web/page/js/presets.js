@@ -1,6 +1,6 @@
 import { app, Part } from "./app.js";
 import { button, make, rebuild } from "./dom.js";
-import { capitalised } from "./widgets.js";
+import { capitalised } from "./words.js";
 
 /** Ready experiments for the present data, one for each kind of autoencoder. */
 export class Presets extends Part {

@@ -2,7 +2,8 @@
 
 import { app } from "./app.js";
 import { request } from "./connection.js";
-import { fileButton, inColourOf, make, showDialog } from "./dom.js";
+import { showDialog } from "./dialog.js";
+import { fileButton, inColourOf, make } from "./dom.js";
 
 /** @typedef {{ name: string, label: string, run: number }} Listed */
 

@@ -1,10 +1,11 @@
 import { app, Part } from "./app.js";
 import { Compare } from "./compare.js";
 import { Control } from "./control.js";
-import { button, find, grouped, make, setText } from "./dom.js";
+import { button, find, make, setText } from "./dom.js";
 import { Noise } from "./noise.js";
 import { chooseImages } from "./own-images.js";
-import { capitalised, chips, inWords } from "./widgets.js";
+import { chips, inWords } from "./widgets.js";
+import { capitalised, counted } from "./words.js";
 
 /** A setting's value in words, unless the runs differ in it. @param {string} name */
 const shared = (name) => (app.differs(name) ? "" : inWords(app.setting(name), app.value(name)));
@@ -21,7 +22,7 @@ const FOLDED = {
   network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
   sparsity: () => listed(onOrOff("beta", "penalty on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
-  training: () => listed(shared("optimizer"), `${grouped(Number(app.value("epochs")))} ${app.value("epochs") === 1 ? "epoch" : "epochs"}`),
+  training: () => listed(shared("optimizer"), counted(Number(app.value("epochs")), "epoch")),
 };
 
 /** Every setting. A few are in view, and the rest unfold. */

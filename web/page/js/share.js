@@ -2,7 +2,8 @@
 
 import { app } from "./app.js";
 import { request } from "./connection.js";
-import { copyButton, make, showDialog } from "./dom.js";
+import { copyButton, showDialog } from "./dialog.js";
+import { make } from "./dom.js";
 import { experimentLink, lessonLink, sessionLink } from "./links.js";
 
 const onThisComputer = () => /^(localhost|127\..*|\[::1\]|0\.0\.0\.0)$|\.localhost$/.test(location.hostname);

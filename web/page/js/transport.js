@@ -1,8 +1,9 @@
 import { app, Part } from "./app.js";
+import { button, make, setText } from "./dom.js";
 import { moreEpochs, playOrPause, stepOnce } from "./play.js";
-import { button, grouped, make, setText } from "./dom.js";
 import { present, turn } from "./present.js";
 import { Timeline } from "./timeline.js";
+import { counted, grouped } from "./words.js";
 
 /** Play, step, reset and pace, and how far training has come. */
 export class Transport extends Part {
@@ -41,7 +42,11 @@ export class Transport extends Part {
   update() {
     const { status, owner, timeline, images, epoch, undos, redos, pace, runs } = app.state;
     const allDiverged = runs.every(({ diverged }) => diverged);
-    const name = { running: "Pause", paused: "Play", finished: allDiverged ? "Start again" : `Train ${moreEpochs()} more epochs` }[status];
+    const name = {
+      running: "Pause",
+      paused: "Play",
+      finished: allDiverged ? "Start again" : `Train ${counted(moreEpochs(), "more epoch")}`,
+    }[status];
     Object.assign(this.#play, { ariaLabel: name, title: name });
     this.dataset.status = status;
     this.#buttons.disabled = !owner;
@@ -56,7 +61,7 @@ export class Transport extends Part {
     }[status];
     const past = timeline.findLast(({ step }) => step <= app.view.step);
     setText(this.#epoch, `Epoch ${(past?.epoch ?? epoch).toFixed(2)}`);
-    const detail = past ? `step ${grouped(past.step)} · looking back` : `${grouped(images)} images · ${words}`;
+    const detail = past ? `step ${grouped(past.step)} · looking back` : `${counted(images, "image")} · ${words}`;
     setText(this.#detail, ` · ${app.online ? detail : "reconnecting…"}`);
   }
 }

@@ -1,7 +1,7 @@
 // Sends files to the server to be read as a data set.
 
 import { app } from "./app.js";
-import { grouped } from "./dom.js";
+import { grouped } from "./words.js";
 
 /** @import { Upload } from "./types.js" */
 /** @typedef {{ file: File, path: string }} Chosen */

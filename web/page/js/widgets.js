@@ -2,6 +2,7 @@
 
 import { app } from "./app.js";
 import { button, iconButton, make, rebuild, same } from "./dom.js";
+import { capitalised } from "./words.js";
 
 /** @import { Setting, Value } from "./types.js" */
 
@@ -12,9 +13,6 @@ import { button, iconButton, make, rebuild, same } from "./dom.js";
  */
 
 /** @typedef {(setting: Setting, write: (value: Value) => void) => Widget} WidgetMaker */
-
-/** @param {string} text */
-export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** @param {Setting} setting @param {number} value */
 const allowed = ({ min, max, kind }, value) => Math.min(max, Math.max(min, kind === "number" ? value : Math.round(value)));

@@ -1,8 +1,8 @@
 // The three tools that look inside one image's code.
 
 import { app } from "../app.js";
-import { newFigure } from "../corner.js";
 import { button, make, rebuild, setText } from "../dom.js";
+import { newFigure } from "../figure.js";
 import { columns, gallery, runFigure } from "./parts.js";
 
 /** @import { Tool } from "./parts.js" */

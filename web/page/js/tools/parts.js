@@ -1,8 +1,8 @@
 // What the tools are put together from.
 
 import { app } from "../app.js";
-import { newFigure } from "../corner.js";
 import { inColourOf, make, setText } from "../dom.js";
+import { newFigure } from "../figure.js";
 
 /** @import { Query } from "../types.js" */
 
