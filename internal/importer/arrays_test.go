@@ -97,6 +97,9 @@ func TestOneImageIsToldFromManyRows(t *testing.T) {
 		{u8(blobs(1, 28, 28, 1), 28, 28), 1, dataset.Shape{Width: 28, Height: 28}},
 		{u8(blobs(1, 64, 64, 1), 64, 64), 1, dataset.Shape{Width: 64, Height: 64}},
 		{u8(blobs(64, 8, 8, 1), 64, 64), 64, dataset.Shape{Width: 8, Height: 8}},
+		{u8(blobs(9, 28, 28, 1), 9*28, 28), 9, dataset.Shape{Width: 28, Height: 28}},
+		{u8(blobs(9, 64, 64, 1), 9*64, 64), 9, dataset.Shape{Width: 64, Height: 64}},
+		{u8(blobs(320, 8, 8, 1), 320, 64), 320, dataset.Shape{Width: 8, Height: 8}},
 		{u8(blobs(1, 200, 256, 1), 200, 256), 1, dataset.Shape{Width: 256, Height: 200}},
 		{u8(blobs(1, 90, 120, 3), 90, 120, 3), 1, dataset.Shape{Width: 120, Height: 90, Colour: true}},
 		{u8(blobs(20, 20, 12, 1), 20, 20, 12), 20, dataset.Shape{Width: 12, Height: 20}},
@@ -109,6 +112,20 @@ func TestOneImageIsToldFromManyRows(t *testing.T) {
 	}
 }
 
+func TestImagesInColumns(t *testing.T) {
+	const count, size = 100, 28 * 28 // so the rows could be images too
+	digits, values, pixels := dataset.Sources[0].Load(dataset.Options{}).Test, make([]float32, size), []byte{}
+	for i := range count {
+		digits.Read(values, i)
+		for _, value := range values {
+			pixels = append(pixels, byte(255*value+0.5))
+		}
+	}
+	columns := permuted(pixels, []int{count, size}, 1, 0)
+	wantPixels(t, folder{"a.npy": u8(columns, size, count)}.read(t).Bytes, pixels, 0)
+	wantRefusal(t, folder{"a.csv": []byte(rows(columns, count, "P\n", ",", whole))}.files(), "a.csv", "each of its columns")
+}
+
 func TestLabelsAndSplitsOfArrays(t *testing.T) {
 	all, train, test := u8(six, 6, side, side), u8(six[:cut], 4, side, side), u8(six[cut:], 2, side, side)
 	trainLabels, testLabels := u8(sixLabels[:4], 4), u8(sixLabels[4:], 2)
@@ -117,7 +134,7 @@ func TestLabelsAndSplitsOfArrays(t *testing.T) {
 		"raw/train-images-idx3-ubyte": idx(8, six[:cut], 4, side, side), "raw/train-labels-idx1-ubyte": idx(8, sixLabels[:4], 4),
 		"raw/t10k-images-idx3-ubyte": idx(8, six[cut:], 2, side, side), "raw/t10k-labels-idx1-ubyte": idx(8, sixLabels[4:], 2),
 	}
-	twice := folder{}
+	twice, unit := folder{}, mapped(six, func(v float64) float64 { return v / 255 })
 	for name, data := range mnist {
 		twice[name], twice[name+".gz"] = data, gzipped(data)
 	}
@@ -136,6 +153,8 @@ func TestLabelsAndSplitsOfArrays(t *testing.T) {
 		"one-hot":      {folder{"X.npy": all, "Y.npy": u8([]byte{0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0}, 6, 2)}, "1 0 0 1 1 0", 0},
 		"text":         {folder{"X.npy": all, "y.npy": npy("<U2", []rune("a\x00bébéa\x00a\x00a\x00"), 6)}, "a bé bé a a a", 0},
 		"CSV labels":   {folder{"X.npy": all, "y.csv": []byte("id,label\n" + sixRows("I,L\n"))}, sixClasses, 0},
+		"class names":  {folder{"X.npy": all, "y.npy": u8([]byte{1, 0, 0, 2, 1, 2}, 6), "class_names.npy": npy("|S1", []byte("zab"), 3)}, "a z z b a b", 0},
+		"scikit-learn": {folder{"data.npy": npy("<f8", unit, 6, area), "images.npy": npy("<f8", unit, 6, side, side), "target.npy": u8(sixLabels, 6)}, sixClasses, 0},
 		"QuickDraw":    {folder{"cat.npy": u8(six[:cut], 4, area), "train.npy": u8(six[cut:], 2, area)}, "cat cat cat cat train train", 0},
 		"no labels":    {folder{"x_train.npy": train, "x_test.npy": test}, "", 2},
 		"pieces":       {folder{"part1.npy": train, "part2.npy": test}, "", 0},

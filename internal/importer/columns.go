@@ -14,7 +14,7 @@ func lowered(name string) string { return strings.ToLower(tidy(name)) }
 // flatImage returns the side and channels of a square image with so many values, or zeros.
 func flatImage(values int) (side, channels int) {
 	for _, channels := range []int{1, 3} {
-		if side := int(math.Sqrt(float64(max(0, values) / channels))); values >= leastValues && side*side*channels == values {
+		if side := int(math.Sqrt(float64(max(0, values) / channels))); side >= leastSide && side*side*channels == values {
 			return side, channels
 		}
 	}
@@ -29,31 +29,72 @@ func isFlatImage(values int) bool {
 // pixelColumns finds the run of columns that is the image. A header says most, then text, and then the values.
 func (s *survey) pixelColumns() (from, to int, err error) {
 	from, to = s.namedAlike()
-	if isFlatImage(to-from) && (to-from < len(s.columns) || s.columns[0].faults == 0) {
+	if isFlatImage(to-from) && 2*(to-from) > len(s.columns) && (to-from < len(s.columns) || s.columns[0].faults == 0) {
 		return from, to, nil
 	}
-	from, to = 0, len(s.columns)
-	for from < edgeColumns && s.isNotPixels(from) {
-		from++
-	}
-	for to > len(s.columns)-edgeColumns && s.isNotPixels(to-1) {
-		to--
+	from, to = s.numberColumns()
+	if first, last := s.hotColumns(); first < last && first == from {
+		return last, to, nil
+	} else if first < last {
+		return from, first, nil
 	}
 	if (isFlatImage(to-from-1) || isFlatImage(to-from-2)) && !isFlatImage(to-from) && s.isIndex(from) {
 		from++
 	}
 	switch {
 	case isFlatImage(to - from):
-		return from, to, nil
+		return from, to, s.checkEnds(from, to)
 	case !isFlatImage(to - from - 1):
 		return 0, 0, notImages(fmt.Sprintf("its rows have %d numbers, which is not a square image in grey or colour, with or without a label; "+
 			"save other shapes as a NumPy array of images × height × width", to-from))
 	}
-	first, err := s.extraIsFirst(from, to-1)
-	if first {
-		return from + 1, to, err
+	switch first, err := s.extraIsFirst(from, to-1); {
+	case err != nil:
+		return 0, 0, err
+	case first:
+		from++
+	default:
+		to--
 	}
-	return from, to - 1, err
+	return from, to, s.checkEnds(from, to)
+}
+
+// numberColumns returns what is left without the columns at either end that are text, or are named as no pixel is.
+func (s *survey) numberColumns() (from, to int) {
+	from, to = 0, len(s.columns)
+	for i := range min(edgeColumns, len(s.columns)/2) {
+		if s.isNotPixels(i) {
+			from = i + 1
+		}
+		if last := len(s.columns) - 1 - i; s.isNotPixels(last) {
+			to = last
+		}
+	}
+	return from, to
+}
+
+// checkEnds refuses columns that are as many as an image only because a label at one end makes up for
+// a pixel that is missing at the other.
+func (s *survey) checkEnds(from, to int) error {
+	for _, end := range []struct{ label, inwards, other int }{{from, 1, to - 1}, {to - 1, -1, from}} {
+		beyond, next, c := end.other+end.inwards, end.label+end.inwards, s.columns[end.label]
+		if beyond < 0 || beyond >= len(s.columns) || !s.isBlank(beyond) || c.fractions || c.low == c.high {
+			continue
+		}
+		unlike := min(s.unlikeness(end.label, next), s.unlikeness(end.label, end.label+3*end.inwards)) // the next of its colour
+		usual := max(s.unlikeness(next, next+end.inwards), s.unlikeness(end.other, end.other-end.inwards))
+		if unlike > usual+clearly || unlike > 0 && usual == 0 {
+			return fmt.Errorf("row %d, column %d has no number, and would be a pixel if column %d is the label, as it seems; "+
+				"fill it in, or delete it if there are no labels", s.columns[beyond].faultRow, beyond+1, end.label+1)
+		}
+	}
+	return nil
+}
+
+// isBlank reports whether most of a column is empty or marked as missing.
+func (s *survey) isBlank(i int) bool {
+	c := s.columns[i]
+	return 2*c.faults > s.count && (c.faultText == "" || missingValue.MatchString(c.faultText))
 }
 
 // namedAlike returns the columns around the middle whose names differ only in their digits.
@@ -118,7 +159,6 @@ func (s *survey) isIndex(i int) bool {
 
 // extraIsFirst tells which end holds the one column too many. A corner pixel is like its neighbour, and a label is not.
 func (s *survey) extraIsFirst(first, last int) (bool, error) {
-	const clearly = 0.15
 	a, b := s.columns[first], s.columns[last]
 	switch gap := s.unlikeness(first, first+1) - s.unlikeness(last, last-1); {
 	case a.fractions != b.fractions && (a.fractions && b.low < b.high || b.fractions && a.low < a.high):
@@ -132,6 +172,9 @@ func (s *survey) extraIsFirst(first, last int) (bool, error) {
 		"add a header row that names that column “label”")
 }
 
+// clearly is a difference in unlikeness that chance does not explain.
+const clearly = 0.15
+
 // unlikeness runs from 0 for equal columns to 1.
 func (s *survey) unlikeness(i, j int) float64 {
 	sum, rows := 0.0, 0.0
@@ -142,25 +185,4 @@ func (s *survey) unlikeness(i, j int) float64 {
 		rows++
 	}
 	return sum / rows
-}
-
-// sideColumns finds the labels and the split among the columns outside [from, to). Either is -1 if there is none.
-func (s *survey) sideColumns(from, to int) (label, split int) {
-	label, split = -1, -1
-	for i, c := range s.columns {
-		switch {
-		case i >= from && i < to || c.cells == nil:
-		case c.faults == s.count && (s.isNamed(i, splitNames) || splitOf(c.cells[0]) == training) && allNameSplits(c.cells):
-			split = i
-		case s.isNamed(i, labelWords) && (label < 0 || !s.isNamed(label, labelWords)):
-			label = i
-		case label < 0 && !c.fractions && !s.isIndex(i):
-			label = i
-		}
-	}
-	return label, split
-}
-
-func allNameSplits(cells []string) bool {
-	return !slices.ContainsFunc(slices.Compact(slices.Clone(cells)), func(cell string) bool { return splitOf(cell) == unsplit })
 }

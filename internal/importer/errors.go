@@ -15,7 +15,11 @@ func (e notImages) Error() string { return string(e) }
 
 const errUnknown = notImages("it is not a picture, an IDX or NumPy array, or a table of numbers")
 
-var errCutShort = errors.New("it is cut short; copy or download it again")
+var (
+	errCutShort = errors.New("it is cut short; copy or download it again")
+	errChanged  = errors.New("it changed while it was being read")
+	errPanicked = errors.New("it is damaged, and could not be decoded")
+)
 
 // fileError is a fault and the file that has it.
 type fileError struct {
@@ -68,8 +72,6 @@ func guarded[T any](do func() (T, error)) (result T, err error) {
 	}()
 	return do()
 }
-
-var errPanicked = errors.New("it is damaged, and could not be decoded")
 
 // title is what to call files in an error about them all.
 func title(files []File) string {

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
+	"strconv"
+
+	"autoencoder-playground/internal/dataset"
 )
 
 // mostLists bounds the search for labels, which compares every list with every stack.
@@ -18,6 +20,11 @@ func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
 	for _, s := range stacks {
 		if s.labels == nil && s.count > 1 {
 			s.labels = bestLabels(s, candidates)
+		}
+	}
+	for _, c := range candidates {
+		if !c.used && (slices.Contains(c.words, "classes") || c.named && slices.Contains(c.words, "names")) {
+			c.used = nameClasses(stacks, c.labels)
 		}
 	}
 	bare := slices.IndexFunc(stacks, func(s *stack) bool { return s.labels == nil && s.count > 1 })
@@ -41,6 +48,28 @@ func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
 		}
 	}
 	return nil
+}
+
+// nameClasses replaces labels that are all places in a list of names.
+func nameClasses(stacks []*stack, names []string) bool {
+	named := map[string]string{"": ""}
+	for i, name := range names[:min(len(names), dataset.MaxClasses)] {
+		named[strconv.Itoa(i)] = name
+	}
+	labelled := false
+	for _, s := range stacks {
+		labelled = labelled || s.labels != nil
+		if slices.ContainsFunc(s.labels, func(label string) bool { _, ok := named[label]; return !ok }) {
+			return false
+		}
+	}
+	for _, s := range stacks {
+		s.labels = slices.Clone(s.labels) // stacks may share a list
+		for i, label := range s.labels {
+			s.labels[i] = named[label]
+		}
+	}
+	return labelled
 }
 
 // labelList is a list that holds one label in each row.
@@ -109,48 +138,3 @@ func bestLabels(s *stack, candidates []labelList) []string {
 }
 
 func isTextName(name string) bool { return mentions(path.Base(name), []string{"csv", "tsv"}) }
-
-// listedClasses looks pictures up in tables of file names and labels. It returns nil unless most are there.
-func (j *job) listedClasses(samples []sample, lists []*survey) []string {
-	stem := func(name string) string {
-		name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-		name = strings.TrimSuffix(name, path.Ext(name))
-		return row{values: []float64{number(name)}, cells: []string{name}}.text(0)
-	}
-	pictures := map[string]int{}
-	for i := 0; len(lists) > 0 && i < len(samples); i++ {
-		pictures[stem(samples[i].name)] = i
-	}
-	if len(pictures) < len(samples) { // names that repeat say nothing without their folders
-		return nil
-	}
-	classes, found := make([]string, len(samples)), 0
-	var used []*survey
-	for _, list := range lists {
-		key := slices.IndexFunc(list.columns, func(c column) bool {
-			if c.cells == nil {
-				return false
-			}
-			_, ok := pictures[stem(c.cells[0])]
-			return ok && len(slices.Compact(slices.Sorted(slices.Values(c.cells)))) == list.count && (c.faults > 0 || list.header != nil)
-		})
-		label, _ := list.sideColumns(key, key+1)
-		if key < 0 || label < 0 || mentions(path.Base(list.name), []string{"submission"}) {
-			continue
-		}
-		used = append(used, list)
-		for row, name := range list.columns[key].cells {
-			if i, ok := pictures[stem(name)]; ok && classes[i] == "" {
-				classes[i], found = list.columns[label].cells[row], found+1
-			}
-		}
-	}
-	if found == 0 || 2*found < len(samples) {
-		return nil
-	}
-	for _, list := range used {
-		list.used = true
-		j.note("The pictures' labels are from %s.", printable(list.name, longestName))
-	}
-	return classes
-}

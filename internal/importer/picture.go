@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/bep/imagemeta"
 	_ "golang.org/x/image/bmp" // as above
-	_ "golang.org/x/image/tiff"
+	"golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 )
 
@@ -60,9 +61,18 @@ func decodePicture(data []byte, room Room) (picture image.Image, orientation int
 	return picture, orientationOf(data, format), checkPixels(picture.Bounds().Dx(), picture.Bounds().Dy())
 }
 
+// unreadTIFFs puts what the decoder lacks in a student's words.
+var unreadTIFFs = map[string]string{
+	"color model": "in CMYK, YCbCr or Lab colours", "sample format": "of floating-point or signed numbers", "compression value 7": "compressed as JPEG",
+}
+
 func undecodable(err error) error {
 	if errors.Is(err, image.ErrFormat) {
 		return errUnknown
+	}
+	if feature, ok := errors.AsType[tiff.UnsupportedError](err); ok {
+		kind := cmp.Or(unreadTIFFs[string(feature)], "with an unusual "+string(feature))
+		return fmt.Errorf("it is a TIFF %s, which cannot be read here; export it as PNG", kind)
 	}
 	return fmt.Errorf("it is damaged, or of a rare kind (%w)", err)
 }

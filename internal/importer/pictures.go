@@ -3,7 +3,6 @@ package importer
 import (
 	"encoding/binary"
 	"image"
-	"path"
 	"slices"
 
 	"golang.org/x/sync/semaphore"
@@ -29,18 +28,7 @@ func (j *job) readPictures(pictures []*entry, lists []*survey) ([]sample, error)
 	if err != nil {
 		return nil, err
 	}
-	folders := make([][]string, len(samples))
-	for i, s := range samples {
-		folders[i] = partsOf(path.Dir(s.name))
-	}
-	splits := takeSplits(folders)
-	classes := j.listedClasses(samples, lists)
-	if classes == nil {
-		classes = classesOf(folders)
-	}
-	for i := range samples {
-		samples[i].split, samples[i].label = splits[i], classes[i]
-	}
+	j.labelPictures(samples, lists)
 	return samples, nil
 }
 

@@ -50,7 +50,12 @@ func TestFoldersGiveClassesAndSplits(t *testing.T) {
 		"split only":   {placed("train/1 train/2 train/3 train/4 test/1 test/2"), "", 2},
 		"vehicles":     {placed("car/i/1 car/i/2 car/i/3 train/i/1 train/i/2 train/i/3"), "car car car train train train", 0},
 		"with a cover": {placed("a/1 a/2 a/3 b/1 b/2 b/3").with("cover.png", blobPNG(0)), "a a a b b b", 0},
-		"listed":       {placed("i/0.png i/1.png i/2.png i/3.png i/4.png i/5.png").with("list.csv", []byte("file,label\n"+sixRows("I.png,L\n"))), sixClasses, 0},
+		"to predict":   {placed("train/a/1 train/a/2 train/b/1 train/b/2 test/a/1 test/b/1").with("predict/1", blobPNG(0)), "a a b b a b", 2},
+		"by name":      {placed("cat.1.png cat.2.png cat.3.png dog_1.png dog_2.png dog_3.png"), "cat cat cat dog dog dog", 0},
+		"two cameras":  {placed("DSC1.png DSC2.png DSC3.png IMG_1.png IMG_2.png IMG_3.png"), "", 0},
+		"listed twice": {placed("train/0.png train/1.png train/2.png train/3.png test/0.png test/1.png").
+			with("train.csv", []byte("id,label\n0,10\n1,2\n2,2\n3,7\n")).with("more.csv", []byte("test/0.png,10\ntest/1.png,7\n")), sixClasses, 2},
+		"listed": {placed("i/0.png i/1.png i/2.png i/3.png i/4.png i/5.png").with("list.csv", []byte("file,label\n"+sixRows("I.png,L\n"))), sixClasses, 0},
 	})
 }
 
@@ -80,6 +85,26 @@ func TestPictureFormats(t *testing.T) {
 		"black ink":   rgba(func(v byte) []byte { return []byte{0, 0, 0, 255 - v} }),
 	} {
 		t.Run(name, func(t *testing.T) { wantPixels(t, folder{"a.png": data}.read(t).Bytes, want, 0.3) })
+	}
+}
+
+func fixture(name string) folder {
+	return folder{name: must(os.ReadFile(filepath.Join("testdata", name)))}
+}
+
+func TestWebPAndCMYK(t *testing.T) {
+	for name, tolerance := range map[string]float64{"lossless.webp": 0, "lossy.webp": 1.5, "cmyk.jpg": 1} {
+		t.Run(name, func(t *testing.T) {
+			c := fixture(name).read(t)
+			at := func(x, y int) []byte { return c.Bytes[3*(y*c.Width+x):][:3] }
+			wantPixels(t, slices.Concat(at(8, 8), at(24, 8), at(8, 24), at(24, 24)), []byte{0, 0, 0, 200, 40, 40, 40, 200, 40, 255, 255, 255}, tolerance)
+		})
+	}
+}
+
+func TestRarePicturesAreNamed(t *testing.T) {
+	for name, want := range map[string]string{"cmyk.tif": "TIFF in CMYK", "float.tif": "TIFF of floating-point", "animated.webp": "animated WebP"} {
+		wantRefusal(t, fixture(name).files(), name, want, "PNG")
 	}
 }
 

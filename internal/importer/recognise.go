@@ -21,12 +21,14 @@ const (
 )
 
 const (
-	errOffice  = notImages("it is a spreadsheet or a document; save its table as CSV")
-	errHEIC    = notImages("it is a HEIC picture, which cannot be read here; export it as JPEG, or set an iPhone's Camera > Formats to Most Compatible")
-	errPickle  = notImages("it holds pickled Python objects, which are not safe to load; save plain arrays of one size with numpy.savez")
-	errArchive = notImages("this kind of archive cannot be read here; unpack it, or make a zip file")
-	errForeign = notImages("HDF5, MATLAB and Parquet files cannot be read here; save the arrays with numpy.savez, or as CSV")
-	errPicture = notImages("this kind of picture cannot be read here; export it as PNG or JPEG")
+	errOffice   = notImages("it is a spreadsheet or a document; save its table as CSV")
+	errHEIC     = notImages("it is a HEIC picture, which cannot be read here; export it as JPEG, or set an iPhone's Camera > Formats to Most Compatible")
+	errPickle   = notImages("it holds pickled Python objects, which are not safe to load; save arrays of numbers, not of dtype object, with numpy.savez")
+	errArchive  = notImages("this kind of archive cannot be read here; unpack it, or make a zip file")
+	errForeign  = notImages("HDF5, MATLAB and Parquet files cannot be read here; save the arrays with numpy.savez, or as CSV")
+	errText     = notImages("JSON and ARFF files cannot be read here; save the arrays with numpy.savez, or as CSV")
+	errAnimated = notImages("it is an animated WebP, which cannot be read here; export its frames as PNG")
+	errPicture  = notImages("this kind of picture cannot be read here; export it as PNG or JPEG")
 )
 
 // signatures are what files of each kind hold near their start. Pictures are left to package image.
@@ -42,11 +44,13 @@ var signatures = []struct {
 	{0, []string{"\x93NUMPY"}, npyFile, nil},
 	{0, []string{"\x00\x00\x08", "\x00\x00\x09", "\x00\x00\x0b", "\x00\x00\x0c", "\x00\x00\x0d", "\x00\x00\x0e"}, idxFile, nil},
 	{4, []string{"ftyphei", "ftyphev", "ftypmif1", "ftypmsf1"}, 0, errHEIC},
-	{4, []string{"ftypavi", "JXL "}, 0, errPicture},
-	{0, []string{"<svg", "%PDF", "8BPS", "P2\n", "P3\n", "P5\n", "P6\n"}, 0, errPicture},
+	{4, []string{"ftypavi", "JXL ", "jP  \r\n"}, 0, errPicture},
+	{30, []string{"ANIM\x06\x00"}, 0, errAnimated},
+	{0, []string{"<svg", "%PDF", "8BPS", "P2\n", "P3\n", "P5\n", "P6\n", "II+\x00", "MM\x00+"}, 0, errPicture},
 	{0, []string{"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"}, 0, errPickle},
 	{0, []string{"Rar!", "7z\xbc\xaf", "\xfd7zXZ", "BZh9", "\x28\xb5\x2f\xfd"}, 0, errArchive},
 	{0, []string{"\x89HDF", "MATLAB ", "PAR1"}, 0, errForeign},
+	{0, []string{"[[", "[{", "{\n", "@relation", "@RELATION", `{"`}, 0, errText},
 	{0, []string{"\xd0\xcf\x11\xe0"}, 0, errOffice},
 }
 

@@ -10,8 +10,9 @@ const leastFull16Bit = 1 << 14
 
 // span is the range of some values.
 type span struct {
-	low, high, sum float64
-	fractions      bool
+	low, high float64
+	checksum  uint64 // the same in whatever order the values come
+	fractions bool
 }
 
 var noSpan = span{low: math.Inf(1), high: math.Inf(-1)}
@@ -23,12 +24,12 @@ func (s *span) add(value float64) {
 	if value > s.high {
 		s.high = value
 	}
-	s.sum += value
+	s.checksum += uint64(math.Float32bits(float32(value)))
 	s.fractions = s.fractions || value != float64(int64(value))
 }
 
 func (s span) with(other span) span {
-	return span{min(s.low, other.low), max(s.high, other.high), s.sum + other.sum, s.fractions || other.fractions}
+	return span{min(s.low, other.low), max(s.high, other.high), s.checksum + other.checksum, s.fractions || other.fractions}
 }
 
 // fits allows for the overshoot that resampling leaves.

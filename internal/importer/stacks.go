@@ -15,15 +15,15 @@ import (
 // or scikit-learn's flat "data" beside its "images".
 func (j *job) withoutCopies(stacks []*stack) []*stack {
 	type identity struct {
-		words string
-		layout
+		words       string
+		count, size int
 		span
 	}
 	seen := map[identity]string{}
 	return slices.DeleteFunc(stacks, func(s *stack) bool {
 		base := extensions.ReplaceAllString(path.Base(s.name), "")
 		words := slices.DeleteFunc(wordsOf(base), func(word string) bool { return word == "data" || word == "images" })
-		key := identity{fmt.Sprint(words, splitOf(s.name)), s.layout, s.span}
+		key := identity{fmt.Sprint(words, splitOf(s.name)), s.count, s.size(), s.span}
 		if first, ok := seen[key]; ok && s.count > 1 {
 			j.skip(s.name, errors.New("it is a copy of "+first))
 			return true
@@ -145,7 +145,7 @@ func (s *stack) eachImage(black, white float64, visit func(i int, pixels []byte)
 		return nil
 	})
 	if err == nil && done < s.count {
-		return errors.New("it changed while it was being read")
+		return errChanged
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"math"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,7 +13,8 @@ import (
 )
 
 const (
-	leastValues = 16      // of an image in a row
+	leastSide   = 4 // of an image in a row
+	leastValues = leastSide * leastSide
 	edgeColumns = 4       // at each end of a row, where labels are looked for
 	longestCell = 256     // bytes kept of a label
 	glimpseSize = 1 << 18 // values kept to judge a layout by
@@ -21,10 +23,12 @@ const (
 // survey is what a first reading learns of an array or a table.
 type survey struct {
 	name    string
+	rows    func(visit func(row) error) error
 	header  []string
 	count   int // of rows
 	columns []column
 	glimpse []float64 // the first rows
+	strip   []float64 // leastValues from the middle of each of many more
 	hot     []string  // the column of each row's only 1, as long as all the rest are 0
 	used    bool      // as labels
 }
@@ -42,7 +46,7 @@ func (j *job) newSurvey(name string, width int, flat bool, rows func(func(row) e
 	if width > MaxColumns {
 		return nil, fmt.Errorf("its rows have %d values, more than the limit of %d", width, MaxColumns)
 	}
-	s := &survey{name: name, columns: slices.Repeat([]column{{span: noSpan}}, width)}
+	s := &survey{name: name, rows: rows, columns: slices.Repeat([]column{{span: noSpan}}, width)}
 	err := rows(func(r row) error {
 		s.count++
 		if len(s.glimpse) < glimpseSize {
@@ -63,6 +67,9 @@ func (j *job) newSurvey(name string, width int, flat bool, rows func(func(row) e
 			return errImages
 		}
 		s.noteLabels(r)
+		if width >= leastValues && len(s.strip) < glimpseSize {
+			s.strip = append(s.strip, r.values[(width-leastValues)/2:][:leastValues]...)
+		}
 		if err := checkCount(s.count, width-2*edgeColumns); err != nil {
 			return err
 		}
@@ -93,12 +100,19 @@ func (s *survey) noteLabels(r row) {
 		s.columns[i].cells = append(s.columns[i].cells, r.text(i))
 	}
 	if len(s.hot) == s.count-1 {
-		one := slices.Index(r.values, 1)
-		other := func(value float64) bool { return value != 0 }
-		if one >= 0 && !slices.ContainsFunc(r.values[:one], other) && !slices.ContainsFunc(r.values[one+1:], other) {
+		if one := hotOne(r.values); one >= 0 {
 			s.hot = append(s.hot, strconv.Itoa(one))
 		}
 	}
+}
+
+// hotOne returns the place of the only 1 among zeros, or -1.
+func hotOne(values []float64) int {
+	nonzero := func(value float64) bool { return value != 0 }
+	if one := slices.IndexFunc(values, nonzero); one >= 0 && values[one] == 1 && !slices.ContainsFunc(values[one+1:], nonzero) {
+		return one
+	}
+	return -1
 }
 
 // text spells a value as a label, so that 7, 7.0 and 7.0e+00 are one class.
@@ -128,7 +142,12 @@ func (c column) labels() []string {
 
 func (s *survey) isOneHot() bool { return len(s.hot) == s.count && len(s.columns) > 1 && s.count > 1 }
 
+func (s *survey) isSampleAnswers() bool { return mentions(path.Base(s.name), []string{"submission"}) }
+
 func (s *survey) whyNotImages() error {
+	if s.isSampleAnswers() {
+		return notImages("it holds a competition's sample answers, which are not true labels")
+	}
 	if s.columns[0].faults == s.count && s.columns[len(s.columns)-1].faults == s.count {
 		return errUnknown
 	}

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // table is delimited text.
@@ -16,6 +18,9 @@ type table struct {
 	width     int
 	header    []string // nil, or a name for each column
 	start     int      // the line of the first row of values
+	spare     int      // 1 if the last column may be only a delimiter that ends the rows
+	marks     marks
+	thousands string // their separator, once it is known
 }
 
 // line is one of a table's first lines.
@@ -23,7 +28,32 @@ type line struct {
 	number int
 	text   []byte
 	cells  []string
+	blanks int // after the cells
 }
+
+// examineTable surveys a table again if its numbers turn out to have thousands separators.
+func (j *job) examineTable(file *entry) (*stack, *survey, error) {
+	t, err := readTable(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := j.newSurvey(file.name, t.width, true, t.rows)
+	if err == nil {
+		t.thousands, err = t.marks.thousands(t.delimiter)
+	}
+	if t.thousands != "" {
+		j.note("“%s” in the numbers was taken to separate thousands.", t.thousands)
+		s, err = j.newSurvey(file.name, t.width, true, t.rows)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	s.header = t.header
+	return j.examineRows(s)
+}
+
+// printedArray is the start of a NumPy array as Python prints it: over several lines, or with its middle left out.
+var printedArray = regexp.MustCompile(`\[[\d .e+-]{8,}(\.\.\.|$)`)
 
 // readTable finds the delimiter, the width and the header from the first lines.
 func readTable(file *entry) (*table, error) {
@@ -31,13 +61,17 @@ func readTable(file *entry) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(head, func(l line) bool { return printedArray.Match(l.text) }); i >= 0 {
+		return nil, notImages(fmt.Sprintf("row %d holds an array as Python prints it, broken up or shortened; save a column for each pixel", head[i].number))
+	}
 	t := &table{file: file}
 	t.delimiter = delimiterOf(string(slices.MaxFunc(head, func(a, b line) int { return cmp.Compare(digitsIn(a.text), digitsIn(b.text)) }).text))
 	cutter, weights := newSplitter(t.delimiter), map[int]int{}
 	for i := range head {
-		head[i].cells = slices.Clone(cutter.split(head[i].text))
+		cells, blanks := cutter.split(head[i].text)
+		head[i].cells, head[i].blanks = slices.Clone(cells), blanks
 		// Wide lines weigh more, so that many lines of remarks do not outvote a few rows.
-		width := len(head[i].cells)
+		width := len(cells)
 		weights[width] += width
 		if weights[width] >= weights[t.width] {
 			t.width = width
@@ -89,6 +123,9 @@ func (t *table) findHeader(head []line) error {
 		case !names && len(l.cells) > 2:
 			t.start, t.width = l.number, max(t.width, len(t.header))
 			t.header = t.fitted(t.header)
+			if t.header == nil && len(l.cells) == t.width && l.blanks > 0 {
+				t.width, t.spare = t.width+1, 1 // only the values can tell that from a last pixel that is missing
+			}
 			return nil
 		case len(t.header) < t.width-1:
 			t.header = l.cells
@@ -146,21 +183,27 @@ func (t *table) rows(visit func(row) error) error {
 		if line < t.start {
 			return nil
 		}
-		cells := cutter.split(text)
+		cells, blanks := cutter.split(text)
 		switch {
 		case len(cells) == 0 || slices.Equal(cells, t.header):
 			return nil
-		case len(cells) == t.width-1 && t.header != nil && slices.Contains(labelWords, lowered(t.header[t.width-1])) && bytes.HasSuffix(text, []byte(string(t.delimiter))):
-			cells = append(cells, "") // a missing label
-		case len(cells) != t.width && t.width < leastValues:
-			return errUnknown
 		case len(cells) <= 2 && t.width >= leastValues && math.IsNaN(number(cells[0])):
 			return nil
-		case len(cells) != t.width:
-			return fmt.Errorf("row %d has %d values, where there should be %d", line, len(cells), t.width)
+		case len(cells) < t.width && t.width <= len(cells)+max(blanks, t.spare):
+			cells = append(cells, make([]string, t.width-len(cells))...)
+		case len(cells) != t.width && t.width < leastValues:
+			return errUnknown
+		case len(cells) != t.width || t.spare > 0:
+			return fmt.Errorf("row %d has %d values, where there should be %d", line, len(cells), t.width-t.spare)
 		}
 		for i, cell := range cells {
+			if t.thousands != "" && twoReadings.MatchString(tidy(cell)) {
+				cell = strings.ReplaceAll(cell, t.thousands, "")
+			}
 			values[i] = number(cell)
+			if i >= edgeColumns && i < t.width-edgeColumns {
+				t.marks.see(line, cell)
+			}
 		}
 		return visit(row{line, values, cells})
 	})

@@ -7,15 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"golang.org/x/text/width"
 )
 
 func asText(file io.Reader) io.Reader {
@@ -77,14 +74,15 @@ func delimiterOf(line string) rune {
 		}
 	}
 	words := strings.Fields(line)
-	decimalCommas := commas > 2 && !strings.Contains(line, ", ")
+	decimalCommas := commas > 2 && !strings.Contains(line, ", ") &&
+		!slices.ContainsFunc(words, func(word string) bool { return strings.Count(word, ",") > 2 })
 	if commas == 0 && (len(words) >= leastValues || mostlyNumbers(words)) || decimalCommas && mostlyNumbers(words) {
 		return ' '
 	}
 	return ','
 }
 
-// splitter cuts lines into cells, and drops the empty ones at the end.
+// splitter cuts lines into cells.
 type splitter struct {
 	line bytes.Reader
 	csv  *csv.Reader
@@ -98,16 +96,21 @@ func newSplitter(delimiter rune) *splitter {
 	return s
 }
 
-func (s *splitter) split(line []byte) []string {
+// split drops the empty cells at the end, and counts them.
+func (s *splitter) split(line []byte) (cells []string, blanks int) {
 	s.line.Reset(line)
-	cells, _ := s.csv.Read() // with lazy quotes, no line is wrong
+	cells, _ = s.csv.Read() // with lazy quotes, no line is wrong
 	for len(cells) > 0 && tidy(cells[len(cells)-1]) == "" {
-		cells = cells[:len(cells)-1]
+		cells, blanks = cells[:len(cells)-1], blanks+1
 	}
+	return spread(cells), blanks
+}
+
+// spread gives a cell to each pixel, where one holds all of an image.
+func spread(cells []string) []string {
 	if len(cells) >= 4*leastValues {
 		return cells
 	}
-	// Some tables hold all of an image in one cell.
 	for i, cell := range cells {
 		if len(cell) < 2*leastValues-1 {
 			continue
@@ -120,36 +123,3 @@ func (s *splitter) split(line []byte) []string {
 }
 
 func tidy(cell string) string { return strings.Trim(strings.TrimSpace(cell), `"'`) }
-
-// number returns NaN for a cell that is not one.
-func number(cell string) float64 {
-	if n := len(cell); n > 0 && n < 10 && leadingDigits(cell) == n { // nearly every cell of nearly every table
-		whole := 0
-		for i := range n {
-			whole = 10*whole + int(cell[i]-'0')
-		}
-		return float64(whole)
-	}
-	if value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil {
-		return value
-	}
-	switch tidied := strings.ReplaceAll(width.Fold.String(tidy(cell)), "−", "-"); {
-	case tidied != cell:
-		return number(tidied)
-	case strings.EqualFold(cell, "true"):
-		return 1
-	case strings.EqualFold(cell, "false"):
-		return 0
-	}
-	return math.NaN()
-}
-
-func mostlyNumbers(cells []string) bool {
-	numbers := 0
-	for _, cell := range cells {
-		if !math.IsNaN(number(cell)) || cell == "" || strings.EqualFold(cell, "nan") {
-			numbers++
-		}
-	}
-	return 2*numbers > len(cells)
-}
