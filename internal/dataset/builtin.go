@@ -9,25 +9,6 @@ import (
 //go:embed data
 var files embed.FS
 
-// Set is a data set, split into the images to train on and the images to test on.
-type Set struct {
-	Train, Test Images
-	Photo       *Photo // where the images are patches, a photograph to denoise whole
-	Pen         Pen
-}
-
-// Source describes a data set, which can be checked against without preparing it.
-type Source struct {
-	Name, Label string
-	Count       int // of training images
-	Classes     []string
-	Points      bool        // each "image" is a point in the plane
-	Patches     bool        // the images are cut from photographs
-	Own         *Collection // nil if it is built in
-	Shape       func(Options) Shape
-	Load        func(Options) Set
-}
-
 // Sources lists the built-in data sets.
 var Sources = []*Source{
 	{

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // Folder writes all the files and figures into a folder that exists.
@@ -50,4 +52,11 @@ func (s Subject) each(save func(File) error) error {
 		}
 	}
 	return nil
+}
+
+// newArchive compresses for speed, since someone is waiting for tens of megabytes.
+func newArchive(w io.Writer) *zip.Writer {
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	return archive
 }

@@ -2,10 +2,8 @@ package export
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -14,21 +12,6 @@ import (
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
 )
-
-// MaxWeightsBytes is the largest file that Open takes: the largest tied model's two halves, its biases and
-// softmax, and a header.
-const MaxWeightsBytes = 2*4*experiment.MaxWeights + 5<<20 + maxHeaderBytes
-
-// A header holds the experiment, with its quotes escaped.
-const maxHeaderBytes = 3 * experiment.MaxBytes
-
-// WeightsPrefix is how many bytes IsWeights needs.
-const WeightsPrefix = 9
-
-// IsWeights reports whether a file starts as safetensors does: with the length of a JSON object, and its brace.
-func IsWeights(file []byte) bool {
-	return len(file) >= WeightsPrefix && binary.LittleEndian.Uint64(file) <= math.MaxUint32 && file[8] == '{'
-}
 
 // Open makes a training of the one run that a safetensors file of ours holds, at the step where it was saved.
 func Open(file []byte, find experiment.Finder) (*experiment.Training, error) {
@@ -71,31 +54,6 @@ func Open(file []byte, find experiment.Finder) (*experiment.Training, error) {
 	return training, nil
 }
 
-func readSafetensors(file []byte) (tensors safetensors.SafeTensors, metadata map[string]string, err error) {
-	switch {
-	case len(file) > MaxWeightsBytes:
-		return tensors, nil, fmt.Errorf("a file of weights may be %d MB at most", MaxWeightsBytes>>20)
-	case !IsWeights(file):
-		return tensors, nil, errors.New("this is not a safetensors file")
-	case binary.LittleEndian.Uint64(file) > maxHeaderBytes:
-		return tensors, nil, errors.New("this safetensors file has a longer header than any that the playground saves")
-	}
-	_, header, err := safetensors.ReadMetadata(file)
-	if err == nil {
-		tensors, err = safetensors.Deserialize(file)
-	}
-	// The library's sum of the lengths can wrap round.
-	for name, info := range header.Tensors() {
-		if info.DataOffsets[1] > uint64(len(file)) {
-			err = fmt.Errorf("%q lies beyond its end", name)
-		}
-	}
-	if err != nil {
-		return tensors, nil, fmt.Errorf("this safetensors file is cut short or damaged (%.100s)", err.Error())
-	}
-	return tensors, header.Metadata(), nil
-}
-
 func misfit(format string, values ...any) error {
 	return fmt.Errorf("these weights do not fit their experiment: "+format, values...)
 }
@@ -122,23 +80,6 @@ func setWeights(model ae.Model, saved safetensors.SafeTensors) error {
 	for _, t := range tensors { // a tied decoder has overwritten its encoder
 		if view, _ := saved.Tensor(t.name); model.Tied && !bytes.Equal(t.bytes(), view.Data()) {
 			return misfit("the model is tied, but %s differs from its mirror in the decoder", t.name)
-		}
-	}
-	return nil
-}
-
-// set is the inverse of bytes.
-func (t tensor) set(data []byte) error {
-	columns := int(t.shape[len(t.shape)-1])
-	for i := range len(data) / 4 {
-		value := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-		if experiment.Reading(value).IsZero() {
-			return fmt.Errorf("%s holds %v, and weights must be finite", t.name, value)
-		}
-		if row, column := i/columns, i%columns; t.transposed {
-			t.held.Row(column)[row] = value
-		} else {
-			t.held.Row(row)[column] = value
 		}
 	}
 	return nil

@@ -3,8 +3,10 @@ package export
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/experiment"
 )
 
 // tensor is a layer's weights or biases, named and shaped as PyTorch's Linear holds them.
@@ -40,6 +42,23 @@ func (t tensor) bytes() []byte {
 		return littleEndian(t.held.Transposed())
 	}
 	return littleEndian(t.held)
+}
+
+// set is the inverse of bytes.
+func (t tensor) set(data []byte) error {
+	columns := int(t.shape[len(t.shape)-1])
+	for i := range len(data) / 4 {
+		value := math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		if experiment.Reading(value).IsZero() {
+			return fmt.Errorf("%s holds %v, and weights must be finite", t.name, value)
+		}
+		if row, column := i/columns, i%columns; t.transposed {
+			t.held.Row(column)[row] = value
+		} else {
+			t.held.Row(row)[column] = value
+		}
+	}
+	return nil
 }
 
 // littleEndian returns a matrix's values row by row.

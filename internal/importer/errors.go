@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"strings"
 	"unicode"
 )
 
@@ -46,7 +45,8 @@ func reason(err error) string {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return errCutShort.Error()
 	}
-	return printable(err.Error(), 400)
+	const longest = 400
+	return printable(err.Error(), longest)
 }
 
 // printable makes a user's text valid UTF-8 on one line, and cuts the middle out of a long one.
@@ -71,18 +71,4 @@ func guarded[T any](do func() (T, error)) (result T, err error) {
 		}
 	}()
 	return do()
-}
-
-// title is what to call files in an error about them all.
-func title(files []File) string {
-	first, _, _ := strings.Cut(files[0].Name, "/")
-	if len(files) == 1 {
-		return files[0].Name
-	}
-	for _, file := range files {
-		if !strings.HasPrefix(file.Name, first+"/") {
-			return first + " and the rest"
-		}
-	}
-	return first
 }

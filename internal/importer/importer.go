@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"autoencoder-playground/internal/dataset"
 )
@@ -90,4 +91,18 @@ func (j *job) read(files []File) (*dataset.Collection, error) {
 		}
 	}
 	return j.assemble(samples)
+}
+
+// title is what to call files in an error about them all.
+func title(files []File) string {
+	first, _, _ := strings.Cut(files[0].Name, "/")
+	if len(files) == 1 {
+		return files[0].Name
+	}
+	for _, file := range files {
+		if !strings.HasPrefix(file.Name, first+"/") {
+			return first + " and the rest"
+		}
+	}
+	return first
 }

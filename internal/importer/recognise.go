@@ -26,7 +26,7 @@ const (
 	errPickle   = notImages("it holds pickled Python objects, which are not safe to load; save arrays of numbers, not of dtype object, with numpy.savez")
 	errArchive  = notImages("this kind of archive cannot be read here; unpack it, or make a zip file")
 	errForeign  = notImages("HDF5, MATLAB and Parquet files cannot be read here; save the arrays with numpy.savez, or as CSV")
-	errText     = notImages("JSON and ARFF files cannot be read here; save the arrays with numpy.savez, or as CSV")
+	errJSON     = notImages("JSON and ARFF files cannot be read here; save the arrays with numpy.savez, or as CSV")
 	errAnimated = notImages("it is an animated WebP, which cannot be read here; export its frames as PNG")
 	errPicture  = notImages("this kind of picture cannot be read here; export it as PNG or JPEG")
 )
@@ -50,7 +50,7 @@ var signatures = []struct {
 	{0, []string{"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"}, 0, errPickle},
 	{0, []string{"Rar!", "7z\xbc\xaf", "\xfd7zXZ", "BZh9", "\x28\xb5\x2f\xfd"}, 0, errArchive},
 	{0, []string{"\x89HDF", "MATLAB ", "PAR1"}, 0, errForeign},
-	{0, []string{"[[", "[{", "{\n", "@relation", "@RELATION", `{"`}, 0, errText},
+	{0, []string{"[[", "[{", "{\n", "@relation", "@RELATION", `{"`}, 0, errJSON},
 	{0, []string{"\xd0\xcf\x11\xe0"}, 0, errOffice},
 }
 
@@ -87,7 +87,7 @@ func kindOf(head []byte) (kind, error) {
 			}
 		}
 	}
-	if bytes.IndexByte(head[:min(2, len(head))], 0x89) == 0 {
+	if bytes.HasPrefix(head, []byte("\x89PNG")) {
 		return 0, nil // PNG, the commonest, need not be tried as text
 	}
 	text, _ := io.ReadAll(asText(bytes.NewReader(head)))

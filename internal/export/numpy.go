@@ -1,42 +1,16 @@
 package export
 
 import (
-	"archive/zip"
 	"bufio"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/kernel"
 )
-
-// writeData writes the images that the experiment trains and tests on, as the script reads them.
-func (s Subject) writeData(w io.Writer) error {
-	data, points := s.Snapshot.Data, s.Snapshot.Source().Points
-	arrays := []array{imageArray("train", data.Train, points), imageArray("test", data.Test, points)}
-	if len(data.Test.Labels) > 0 {
-		arrays = append(arrays, labelArray("train_labels", data.Train.Labels), labelArray("test_labels", data.Test.Labels))
-	}
-	return writeNPZ(w, arrays...)
-}
-
-// writeExamples writes what a run makes of a few test images, to check another program against.
-func (s Subject) writeExamples(w io.Writer, run experiment.Run) error {
-	const count = 100
-	test, noise := s.Snapshot.Data.TestSet, s.Snapshot.TestNoise()
-	if run.Model.Classifies {
-		noise = experiment.Clean
-	}
-	_, images := s.Snapshot.Examiner.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
-	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encoder.Apply(images)),
-		matrixArray(answerName(run), run.Model.Network().Apply(images)))
-}
 
 // NumPy's names for the types of values.
 const numpyFloat, numpyByte = "<f4", "|u1"
@@ -124,11 +98,4 @@ func (a array) header() []byte {
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", a.kind, shape)
 	text += strings.Repeat(" ", 63-(len(magic)+2+len(text))%64) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
-}
-
-// newArchive compresses for speed, since someone is waiting for tens of megabytes.
-func newArchive(w io.Writer) *zip.Writer {
-	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	return archive
 }

@@ -1,0 +1,29 @@
+package export
+
+import (
+	"io"
+
+	"autoencoder-playground/internal/experiment"
+)
+
+// writeData writes the images that the experiment trains and tests on, as the script reads them.
+func (s Subject) writeData(w io.Writer) error {
+	data, points := s.Snapshot.Data, s.Snapshot.Source().Points
+	arrays := []array{imageArray("train", data.Train, points), imageArray("test", data.Test, points)}
+	if len(data.Test.Labels) > 0 {
+		arrays = append(arrays, labelArray("train_labels", data.Train.Labels), labelArray("test_labels", data.Test.Labels))
+	}
+	return writeNPZ(w, arrays...)
+}
+
+// writeExamples writes what a run makes of a few test images, to check another program against.
+func (s Subject) writeExamples(w io.Writer, run experiment.Run) error {
+	const count = 100
+	test, noise := s.Snapshot.Data.TestSet, s.Snapshot.TestNoise()
+	if run.Model.Classifies {
+		noise = experiment.Clean
+	}
+	_, images := s.Snapshot.Examiner.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
+	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encoder.Apply(images)),
+		matrixArray(answerName(run), run.Model.Network().Apply(images)))
+}
