@@ -154,6 +154,7 @@ func TestLabelsAndSplitsOfArrays(t *testing.T) {
 		"text":         {folder{"X.npy": all, "y.npy": npy("<U2", []rune("a\x00bébéa\x00a\x00a\x00"), 6)}, "a bé bé a a a", 0},
 		"CSV labels":   {folder{"X.npy": all, "y.csv": []byte("id,label\n" + sixRows("I,L\n"))}, sixClasses, 0},
 		"class names":  {folder{"X.npy": all, "y.npy": u8([]byte{1, 0, 0, 2, 1, 2}, 6), "class_names.npy": npy("|S1", []byte("zab"), 3)}, "a z z b a b", 0},
+		"headed names": {folder{"X.npy": all, "y.npy": u8([]byte{1, 0, 0, 1, 1, 0}, 6), "classes.csv": []byte("0\ncat\ndog\n")}, "1 0 0 1 1 0", 0},
 		"scikit-learn": {folder{"data.npy": npy("<f8", unit, 6, area), "images.npy": npy("<f8", unit, 6, side, side), "target.npy": u8(sixLabels, 6)}, sixClasses, 0},
 		"QuickDraw":    {folder{"cat.npy": u8(six[:cut], 4, area), "train.npy": u8(six[cut:], 2, area)}, "cat cat cat cat train train", 0},
 		"no labels":    {folder{"x_train.npy": train, "x_test.npy": test}, "", 2},

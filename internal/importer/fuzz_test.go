@@ -56,6 +56,8 @@ func FuzzTable(f *testing.F) {
 	small := blobs(3, 4, 4, 1)
 	for _, seed := range []string{
 		rows(small, 16, "L,P\n", ",", whole), rows(small, 16, "I;P;\"a\"\r", ";", whole), "id,label\n" + sixRows("I,L\n"),
+		rows(small, 16, "L,P,\n", ",", whole), rows(small, 16, "P,0,1\n", ",", whole) + rows(small, 16, "P,1,0\n", ",", whole),
+		rows(small, 16, "P\n", ";1.", whole), ",0,1,2,3\n" + rows(small[:16], 4, "I,P\n", ",", whole),
 		"label,pixels,set\n" + rows(small, 16, "L,P,train\n", " ", whole), "Title\n,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p\n" + rows(small, 16, "I,P\n", ",", whole),
 	} {
 		f.Add([]byte(seed))

@@ -23,7 +23,7 @@ func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
 		}
 	}
 	for _, c := range candidates {
-		if !c.used && (slices.Contains(c.words, "classes") || c.named && slices.Contains(c.words, "names")) {
+		if base := path.Base(c.name); !c.used && (mentions(base, []string{"classes"}) || c.named && mentions(base, []string{"names"})) {
 			c.used = nameClasses(stacks, c.labels)
 		}
 	}
@@ -50,18 +50,21 @@ func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
 	return nil
 }
 
-// nameClasses replaces labels that are all places in a list of names.
+// nameClasses replaces labels that are all places in a list of names. Unless the last is used, the list may have a heading.
 func nameClasses(stacks []*stack, names []string) bool {
 	named := map[string]string{"": ""}
 	for i, name := range names[:min(len(names), dataset.MaxClasses)] {
 		named[strconv.Itoa(i)] = name
 	}
-	labelled := false
+	last, fits := strconv.Itoa(len(names)-1), false
 	for _, s := range stacks {
-		labelled = labelled || s.labels != nil
+		fits = fits || slices.Contains(s.labels, last)
 		if slices.ContainsFunc(s.labels, func(label string) bool { _, ok := named[label]; return !ok }) {
 			return false
 		}
+	}
+	if !fits {
+		return false
 	}
 	for _, s := range stacks {
 		s.labels = slices.Clone(s.labels) // stacks may share a list
@@ -69,7 +72,7 @@ func nameClasses(stacks []*stack, names []string) bool {
 			s.labels[i] = named[label]
 		}
 	}
-	return labelled
+	return true
 }
 
 // labelList is a list that holds one label in each row.
