@@ -69,12 +69,15 @@ func leadingDirections(codes ae.Matrix) ae.Matrix {
 		kernel.Mul(directions, along, codes)
 		first, second := directions.Row(0), directions.Row(1)
 		normalise(first)
-		var overlap float32
+		whole, overlap := kernel.SumSquares(second), float32(0)
 		for j := range first {
 			overlap += first[j] * second[j]
 		}
 		for j := range first {
 			second[j] -= overlap * first[j]
+		}
+		if kernel.SumSquares(second) < 1e-8*whole { // the codes lie on a line, and only rounding is left
+			clear(second)
 		}
 		normalise(second)
 		kernel.MulTransposed(along, directions, codes)
@@ -108,6 +111,9 @@ func codeMap(s scene) render.Figure {
 	plane, groups := s.codePlane(run), make([]render.Series, max(1, len(classes)))
 	for class := range groups {
 		groups[class] = render.Series{Color: s.theme.Classes[class%len(s.theme.Classes)], Style: render.Specks}
+	}
+	if len(classes) == 0 {
+		groups[0].Color = s.color(run)
 	}
 	for i, at := range plane.points {
 		class := 0
@@ -158,7 +164,8 @@ func codeGrid(s scene) render.Figure {
 	if s.Height > 0 {
 		room = min(room, s.Height)
 	}
-	n := max(3, min(12, room/29))
+	side := max(28, s.Data.Test.Width, s.Data.Test.Height)
+	n := max(3, min(12, room/(side+side/40+1)))
 	var points []render.XY
 	for i := range n * n {
 		points = append(points, render.XY{X: (float64(i%n) + 0.5) / float64(n), Y: 1 - (float64(i/n)+0.5)/float64(n)})

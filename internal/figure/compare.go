@@ -18,11 +18,12 @@ func bottleneck(s scene) render.Figure {
 	runs := slices.SortedStableFunc(slices.Values(s.shown), func(a, b experiment.Run) int { return cmp.Compare(a.CodeSize(), b.CodeSize()) })
 	smallest, largest := min(2, runs[0].CodeSize()), max(runs[len(runs)-1].CodeSize(), min(128, len(s.Data.Mean)))
 	components := baseline.Components(s.Data.Train)
+	pca := render.Series{Label: "PCA", Color: s.theme.Ink, Style: render.Dashed}
 	chart := render.Chart{
 		X: render.Axis{Label: "numbers in the code", Log: true, Min: float64(smallest) / 1.3, Max: float64(largest) * 1.3},
-		Y: s.errorAxis(),
+		Y: s.errorAxis(), Key: []render.Series{pca},
 	}
-	pca := render.Series{Label: "PCA", Color: s.theme.Muted, Style: render.Thin}
+	pca.Label = "" // its end lies among the runs' labels
 	for size := smallest; size < 2*largest; size *= 2 {
 		k := min(size, largest)
 		if k <= components || components == len(s.Data.Mean) {

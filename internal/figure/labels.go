@@ -65,7 +65,7 @@ func confusion(s scene) render.Figure {
 	}
 	chart := render.Chart{
 		Title: s.whose(),
-		X:     render.Axis{Label: fmt.Sprintf("answer, for %d test images", len(sample.Picks)), Min: -0.5, Max: float64(n) - 0.5},
+		X:     render.Axis{Label: fmt.Sprintf("answer, for %s test images", grouped(len(sample.Picks))), Min: -0.5, Max: float64(n) - 0.5},
 		Y:     render.Axis{Label: "true class", Min: -0.5, Max: float64(n) - 0.5},
 	}
 	every, diagonal, strongest := 1, s.theme.Faint, 0.55

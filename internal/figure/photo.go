@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
 )
 
@@ -14,8 +13,8 @@ func photo(s scene) render.Figure {
 	clean, noisy := s.Data.Photo, s.NoisyPhoto(s.TestNoise())
 	row, alt := render.Row{}, "A photograph denoised patch by patch."
 	add := func(caption render.Words, values []float32) {
-		if squares := kernel.Difference(make([]float32, len(values)), values, clean.Values); squares > 0 {
-			caption.Text += fmt.Sprintf(": %.1f dB", -10*math.Log10(float64(squares)/float64(len(values))))
+		if squares := squaredDistance(values, clean.Values); squares > 0 {
+			caption.Text += fmt.Sprintf(": %.1f dB", -10*math.Log10(squares/float64(len(values))))
 			alt += " " + caption.Text + "."
 		}
 		row.Tiles = append(row.Tiles, render.Tile{Picture: render.Plain(values, clean.Width, clean.Height), Caption: caption})

@@ -1,16 +1,11 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
 )
 
@@ -66,50 +61,4 @@ func (s scene) chosenIndex() int {
 // message is a figure with nothing to show yet.
 func (s scene) message(text string) render.Figure {
 	return render.Sheet{Rows: []render.Row{{Heading: s.muted("%s", text)}}}.Figure(s.View, text)
-}
-
-// number writes three significant digits, or all of a whole part that has more.
-func number(value float64) string {
-	if value == 0 || math.IsNaN(value) || math.Abs(value) >= 1e6 || math.Abs(value) < 1e-6 {
-		return strconv.FormatFloat(value, 'g', 3, 64)
-	}
-	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(math.Abs(value))))), 64)
-}
-
-func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
-
-// score writes a squared error, and the same in decibels.
-func (s scene) score(squaredError float64) string {
-	if squaredError == 0 {
-		return "0"
-	}
-	return fmt.Sprintf("%s · %.1f dB", number(squaredError), s.PSNR(squaredError))
-}
-
-func (s scene) runScore(run experiment.Run) string {
-	if run.Model.Classifies {
-		return percent(run.Latest.LabelError) + " wrong"
-	}
-	return s.score(run.Latest.Error)
-}
-
-func columnMeans(m ae.Matrix) []float32 {
-	means := make([]float32, m.Cols)
-	for i := range m.Rows {
-		kernel.Add(means, m.Row(i))
-	}
-	for j := range means {
-		means[j] /= float32(m.Rows)
-	}
-	return means
-}
-
-// largestFirst returns the numbers below n in falling order of a value.
-func largestFirst(n int, value func(int) float32) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(value(b), value(a)) })
-	return order
 }

@@ -2,11 +2,9 @@ package figure
 
 import (
 	"fmt"
-	"math"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
 )
 
@@ -48,7 +46,7 @@ func (s slowStep) codeRow() render.Row {
 func (s slowStep) corrupt() ([]render.Row, string) {
 	miss := difference(s.Input, s.Clean)
 	p := largest(miss.Row(0))
-	words := fmt.Sprintf("Step %d takes a batch of %d images, with %s.", s.run.Step+1, s.Input.Rows, s.Noise)
+	words := fmt.Sprintf("Step %s takes a batch of %s images, with %s.", grouped(s.run.Step+1), grouped(s.Input.Rows), s.Noise)
 	if s.Phase.Layer > 1 {
 		words += fmt.Sprintf(" Layer %d is learning, so its inputs are the codes of the frozen layers.", s.Phase.Layer)
 	}
@@ -101,15 +99,4 @@ func (s slowStep) update() ([]render.Row, string) {
 	words := fmt.Sprintf("At a rate of %s, that weight goes from %.5f to %.5f, a change of %s.",
 		number(s.Rate), s.Before.Row(0)[p], s.After.Row(0)[p], number(float64(change.Row(0)[p])))
 	return []render.Row{s.row("before", s.Before, s.filterTile), s.row("change, magnified", change, s.filterTile), s.row("after", s.After, s.filterTile)}, words
-}
-
-func difference(a, b ae.Matrix) ae.Matrix {
-	d := kernel.NewMatrix(a.Rows, a.Cols)
-	kernel.Difference(d.Padded(), a.Padded(), b.Padded())
-	return d
-}
-
-// largest returns the index of the value furthest from 0.
-func largest(values []float32) int {
-	return largestFirst(len(values), func(i int) float32 { return float32(math.Abs(float64(values[i]))) })[0]
 }

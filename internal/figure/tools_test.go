@@ -48,7 +48,7 @@ func TestADrawingUnlikeTheDataHasAHighError(t *testing.T) {
 	}
 }
 
-func TestAPointOfATwoNumberMapByInputToItsImagesReconstruction(t *testing.T) {
+func TestAPointOfATwoNumberMapDecodesToItsImagesReconstruction(t *testing.T) {
 	snapshot := trained(t, digits, 999)
 	s, run := scene{Snapshot: snapshot}, snapshot.Runs[0]
 	plane := s.codePlane(run)
@@ -72,6 +72,23 @@ func TestTheMapIsThePlaneOfMostVariance(t *testing.T) {
 	}
 	if d := leadingDirections(codes); math.Abs(float64(d.Row(0)[3])) < 0.99 || math.Abs(float64(d.Row(1)[1])) < 0.99 {
 		t.Errorf("the directions are %v and %v", d.Row(0), d.Row(1))
+	}
+}
+
+func TestTheMapOfTwoImagesHoldsAllTheirVarianceAndNoMore(t *testing.T) {
+	snapshot := trained(t, `{"dataset": "colour", "runs": [{"layers": [8]}, {"layers": [32]}, {"layers": [128]}]}`, 3)
+	for _, run := range snapshot.Runs {
+		if plane := (scene{Snapshot: snapshot}).codePlane(run); len(plane.points) != 2 || math.Abs(plane.kept-1) > 1e-3 {
+			t.Errorf("%s: the plane of %d images keeps %v of the variance", run.Name, len(plane.points), plane.kept)
+		}
+	}
+}
+
+func TestAnActivationIsWrittenBriefly(t *testing.T) {
+	for value, want := range map[float32]string{0: "0", -0.001: "0", 0.29: "0.29", -1.5: "-1.50", 9.999: "10.0", 19.71: "19.7", 123.4: "123"} {
+		if got := brief(value); got != want {
+			t.Errorf("%v is written %s, want %s", value, got, want)
+		}
 	}
 }
 

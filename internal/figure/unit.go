@@ -43,11 +43,11 @@ func unitAtWork(s scene) render.Figure {
 		picks = append(picks, probe.Picks[i])
 	}
 	images, _ := s.Examiner.Images(probe.Only(picks...), experiment.Clean)
-	sheet := render.Sheet{Wanted: 4, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(images)}}}
+	sheet := render.Sheet{Wanted: 3, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(images)}}}
 	for i := range picks {
-		sheet.Rows[0].Tiles[i].Caption = s.muted("%.2f", outputs.Row(order[i])[unit])
+		sheet.Rows[0].Tiles[i].Caption = s.muted("%s", brief(outputs.Row(order[i])[unit]))
 	}
-	alt := fmt.Sprintf("Unit %d has a mean activation of %.2f, and reaches %.2f.", unit, columnMeans(outputs)[unit], outputs.Row(order[0])[unit])
+	alt := fmt.Sprintf("Unit %d has a mean activation of %s, and reaches %s.", unit, brief(columnMeans(outputs)[unit]), brief(outputs.Row(order[0])[unit]))
 	if !run.Model.Classifies {
 		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.muted("reconstructed"), Tiles: s.tiles(network.Apply(images))})
 	}

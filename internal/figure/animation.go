@@ -61,7 +61,7 @@ func writeCaption(frame *image.RGBA, box image.Rectangle, snapshot *experiment.S
 		return render.Sheet{Rows: []render.Row{{Heading: words}}}.Figure(view, "").Image()
 	}
 	longest := slices.MaxFunc(snapshot.Runs, func(a, b experiment.Run) int { return a.TotalEpochs() - b.TotalEpochs() })
-	epoch := fmt.Sprintf("Epoch %.2f of %d · step %d", snapshot.Epoch(), longest.TotalEpochs(), snapshot.Step)
+	epoch := fmt.Sprintf("Epoch %.2f of %d · step %s", snapshot.Epoch(), longest.TotalEpochs(), grouped(snapshot.Step))
 	draw.Draw(frame, box, line(render.Words{Text: epoch, Color: render.Light.Ink, Bold: true}, frameType+3, box.Dx()/2), image.Point{}, draw.Src)
 
 	about := line(render.Words{Text: fmt.Sprint(snapshot.Source().Label, ", ", snapshot.TestNoise()), Color: render.Light.Muted}, frameType, box.Dx()/2)

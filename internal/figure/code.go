@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	noDecoder      = "It is learning labels, so it has no decoder."
+	noDecoder      = "No decoder: it learns labels."
 	slidersAtATime = 32
 )
 
@@ -61,9 +61,9 @@ func sliders(s scene) render.Figure {
 	}
 	after := s.tile(run.Model.Decoder.Apply(code).Row(0))
 	before.Caption, after.Caption = s.muted("its own"), s.muted("yours")
-	moved := kernel.Difference(make([]float32, len(after.Values)), after.Values, before.Values)
+	moved := squaredDistance(after.Values, before.Values)
 	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{before, after}}}, Wanted: 2}.Figure(s.View,
-		fmt.Sprintf("The decoded image with %d units set by hand, which moves it by a squared distance of %s.", len(s.set), number(float64(moved))))
+		fmt.Sprintf("The decoded image with %d units set by hand, which moves it by a squared distance of %s.", len(s.set), number(moved)))
 	figure.Data = units
 	return figure
 }
@@ -89,9 +89,9 @@ func walk(s scene) render.Figure {
 	alt := fmt.Sprintf("A walk of %d steps from test image %d to %d.", steps, s.chosenIndex(), to)
 	for _, run := range s.decoding() {
 		tiles := s.tiles(run.Model.Decoder.Apply(between(run.Model.Encoder.Apply(ends))))
-		apart := kernel.Difference(make([]float32, ends.Cols), tiles[steps/2].Values, sheet.Rows[0].Tiles[steps/2].Values)
+		apart := squaredDistance(tiles[steps/2].Values, sheet.Rows[0].Tiles[steps/2].Values)
 		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Tiles: tiles})
-		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(float64(apart)))
+		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(apart))
 	}
 	return sheet.Figure(s.View, alt)
 }
@@ -108,22 +108,22 @@ func buildUp(s scene) render.Figure {
 		first := min(s.Unit, len(code)-1)
 		order = order[:min(len(code), first+columns)]
 		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(len(run.Model.Encoder)-1, true)
-		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("image"))}}
+		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("clean"))}}
 		for rank, unit := range order {
 			known[unit] = code[unit]
 			if rank >= first {
 				copy(partial.Row(rank-first), known)
-				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("%.2g", math.Round(100*float64(code[unit]))/100)))
+				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("%s", brief(code[unit]))))
 			}
 		}
-		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all %d", len(code)))
+		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all"))
 		sums := render.Row{Left: s.muted("so far"), Tiles: []render.Tile{whole}}
 		for i, tile := range s.tiles(run.Model.Decoder.Apply(partial)) {
 			sums.Tiles = append(sums.Tiles, captioned(tile, s.muted("%d", first+i+1)))
 		}
-		left := kernel.Difference(make([]float32, clean.Cols), sums.Tiles[1].Values, clean.Row(0))
+		left := squaredDistance(sums.Tiles[1].Values, clean.Row(0))
 		sheet.Rows = append(sheet.Rows, parts, sums)
-		alt += fmt.Sprintf(" With %d of its %d units, %s has an error of %s.", first+1, len(code), run.Name, number(float64(left)))
+		alt += fmt.Sprintf(" With %d of its %d units, %s has an error of %s.", first+1, len(code), run.Name, number(left))
 	}
 	if len(sheet.Rows) == 0 {
 		return s.message(noDecoder)
