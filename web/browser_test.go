@@ -56,6 +56,7 @@ type site struct {
 	sessions    *session.Manager
 	saved       *store.Store
 	where       server.Site
+	limits      session.Limits
 	connections sync.Map
 }
 
@@ -65,7 +66,7 @@ func newSite(t *testing.T) *site {
 	} else if browserError != nil {
 		t.Fatal(browserError)
 	}
-	s := &site{}
+	s := &site{limits: session.DefaultLimits}
 	s.start(t, "127.0.0.1:0", t.TempDir())
 	t.Cleanup(s.stop)
 	return s
@@ -79,7 +80,7 @@ func (s *site) start(t *testing.T, address, folder string) {
 	if errors.Join(lessonError, listenError, storeError) != nil {
 		t.Fatal(lessonError, listenError, storeError)
 	}
-	s.sessions = session.NewManager(s.saved, session.DefaultLimits, library)
+	s.sessions = session.NewManager(s.saved, s.limits, library)
 	s.Server = &httptest.Server{Listener: listener, Config: server.New(s.sessions, s.where)}
 	s.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -62,6 +63,37 @@ func TestOwnImagesArePreviewedTrainedOnAndListed(t *testing.T) {
 	p.enter("Name of 13 files", "<i>mine")
 	p.click("Close")
 	p.await(`named("button", "<i>mine")`)
+}
+
+func TestADroppedFolderIsReadWithItsClasses(t *testing.T) {
+	p, folder := newSite(t).open(t, linkTo(quick)), t.TempDir()
+	for _, class := range []string{"cats", "dogs"} {
+		if err := os.Rename(filepath.Dir(pictures(t)[0]), filepath.Join(folder, class)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		drag := input.DispatchDragEventParams{Type: kind, X: 900, Y: 400, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{folder}, DragOperationsMask: 1}}
+		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p.await(`$("dialog[open]")?.textContent.includes("2 classes: cats (12), dogs (12)")`)
+}
+
+func TestARefusalIsSaidOnceAndGoesWithTheNextTry(t *testing.T) {
+	s := newSite(t)
+	s.limits.Disk = 1
+	s.restart(t)
+	p := s.open(t, linkTo(quick))
+	p.finish()
+	const errors = `shown(".notice.error").map((notice) => notice.textContent)`
+	p.click("Sparse")
+	p.await(errors + `[0]?.includes("disk space") && state.status === "finished"`)
+	p.run(`(state.warning = "Not being saved.", app.look({}))`)
+	p.await(errors + `.length === 1`)
+	p.click("Lessons")
+	p.await(`!` + errors + `.some((text) => text.includes("disk space"))`)
 }
 
 func TestExportedWeightsCanBeDroppedBack(t *testing.T) {

@@ -1,12 +1,15 @@
 package web_test
 
 import (
+	"flag"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 )
+
+var seed = flag.Uint64("seed", 7, "of the random walk")
 
 const quick = `{"dataset": "fashion", "train_size": 1280, "holdout": 300, "epochs": 4, "runs": [{"layers": [4]}, {"layers": [16]}]}`
 
@@ -17,10 +20,27 @@ func TestThePageOpensTrainingAndFitsTheScreen(t *testing.T) {
 	p.await(picture+` !== %q`, p.run(picture))
 	for _, size := range [][2]int64{{1440, 900}, {1280, 720}, {390, 844}} {
 		p.do(chromedp.EmulateViewport(size[0], size[1]))
-		p.await(`document.documentElement.scrollWidth <= innerWidth && (innerHeight < 900 || document.documentElement.scrollHeight <= innerHeight) &&
+		p.await(`document.documentElement.scrollWidth <= innerWidth && (innerWidth < 1000 || document.documentElement.scrollHeight <= innerHeight) &&
 			shown("ae-figure").every((f) => f.firstChild.offsetWidth <= f.offsetWidth && f.firstChild.offsetHeight <= f.offsetHeight)`)
 		p.await(`shown("ae-figure canvas").every((c) => Number.isInteger(c.getBoundingClientRect().width / c.width))`)
 	}
+}
+
+func TestAPresetKeepsTheFiltersInViewAndNoFigureComplains(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.do(chromedp.EmulateViewport(1280, 720))
+	p.run(`new MutationObserver((changes) => (window.complaint ??= changes[0].target.dataset.error))
+		.observe(document.body, { subtree: true, attributeFilter: ["data-error"] })`)
+	for _, preset := range [][2]string{{"Sparse", "activity"}, {"Deep", "features"}} {
+		p.click(preset[0])
+		p.await(`shown("[data-shows=%s]").length && document.documentElement.scrollHeight <= 720`, preset[1])
+		p.settle()
+	}
+	if complaint := p.run(`window.complaint ?? ""`); complaint != "" {
+		t.Errorf("a figure said: %s", complaint)
+	}
+	p.run(`app.look({ layer: 99 })`)
+	p.await(`$("ae-filters ae-figure").dataset.error?.includes('"layer"')`)
 }
 
 func TestPauseStepResetAndUndo(t *testing.T) {
@@ -123,6 +143,9 @@ func TestTheLayerEditorAndTheStackedDiagram(t *testing.T) {
 		p.click(tab)
 		p.await(`$("[card=inside] canvas").ariaLabel.includes(%q)`, want)
 	}
+	p.run(`app.look({ tool: "map" })`)
+	p.settle()
+	p.await(`$("ae-explore").innerText.match(/No decoder/g).length === 1`)
 }
 
 func TestSparsityBringsItsSettingsAndSaysSo(t *testing.T) {
@@ -159,7 +182,7 @@ func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
 	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, :has(+ [type=file]))"`
-	random := rand.New(rand.NewPCG(7, 8))
+	random := rand.New(rand.NewPCG(*seed, 8))
 	for range 120 {
 		used := p.run(`((controls, which, how) => {
 			const e = controls[Math.floor(which * controls.length)];

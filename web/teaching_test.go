@@ -26,14 +26,25 @@ func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
 			t.Logf("%s, step %d", l.Name, i+1)
 			p.await(`state.lesson?.name === %q`, l.Name)
 			p.run(`app.send({ type: "pause" }).then(() => app.send({ type: "goto", step: %d }))`, i)
-			p.await(`$("ae-lesson h3")?.textContent === %q && !$(".lit")`, step.Title)
+			p.await(`$("ae-lesson h3")?.textContent === %q && !$(".lit") && !app.view.baselines`, step.Title)
 			p.click("Run")
 			for _, name := range step.View.Show {
 				p.await(`shown(".lit [data-shows=%[1]s], [data-tool=%[1]s], ae-%[1]s.lit, .lit ae-%[1]s").length`, name)
 			}
+			p.await(`app.view.baselines === %v`, step.View.Baselines)
 			p.settle()
 		}
 	}
+}
+
+func TestAPhoneThatFollowsIsBroughtBackToEachQuestion(t *testing.T) {
+	s := newSite(t)
+	teacher := s.open(t, "?lesson="+s.sessions.Library[1].Name)
+	phone := s.open(t, "?session="+teacher.run(`state.id`))
+	phone.do(chromedp.EmulateViewport(390, 844))
+	phone.await(`(scrollTo(0, 9999), scrollY > 1000) && !shown("ae-lesson footer").length`)
+	teacher.run(`app.send({ type: "goto", step: 1 })`)
+	phone.await(`state.lesson.step === 1 && $("ae-lesson h3").getBoundingClientRect().top > 0`)
 }
 
 // openFile opens a lesson as a student would open their homework.
@@ -91,6 +102,14 @@ func TestPresentFollowsAClicker(t *testing.T) {
 	p.await(`state.step === %s + 1 && `+figures+` == "filters,filters"`, step)
 	p.do(chromedp.KeyEvent(kb.PageUp), chromedp.KeyEvent(kb.PageUp))
 	p.await(figures + ` == "clean,noisy,code,answer"`)
+	p.click("Settings")
+	p.click("Masking")
+	p.do(chromedp.KeyEvent(kb.PageDown))
+	p.await(`$("[data-shows=triples] canvas").ariaLabel.includes("masking noise") && !shown("ae-settings").length`)
+	if readout := p.run(`(dispatchEvent(new Event("offline")), $(".readout").innerText)`); !strings.Contains(readout, "reconnecting") {
+		t.Errorf("without a network it says %q", readout)
+	}
+	p.await(`app.online`)
 	p.do(chromedp.KeyEvent(kb.Escape))
 	p.await(`shown("ae-settings").length && !$(".lit")`)
 }

@@ -32,6 +32,8 @@ class App extends EventTarget {
     /** @type {import("./notation.js").Notation} */
     notation: "playground",
     presenting: false,
+    /** The settings are shown while presenting. */
+    adjusting: false,
     dark: (sessionStorage.getItem("dark") ?? String(darkScheme.matches)) === "true",
     // The open tool, and what has been chosen in the tools.
     tool: "",
@@ -61,6 +63,8 @@ class App extends EventTarget {
   #rejoined = false;
   /** @type {Promise<void> | undefined} */
   #copying;
+  /** @type {Promise<unknown> | undefined} */
+  #catchingUp;
 
   constructor() {
     super();
@@ -110,11 +114,9 @@ class App extends EventTarget {
       .finally(() => (this.#copying = undefined)));
   }
 
-  /** Trains another experiment in this session. @param {unknown} experiment @param {string} note */
-  async load(experiment, note) {
-    this.notify(note);
-    await this.send({ type: "load", experiment });
-    await this.send({ type: "play" });
+  /** Trains the experiment that a command brings, unless it is refused. @param {Command} command */
+  async train(command) {
+    if (await this.send(command)) await this.send({ type: "play" });
   }
 
   /** @param {State} state */
@@ -122,6 +124,16 @@ class App extends EventTarget {
     history.replaceState(null, "", `?session=${state.id}`);
     this.connection.join(state.id);
     this.#receive(state);
+  }
+
+  /** Resolves once the state is as new as the server's, or the server cannot say. */
+  catchUp() {
+    return (this.#catchingUp ??= request(`sessions/${this.state.id}`)
+      .then(
+        (state) => state.id === this.state.id && this.#receive(state),
+        () => {},
+      )
+      .finally(() => (this.#catchingUp = undefined)));
   }
 
   /** @param {State} state */
@@ -180,14 +192,16 @@ class App extends EventTarget {
     this.notify(`${context}: ${reasonOf(error)}.`.replace("?.", "?"), true);
   }
 
-  /** Sends a command, and tells the visitor what came of it. @param {Command} command */
+  /** Sends a command, tells the visitor what came of it, and returns whether it took effect. @param {Command} command */
   async send(command) {
     try {
       const state = await this.connection.send(command);
       this.#receive(state);
       if (state.notice) this.notify(state.notice);
+      return true;
     } catch (error) {
       this.complain(error);
+      return false;
     }
   }
 

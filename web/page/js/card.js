@@ -50,6 +50,8 @@ export class Card extends Part {
       "roomy",
       [1, 2].some((zoom) => zoom * app.state.data.height > 56 && zoom * app.state.data.height <= 64),
     );
+    const { runs } = app.state;
+    this.style.setProperty("--rows", String(app.view.baselines ? 2 * runs.length + 6 : runs.length + 2));
     this.#baselines.checked = app.view.baselines;
     rebuild(this.#tabs, [kinds, this.#kind()], () =>
       kinds.map((kind) => {

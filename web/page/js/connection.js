@@ -41,6 +41,12 @@ export class Connection {
   constructor(listener) {
     this.#listener = listener;
     document.addEventListener("visibilitychange", () => this.#sendFeeds());
+    // Without its network a socket may hang for minutes before it closes.
+    addEventListener("offline", () => {
+      if (!this.#socket) return;
+      this.leave();
+      this.#lost();
+    });
   }
 
   /** @param {string} id */

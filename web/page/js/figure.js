@@ -6,7 +6,7 @@ import { regionElement } from "./regions.js";
 
 const RESIZE_MS = 80;
 const MOST_DOTS = 9e6; // the server's limit
-let figures = 0;
+let feeds = 0;
 
 /** A streamed figure that fills its box. The server draws it, and says where its labels and buttons go. */
 export class Figure extends Part {
@@ -20,7 +20,7 @@ export class Figure extends Part {
   /** @type {(frame: Frame) => void} */
   onframe = () => {};
 
-  #id = `figure-${++figures}`;
+  #feed = "";
   #canvas = make("canvas", { role: "img", width: 0, height: 0 });
   #labels = make("div", { ariaHidden: "true" });
   #regions = make("div");
@@ -33,6 +33,7 @@ export class Figure extends Part {
   });
   /** @type {Query | undefined} */
   #query;
+  #answered = false;
   #received = 0;
   #shown = 0;
 
@@ -67,21 +68,39 @@ export class Figure extends Part {
       region.ariaPressed = String(region.getAttribute("value") === String(app.view[this.choice]));
   }
 
-  /** @param {Query | undefined} query */
+  /**
+   * Each query has a feed of its own, so its answer never waits behind frames of the last. One is under way at a
+   * time, so a drag builds no queue.
+   * @param {Query | undefined} query
+   */
   #watch(query) {
-    if (same(query, this.#query)) return;
-    this.#query = query;
-    if (!query) return app.connection.unwatch(this.#id);
+    if (same(query, this.#query) || (!this.#answered && query?.name === this.#query?.name)) return;
+    app.connection.unwatch(this.#feed);
+    [this.#query, this.#feed, this.#answered] = [query, `figure-${++feeds}`, false];
+    delete this.dataset.error;
+    if (!query) return;
     this.ariaBusy = "true";
-    app.connection.watch(this.#id, query, {
+    this.classList.add("stale");
+    app.connection.watch(this.#feed, query, {
       show: (frame, png) => void this.#show(frame, png),
-      fail: (message) => (this.dataset.error = message),
+      fail: (message) => void this.#fail(message),
     });
+  }
+
+  /** A refusal can overtake the state that has taken the figure's run away, and is then no news. @param {string} message */
+  async #fail(message) {
+    const [feed, received] = [this.#feed, this.#received];
+    this.#answered = true;
+    await app.catchUp();
+    this.update();
+    if (feed === this.#feed && received === this.#received) this.dataset.error = message;
   }
 
   /** @param {Frame} frame @param {Blob} png */
   async #show(frame, png) {
-    const number = ++this.#received;
+    const [number, feed] = [++this.#received, this.#feed];
+    this.#answered = true;
+    this.update();
     const bitmap = await createImageBitmap(png);
     if (number < this.#shown) return bitmap.close();
     this.#shown = number;
@@ -97,7 +116,8 @@ export class Figure extends Part {
     );
     if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
     else this.removeAttribute("tabindex");
-    this.ariaBusy = String(frame.name !== this.#query?.name);
+    this.ariaBusy = String(feed !== this.#feed);
+    this.classList.toggle("stale", frame.name !== this.#query?.name);
     Object.assign(this.dataset, { shows: frame.name, step: frame.step });
     delete this.dataset.error;
     this.onframe(frame);

@@ -49,7 +49,7 @@ export class Filters extends Part {
 function hint(inPlane, layer) {
   if (inPlane) return "the line where each first-layer unit switches on";
   if (layer > 1) return "an approximation: the weights multiplied out";
-  return `each unit's weights: ${app.state.data.colour ? "grey is 0" : "red +, blue −"}. Click one to look closer.`;
+  return `each unit's weights: ${app.state.data.colour ? "grey is 0" : "red +, blue −"}. Click one.`;
 }
 
 /** @param {number} run */

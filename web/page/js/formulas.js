@@ -26,7 +26,8 @@ export class Formulas extends Part {
       if (!notation) continue;
       const load = () => {
         app.look({ notation });
-        void app.load(experiment, note);
+        app.notify(note);
+        void app.train({ type: "load", experiment });
       };
       this.#textbooks.append(button(kind, load, { title: note }));
     }

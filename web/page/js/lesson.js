@@ -9,15 +9,20 @@ const [PREDICTING, LOOKING, EXPLAINED] = [0, 1, 2];
 /** The server has escaped any HTML in a lesson's source. @param {string} className @param {string} innerHTML */
 const prose = (className, innerHTML) => make("div", { className: `prose ${className}`, innerHTML, hidden: !innerHTML });
 
+/** The next in the menu, which a lesson from a file has not. @param {LessonState} lesson */
+const following = (lesson) => app.catalogue.lessons.find((_, i, all) => all[i - 1]?.name === lesson.name);
+
 /** The open lesson's step: predict, run, look, and read why. Viewers follow the owner through it. */
 export class Lesson extends Part {
   /** @type {Content | undefined} */
   #content;
   #fetched = "";
   #pointedFor = "";
+  #scrolledFor = "";
   #body = make("div", { className: "body" });
   #back = button("Back", () => this.back());
-  #next = button("", () => this.next(), { className: "primary" });
+  /** A double click must not skip the prediction. */
+  #next = button("", ({ detail }) => detail < 2 && this.next(), { className: "primary" });
   #restore = button("Restore this step's settings", () => this.#goTo(app.state.lesson?.step ?? 0));
   #all = make("fieldset");
 
@@ -35,9 +40,7 @@ export class Lesson extends Part {
     if (stage === PREDICTING || (stage === LOOKING && status !== "finished")) return app.send({ type: "play" });
     if (stage === LOOKING && this.#content.steps[lesson.step].why) return this.#answer({ stage: EXPLAINED });
     if (lesson.step + 1 < this.#content.steps.length) return this.#goTo(lesson.step + 1);
-    const lessons = app.catalogue.lessons;
-    const following = lessons[lessons.findIndex(({ name }) => name === lesson.name) + 1 || lessons.length];
-    return app.send({ type: "lesson", name: following?.name });
+    return app.send({ type: "lesson", name: following(lesson)?.name });
   }
 
   back() {
@@ -69,7 +72,8 @@ export class Lesson extends Part {
     const { lesson, id, owner, status } = app.state;
     const key = lesson ? `${id} ${lesson.serial}` : "";
     this.hidden = !lesson;
-    if (lesson && key !== this.#fetched) void this.#fetch(key);
+    if (!app.online && !this.#content) this.#fetched = ""; // to try again
+    if (lesson && app.online && key !== this.#fetched) void this.#fetch(key);
     const step = lesson && this.#content?.steps[lesson.step];
     this.#pointAt(step || undefined, step ? `${key} ${lesson.step}` : "", Boolean(lesson?.answers[lesson.step].stage));
     if (!lesson || !step || !this.#content) return;
@@ -77,12 +81,20 @@ export class Lesson extends Part {
     const [content, { stage, prediction }] = [this.#content, lesson.answers[lesson.step]];
     this.dataset.stage = ["predicting", "looking", "explained"][stage];
     rebuild(this.#body, [key, lesson.step, stage, step.options.length > 0 && prediction], () => this.#build(content, lesson));
-    const onward = lesson.step + 1 < content.steps.length ? "Next step" : "Finish the lesson";
+    this.#bringIntoView(`${key} ${lesson.step} ${stage}`, stage);
+    const onward = lesson.step + 1 < content.steps.length ? "Next step" : following(lesson) ? "Next lesson" : "Finish the lesson";
     const looking = { paused: "Run", running: "Training…", finished: step.why ? "Why?" : onward }[status];
     setText(this.#next, [status === "finished" ? "Look" : "Run", looking, onward][stage]);
     this.#all.disabled = !owner;
     this.#back.disabled = lesson.step === 0;
     this.#restore.hidden = !lesson.altered;
+  }
+
+  /** On a phone, the last figure that was pointed at has scrolled the text away. @param {string} key @param {number} stage */
+  #bringIntoView(key, stage) {
+    if (key === this.#scrolledFor) return;
+    this.#scrolledFor = key;
+    if (stage !== LOOKING) requestAnimationFrame(() => (this.querySelector(".why") ?? this).scrollIntoView({ block: "nearest" }));
   }
 
   /**
@@ -94,7 +106,7 @@ export class Lesson extends Part {
     if (pointFor === this.#pointedFor) return;
     this.#pointedFor = pointFor;
     const { show = [], ...view } = step?.view ?? {};
-    queueMicrotask(() => app.point(predicted ? show : [], view));
+    queueMicrotask(() => (predicted ? app.point(show, view) : app.point([], { ...view, baselines: false })));
   }
 
   /** @param {Content} content @param {LessonState} lesson */
@@ -148,7 +160,7 @@ export class Lesson extends Part {
       ariaPressed: String(chosen),
       ariaDisabled: String(stage > PREDICTING),
     });
-    if (stage === EXPLAINED && options[i].right) option.append(make("b", {}, " ✓ right"));
+    if (stage === EXPLAINED && options[i].right) option.append(make("b", {}, " ✓\u00a0right"));
     return option;
   }
 }

@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { iconButton, inColourOf, make, rebuild } from "./dom.js";
+import { iconButton, inColourOf, make, rebuild, setText } from "./dom.js";
 
 const NOTICE_MS = 9000;
 
@@ -7,20 +7,22 @@ const NOTICE_MS = 9000;
 export class Notices extends Part {
   #latest = make("div");
   #troubles = make("div");
-  #warning = make("div");
+  #warning = make("div", { className: "warning" });
   #timer = 0;
   /** @type {Set<string>} */
   #dismissed = new Set();
 
   build() {
+    const clear = () => this.#latest.replaceChildren();
     this.append(this.#warning, this.#troubles, this.#latest);
     app.addEventListener("notice", (event) => {
       const { text, isError } = /** @type {CustomEvent<{ text: string, isError: boolean }>} */ (event).detail;
-      const clear = () => this.#latest.replaceChildren();
       this.#latest.replaceChildren(...(text ? [notice(isError ? "error" : "", clear, text)] : []));
       clearTimeout(this.#timer);
       if (!isError) this.#timer = setTimeout(clear, NOTICE_MS);
     });
+    // An error stays to be read, until the visitor tries something else.
+    addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && this.#latest.querySelector(".error") && clear(), true);
   }
 
   update() {
@@ -31,17 +33,21 @@ export class Notices extends Part {
     const kinds = Map.groupBy(troubled, ({ trouble = "" }) => trouble.replace(/\d+/g, ""));
     this.#dismissed = new Set([...this.#dismissed].filter((kind) => kinds.has(kind)));
     const shown = [...kinds].filter(([kind]) => !this.#dismissed.has(kind));
-    const source = shown.map(([, runs]) => runs.map(({ name, trouble }) => [name, trouble]));
+    // The numbers change in place, so that the button holds still to be pressed.
+    const source = shown.map(([kind, [{ name, index }]]) => [kind, name, index]);
     rebuild(this.#troubles, source, () =>
-      shown.map(([kind, [first, ...others]]) => {
+      shown.map(([kind, [{ name, index }]]) => {
         const dismiss = () => {
           this.#dismissed.add(kind);
           this.update();
         };
-        const also = others.length > 0 ? ` Likewise ${others.map(({ name }) => name).join("; ")}.` : "";
-        return inColourOf(notice("trouble", dismiss, make("b", {}, `${first.name}: `), first.trouble + also), first.index);
+        return inColourOf(notice("trouble", dismiss, make("b", {}, `${name}: `), make("span")), index);
       }),
     );
+    this.#troubles.querySelectorAll("span").forEach((words, i) => {
+      const [first, ...others] = shown[i][1];
+      setText(words, first.trouble + (others.length > 0 ? ` Likewise ${others.map(({ name }) => name).join("; ")}.` : ""));
+    });
   }
 }
 

@@ -112,8 +112,7 @@ export function showUpload(id) {
   const train = async () => {
     dialog.close();
     await app.takeOver();
-    await app.set({ dataset: id, ...settings });
-    await app.send({ type: "play" });
+    await app.train({ type: "set", set: { dataset: id, ...settings }, suit: true });
   };
   const footer = make(
     "footer",

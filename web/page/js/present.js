@@ -16,6 +16,7 @@ function slides() {
 
 /** @param {number} direction */
 export function turn(direction) {
+  app.look({ adjusting: false });
   const lesson = find(document, "ae-lesson", Lesson);
   if (app.state.lesson) return void (direction > 0 ? lesson.next() : lesson.back());
   slide = (slide + direction + slides().length) % slides().length;
@@ -26,7 +27,7 @@ export function turn(direction) {
 export function present(presenting) {
   document.body.classList.toggle("present", presenting);
   if (!app.state.lesson && !app.view.tool) app.point(presenting ? slides()[(slide = 1)] : []);
-  app.look({ presenting });
+  app.look({ presenting, adjusting: false });
   // Keys must reach the page, and not the button that was just pressed.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

@@ -9,12 +9,10 @@ export class Presets extends Part {
     const presets = app.catalogue.presets.filter(
       ({ experiment, notation }) => !notation && experiment.dataset === data.presets && (classes > 0 || !experiment.labels),
     );
-    /** @param {string} kind */
-    const load = (kind) => app.send({ type: "preset", kind }).then(() => app.send({ type: "play" }));
     this.hidden = !owner;
     rebuild(this, presets, () => [
       make("span", {}, "Start from"),
-      ...presets.map(({ kind, note }) => button(capitalised(kind), () => load(kind), { title: note })),
+      ...presets.map(({ kind, note }) => button(capitalised(kind), () => app.train({ type: "preset", kind }), { title: note })),
     ]);
   }
 }

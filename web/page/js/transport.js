@@ -2,6 +2,7 @@ import { app, Part } from "./app.js";
 import { button, make, setText } from "./dom.js";
 import { moreEpochs, playOrPause, stepOnce } from "./play.js";
 import { present, turn } from "./present.js";
+import { showShare } from "./share.js";
 import { Timeline } from "./timeline.js";
 import { counted, grouped } from "./words.js";
 
@@ -12,6 +13,7 @@ export class Transport extends Part {
   #undo = button("Undo", () => this.#travel("undo"), { title: "Go back to what was trained before the last restart" });
   #redo = button("Redo", () => this.#travel("redo"), { title: "Return to the restart that was undone" });
   #pace = make("select", { ariaLabel: "Pace", onchange: () => app.send({ type: "pace", pace: this.#pace.value }) });
+  #adjust = button("Settings", () => app.look({ adjusting: !app.view.adjusting }));
   #epoch = make("b");
   #detail = make("span");
   #buttons = make("fieldset");
@@ -23,6 +25,8 @@ export class Transport extends Part {
     const slides = make(
       "div",
       { className: "line slides" },
+      this.#adjust,
+      button("Share", showShare),
       button("‹", () => turn(-1), { ariaLabel: "Previous", title: "Previous: Page Up or ←" }),
       button("›", () => turn(1), { ariaLabel: "Next", title: "Next: Page Down or →" }),
       button("Exit", () => present(false), { title: "Escape" }),
@@ -49,7 +53,9 @@ export class Transport extends Part {
     }[status];
     Object.assign(this.#play, { ariaLabel: name, title: name });
     this.dataset.status = status;
-    this.#buttons.disabled = !owner;
+    this.classList.toggle("offline", !app.online);
+    this.#adjust.ariaPressed = String(document.body.classList.toggle("adjusting", app.view.adjusting));
+    this.#adjust.hidden = this.#buttons.disabled = !owner;
     this.#step.disabled = status === "finished";
     this.#undo.disabled = undos === 0;
     this.#redo.hidden = redos === 0;
