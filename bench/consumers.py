@@ -33,6 +33,8 @@ CASES = {
         "layers": [96, 48, 16], "hidden": "silu", "tied": False, "noise": "none", "loss": "cross-entropy",
         "schedule": "cosine", "epochs": 6, "runs": [{}, {"hidden": "tanh", "tied": True}],
     },
+    # A tied first layer this wide is held transposed, unless it is of ReLUs.
+    "wide": SMALL | {"layers": [256], "hidden": "sigmoid", "tied": True, "schedule": "cosine"},
     "sparse": SMALL | {
         "dataset": "mnist", "train_size": 12000, "holdout": 2000, "hidden": "sigmoid", "tied": False, "noise": "none",
         "rho": 0.1, "beta": 3, "decay": 0.003, "epochs": 6,

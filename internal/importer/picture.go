@@ -14,7 +14,7 @@ import (
 	"github.com/bep/imagemeta"
 	_ "golang.org/x/image/bmp" // as above
 	"golang.org/x/image/tiff"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // as above
 )
 
 // Picture decodes one picture, upright and opaque.
