@@ -104,6 +104,8 @@ func TestPresentFollowsAClicker(t *testing.T) {
 	p.await(figures + ` == "clean,noisy,code,answer"`)
 	p.click("Settings")
 	p.click("Masking")
+	p.press("ae-noise [type=range]", kb.ArrowLeft, kb.F5)
+	p.await(`app.run.settings.level < 0.5 && state.step === %s + 2`, step)
 	p.do(chromedp.KeyEvent(kb.PageDown))
 	p.await(`$("[data-shows=triples] canvas").ariaLabel.includes("masking noise") && !shown("ae-settings").length`)
 	if readout := p.run(`(dispatchEvent(new Event("offline")), $(".readout").innerText)`); !strings.Contains(readout, "reconnecting") {

@@ -12,7 +12,7 @@ import { counted, grouped, reasonOf } from "./words.js";
 
 const SIZES = [8, 12, 16, 24, 28, 32, 48, 64];
 const PATCHES = [6, 8, 12, 16, 24];
-const PREVIEW_WIDTH = 564;
+const PREVIEW_WIDTH = 562;
 
 /** @param {...Node} content */
 const show = (...content) => showDialog("Your own images", "own-images", ...content);

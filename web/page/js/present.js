@@ -44,10 +44,16 @@ const KEYS = {
   Escape: () => present(false),
 };
 
+/** The elements that have their own use for a key. @param {string} key */
+function usersOf(key) {
+  if (key === " ") return ":not(body, [type=range])";
+  return `textarea, select, input:not([type=checkbox]${key.startsWith("Arrow") ? "" : ", [type=range]"})`;
+}
+
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   const { key, target, defaultPrevented, ctrlKey, metaKey, altKey } = event;
-  const typing = target instanceof Element && target.matches(key === " " ? ":not(body)" : "textarea, select, input:not([type=checkbox])");
+  const typing = target instanceof Element && target.matches(usersOf(key));
   const taken = defaultPrevented || ctrlKey || metaKey || altKey || document.querySelector("dialog[open], :popover-open");
   if (taken || (typing && !key.startsWith("Page")) || !KEYS[key] || (!app.view.presenting && key !== " ")) return;
   event.preventDefault();
