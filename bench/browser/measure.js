@@ -88,4 +88,4 @@ async function latencies(name) {
   return times;
 }
 
-Object.assign(window, { opening, pause, watchable, latencies });
+void Object.assign(window, { opening, pause, watchable, latencies });

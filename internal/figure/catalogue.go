@@ -15,7 +15,7 @@ type Kind struct {
 	Help  string `json:"help"`
 	Card  string `json:"card"`   // where on the page it goes
 	OfRun bool   `json:"of_run"` // it shows one run: the first, unless another is chosen
-	Slow  bool   `json:"-"`      // it is redrawn only a few times a second during training
+	Slow  bool   `json:"-"`      // training redraws it only a few times a second, since it costs the server or the page much
 	// shows picks the runs that the figure means something for. Nil stands for all.
 	shows func(experiment.Run) bool
 	draw  func(scene) render.Figure
@@ -105,10 +105,10 @@ var tools = []Kind{
 		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, draw: codeMap,
 		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most. Point anywhere to decode that place.",
 	},
-	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, draw: decoded},
+	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, Slow: true, draw: decoded},
 	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, shows: onImages, draw: codeGrid},
 	{
-		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, shows: onImages, draw: sliders,
+		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, Slow: true, shows: onImages, draw: sliders,
 		Help: "Each slider is one number of the image's code, over the range that it has on test images. Move one to see what it stands for.",
 	},
 	{
@@ -116,7 +116,7 @@ var tools = []Kind{
 		Help: "From one image to another in even steps. Mixing the pixels only fades one into the other; each other row mixes the two codes and decodes the mix.",
 	},
 	{
-		Name: "buildup", Title: "Build up", Card: "build", shows: onImages, draw: buildUp,
+		Name: "buildup", Title: "Build up", Card: "build", Slow: true, shows: onImages, draw: buildUp,
 		Help: "The decoder's filters, each with its unit's activation, and under them the picture from the units so far. The most unusual units come first, and the rest are held at their means.",
 	},
 	{
@@ -128,7 +128,7 @@ var tools = []Kind{
 		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
 		Help: "The next step of training, with its real batch, noise and numbers.",
 	},
-	{Name: "gallery", Title: "Test images", Card: "none", shows: onImages, draw: gallery},
+	{Name: "gallery", Title: "Test images", Card: "none", Slow: true, shows: onImages, draw: gallery},
 }
 
 func onImages(run experiment.Run) bool           { return !run.Source().Points }

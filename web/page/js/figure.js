@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { make, rebuild, same } from "./dom.js";
+import { make, rebuild, same, setText } from "./dom.js";
 import { regionElement } from "./regions.js";
 
 /** @import { Frame, Label, Query } from "./types.js" */
@@ -110,10 +110,15 @@ export class Figure extends Part {
     bitmap.close();
     this.#canvas.ariaLabel = frame.alt;
     Object.assign(this.#picture.style, { width: `${frame.width}px`, height: `${frame.height}px` });
-    rebuild(this.#labels, frame.labels ?? [], () => (frame.labels ?? []).map(label));
-    rebuild(this.#regions, frame.regions ?? [], () =>
-      (frame.regions ?? []).map((region) => regionElement(region, (index) => this.onpick(index))),
+    const { labels = [], regions = [] } = frame;
+    // From one frame to the next only their numbers change.
+    rebuild(
+      this.#labels,
+      labels.map((label) => ({ ...label, text: "" })),
+      () => labels.map(placeFor),
     );
+    labels.forEach(({ text }, i) => setText(this.#labels.children[i], text));
+    rebuild(this.#regions, regions, () => regions.map((region) => regionElement(region, (index) => this.onpick(index))));
     if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
     else this.removeAttribute("tabindex");
     this.ariaBusy = String(feed !== this.#feed);
@@ -126,8 +131,8 @@ export class Figure extends Part {
 }
 
 /** @param {Label} label */
-function label({ text, color, bold, x, y, align = 0 }) {
-  const element = make(bold ? "b" : "span", { className: "label" }, text);
+function placeFor({ color, bold, x, y, align = 0 }) {
+  const element = make(bold ? "b" : "span", { className: "label" });
   Object.assign(element.style, { color, left: `${x}px`, top: `${y}px`, translate: `${-100 * align}% -50%` });
   return element;
 }
