@@ -41,6 +41,8 @@ func (t *Trainer) listParameters(batch int) (all []parameter) {
 		x := &t.x
 		if l > 0 {
 			x = &t.pass.y[l-1]
+		} else if t.centring != nil {
+			x = &t.centring.x
 		}
 		if layers[l].ByInput {
 			return product{x, &t.delta[l]}

@@ -13,7 +13,8 @@ type Layer struct {
 	F       *Activation
 	ByInput bool
 
-	turnedTied bool // it is a tied encoder's, and yet ByInput
+	turnedTied bool   // it is a tied encoder's, and yet ByInput
+	centre     Matrix // one row or none: the mean input, if the layer learns from the difference
 }
 
 // Units is the number of the layer's outputs.

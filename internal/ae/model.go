@@ -67,6 +67,11 @@ func NewModel(shape Architecture, mean []float32, key Key) Model {
 	if shape.Classes > 0 {
 		m.Softmax = Network{{W: glorot(shape.Classes, inputs, 1, key.With(-1)), B: kernel.NewMatrix(1, shape.Classes), F: softmax}}
 	}
+	if first := &m.Encoder[0]; NeedsCentring(mean) {
+		first.centre = kernel.NewMatrix(1, len(mean))
+		copy(first.centre.Row(0), mean)
+		newCentring(*first, 0).shiftBias(-1)
+	}
 	bias := m.Mirror(0).B.Row(0)
 	for p, value := range mean {
 		bias[p] = value

@@ -32,6 +32,7 @@ type Trainer struct {
 	penalties Penalties
 	pass      *Pass  // of all layers but the last
 	a, y      Matrix // of the last layer, for one image in each part of the batch
+	centring  *centring
 	delta     []Matrix
 	losses    []float32 // of each image
 	pull      []float32 // of the sparsity penalty on each code unit
@@ -51,7 +52,7 @@ const smallBatch, largeWork = 64, 60_000
 func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
 	last := len(task.Learning) - 1
 	t := &Trainer{
-		task: task, optimizer: optimizer,
+		task: task, optimizer: optimizer, centring: newCentring(task.Learning[0], batch),
 		pass: task.Learning[:last].NewPass(batch), delta: task.Learning.newBuffers(batch), losses: make([]float32, batch),
 		a: kernel.NewMatrix(parallel.Workers, task.Learning[last].Units()), y: kernel.NewMatrix(parallel.Workers, task.Learning[last].Units()),
 	}
@@ -90,7 +91,9 @@ func (t *Trainer) Descend(rate float64) {
 	t.steps++
 	mean := kernel.Update{Scale: 1 / float32(t.x.Rows), Decay: float32(t.penalties.Decay), Rate: float32(rate)}
 	t.update = t.optimizer.tune(mean, float64(t.steps))
+	t.centring.shiftBias(+1)
 	parallel.For(len(t.blocks), t.updateStage)
+	t.centring.shiftBias(-1)
 }
 
 // Work is in proportion to the time that a step takes for each image.
@@ -142,6 +145,7 @@ func (t *Trainer) score(_, part int) {
 // backward is the chain rule, from the output down: δ = (Wᵀ δ above + the penalty's pull) f′(a).
 func (t *Trainer) backward(_, part int) {
 	from, to := parallel.Share(t.x.Rows, t.passParts(), part)
+	t.centring.subtract(t.x, from, to)
 	for l := len(t.delta) - 2; l >= 0; l-- {
 		t.task.Learning[l+1].backward(t.pass.multiplier, t.delta[l].Slice(from, to), t.delta[l+1].Slice(from, to))
 		for i := from; i < to; i++ {

@@ -121,8 +121,10 @@ func (s *Snapshot) Trouble(run Run) string {
 		return ""
 	}
 	units, guess := run.Model.Encoder[len(run.Model.Encoder)-1].Units(), s.Error(s.MeanImage(), s.Data.TestProbe, Clean)
+	// Points and labels need few of their units, and a few images use few.
+	needsAll := !s.Source().Points && !run.Model.Classifies && s.Data.Test.Count >= 30
 	switch latest := run.Latest; {
-	case 4*latest.Dead >= units && !s.Source().Points && !run.Model.Classifies: // those need few of their units
+	case 4*latest.Dead >= units && needsAll:
 		return fmt.Sprintf("%d of its %d code units have died: they are 0 for every image, so they no longer learn. Try a lower learning rate, or SiLU.", latest.Dead, units)
 	case latest.Spread < 0.02*guess:
 		return "Every output is nearly the mean image, so the code carries nothing. Try more epochs, another learning rate, or less noise, decay or sparsity."

@@ -22,12 +22,13 @@ var scriptTemplate = template.Must(template.New("script").Funcs(template.FuncMap
 type script struct {
 	experiment.Settings // the first run's at the end, which has the test noise that counts
 	Runs                []experiment.Run
+	Centred             bool
 	itineraries         []experiment.Itinerary
 }
 
 func (s Subject) writeScript(w io.Writer) error {
 	itineraries := s.Snapshot.Experiment.Itineraries()
-	return scriptTemplate.Execute(w, script{itineraries[0].Last, s.Snapshot.Runs, itineraries})
+	return scriptTemplate.Execute(w, script{itineraries[0].Last, s.Snapshot.Runs, ae.NeedsCentring(s.Snapshot.Data.Mean), itineraries})
 }
 
 // values lists what a setting is at any time in any run.
