@@ -86,7 +86,10 @@ func (b steadyBody) Read(data []byte) (int, error) {
 	_ = b.control.SetReadDeadline(time.Now().Add(readTimeout))
 	n, err := b.ReadCloser.Read(data)
 	deadline := time.Now().Add(importTimeout)
-	_, _ = b.control.SetReadDeadline(deadline), b.control.SetWriteDeadline(deadline)
+	_ = b.control.SetWriteDeadline(deadline)
+	if errors.Is(err, io.EOF) {
+		_ = b.control.SetReadDeadline(deadline)
+	}
 	return n, err
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -63,5 +64,15 @@ func TestALessonOpensPausedAndKeepsItsAnswers(t *testing.T) {
 	}
 	if answer := do(t, s, open).Lesson.Answers[0]; answer != (Answer{"less", "more", 2}) {
 		t.Errorf("the answer has become %+v", answer)
+	}
+}
+
+func TestOneLessonPastTheLimitIsRefused(t *testing.T) {
+	s := create(t, newManager(t, DefaultLimits), `{"dataset": "spiral"}`)
+	markdown, _ := json.Marshal("# Title\n## One\n~~~experiment\n{\"dataset\": \"spiral\"}\n~~~")
+	for n := range maxLessons + 1 {
+		if _, err := try(s, fmt.Sprintf(`{"type": "lesson", "name": "%d.md", "markdown": %s}`, n, markdown)); (err != nil) != (n == maxLessons) {
+			t.Fatalf("lesson %d gives %v", n, err)
+		}
 	}
 }
