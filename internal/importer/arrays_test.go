@@ -88,6 +88,12 @@ func TestColourLayouts(t *testing.T) {
 	}
 }
 
+func TestThreeSmallPlanesAreSaidToBeAmbiguous(t *testing.T) {
+	if c := (folder{"a": u8(six[:3*area], 3, side, side)}).read(t); c.Count != 3 || !strings.Contains(strings.Join(c.Notes, " "), "channels last") {
+		t.Errorf("there are %d images, with the notes %q", c.Count, c.Notes)
+	}
+}
+
 func TestOneImageIsToldFromManyRows(t *testing.T) {
 	for _, want := range []struct {
 		data  []byte

@@ -121,6 +121,9 @@ func distinctLabels(samples []sample) map[string]byte {
 	return labels
 }
 
+// One image of each letter is plausible. Many more labels that never repeat are numbers or names of the images.
+const mostLoneClasses = 30
+
 func (j *job) numberClasses(samples []sample) (classes []string, labels []byte) {
 	index := distinctLabels(samples)
 	switch {
@@ -128,6 +131,9 @@ func (j *job) numberClasses(samples []sample) (classes []string, labels []byte) 
 		return nil, nil
 	case len(index) == 1:
 		j.note("All the images are of one class, so labels are not used.")
+		return nil, nil
+	case len(index) == len(samples) && len(samples) > mostLoneClasses:
+		j.note("No two images have the same label, so labels are not used.")
 		return nil, nil
 	case len(index) > dataset.MaxClasses:
 		j.note("There are more than %d classes, so labels are not used.", dataset.MaxClasses)

@@ -34,6 +34,8 @@ func (j *job) examineBlock(a *array) (*stack, error) {
 	if lastFirst {
 		found.layout = turned
 		j.note("The last dimension of %s was taken to count the images.", dimensions(a.dims))
+	} else if len(a.dims) == 3 && l.count == 3 {
+		j.note("%s was read as three grey images. If it is one in colour, save it with its channels last.", dimensions(a.dims))
 	}
 	found.values = func(visit func([]float64) error) error {
 		return a.rows(width, lastFirst, func(r row) error { return visit(r.values) })

@@ -160,8 +160,11 @@ func TestClasses(t *testing.T) {
 	for i := range 257 {
 		many = append(many, fmt.Sprint(i))
 	}
-	if most, more, one := read(many[:256]...), read(many...), read("1", "1"); len(most) != 256 || more != nil || one != nil {
+	if most, more, one := read(append(many[:256:256], "0")...), read(append(many, "0")...), read("1", "1"); len(most) != 256 || more != nil || one != nil {
 		t.Errorf("%d, %d and %d classes", len(most), len(more), len(one))
+	}
+	if letters, serials := read(many[:26]...), read(many[:60]...); len(letters) != 26 || serials != nil {
+		t.Errorf("labels that never repeat give %d and %d classes", len(letters), len(serials))
 	}
 }
 
