@@ -61,6 +61,11 @@ CASES = {
         ],
     },
     "colour": {"dataset": COLOUR, "layers": [32], "noise": "blocks", "level": 0.3, "epochs": 8, "schedule": "cosine"},
+    # On white, the first layer learns from centred images.
+    "light": {
+        "dataset": COLOUR, "invert": True, "size": 64, "layers": [32], "epochs": 4, "rate": 0.001, "schedule": "cosine",
+        "runs": [{}, {"layers": [64, 16], "hidden": "sigmoid", "pretrain": 2, "tied": False}],
+    },
     "spiral": {
         "dataset": "spiral", "level": 0.04, "layers": [64, 64], "code": "relu", "output": "linear", "tied": False,
         "epochs": 60, "batch": 128, "rate": 0.01, "schedule": "cosine",

@@ -76,6 +76,32 @@ func TestProductsMatchTheirDefinitions(t *testing.T) {
 	})
 }
 
+func TestASumOverALargeColourImageKeepsSixDigits(t *testing.T) {
+	const depth = 64 * 64 * 3
+	eachImplementation(t, func(t *testing.T, random *rand.Rand) {
+		if active == &portable {
+			t.Skip("it adds term by term")
+		}
+		for _, zeros := range []float32{0, 0.5} {
+			a, b, c := sparseMatrix(random, 3, depth, zeros), sparseMatrix(random, depth, 100, 0), NewMatrix(3, 100)
+			ReLU(b.Padded(), b.Padded())
+			for i, value := range a.Padded() {
+				a.Padded()[i] = value * value
+			}
+			Mul(c, a, b)
+			for j, got := range c.Row(0) {
+				want := 0.0
+				for k, value := range a.Row(0) {
+					want += float64(value) * float64(b.Row(k)[j])
+				}
+				if math.Abs(float64(got)/want-1) > 1e-6 {
+					t.Fatalf("a sum is %v, not %v", got, want)
+				}
+			}
+		}
+	})
+}
+
 func TestSplittingByRowsChangesNoBit(t *testing.T) {
 	eachImplementation(t, func(t *testing.T, random *rand.Rand) {
 		for range 100 {

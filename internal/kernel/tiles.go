@@ -18,11 +18,8 @@ type tiles struct {
 	nonzeros func(x []float32) uint64
 }
 
-const (
-	// This much of one matrix stays in the second-level cache while every row of the other passes over it.
-	blockFloats = 48 << 10
-	blockDepth  = 128 // rows of B in a block, so that a tile's part of A stays in the first-level cache
-)
+// This much of one matrix stays in the second-level cache while every row of the other passes over it.
+const blockFloats = 48 << 10
 
 func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 	if t.skipsZeros(c, a, b.Rows) {
@@ -30,7 +27,7 @@ func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 		return
 	}
 	vectors, widest := ceilDiv(c.Cols, t.lanes), len(t.combines[0])
-	rows, depths := split(c.Rows, len(t.combines)), split(b.Rows, blockDepth)
+	rows, depths := split(c.Rows, len(t.combines)), split(b.Rows, panel) // as the sparse tiles do, to round as they do
 	for k := 0; k < b.Rows; k += depths.at(k) {
 		depth := depths.at(k)
 		perBlock := max(1, blockFloats/(depth*widest*t.lanes))

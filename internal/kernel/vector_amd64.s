@@ -47,11 +47,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -65,11 +60,16 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+
+write:
+	VMOVUPS Y0, (CX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -99,12 +99,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -120,12 +114,18 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -158,12 +158,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(DX*1), Y1
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -179,12 +173,18 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, (CX)(DX*1)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       (CX)(DX*1), Y1, Y1
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, (CX)(DX*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -219,14 +219,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(DX*1), Y2
-	VMOVUPS 32(CX)(DX*1), Y3
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -245,14 +237,22 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, (CX)(DX*1)
-	VMOVUPS      Y3, 32(CX)(DX*1)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       (CX)(DX*1), Y2, Y2
+	VADDPS       32(CX)(DX*1), Y3, Y3
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, (CX)(DX*1)
+	VMOVUPS Y3, 32(CX)(DX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -289,13 +289,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(DX*1), Y1
-	VMOVUPS (CX)(DX*2), Y2
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -313,13 +306,20 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, (CX)(DX*1)
-	VMOVUPS      Y2, (CX)(DX*2)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       (CX)(DX*1), Y1, Y1
+	VADDPS       (CX)(DX*2), Y2, Y2
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (CX)(DX*2)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -359,16 +359,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(DX*1), Y2
-	VMOVUPS 32(CX)(DX*1), Y3
-	VMOVUPS (CX)(DX*2), Y4
-	VMOVUPS 32(CX)(DX*2), Y5
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -390,16 +380,26 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, (CX)(DX*1)
-	VMOVUPS      Y3, 32(CX)(DX*1)
-	VMOVUPS      Y4, (CX)(DX*2)
-	VMOVUPS      Y5, 32(CX)(DX*2)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       (CX)(DX*1), Y2, Y2
+	VADDPS       32(CX)(DX*1), Y3, Y3
+	VADDPS       (CX)(DX*2), Y4, Y4
+	VADDPS       32(CX)(DX*2), Y5, Y5
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, (CX)(DX*1)
+	VMOVUPS Y3, 32(CX)(DX*1)
+	VMOVUPS Y4, (CX)(DX*2)
+	VMOVUPS Y5, 32(CX)(DX*2)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -442,14 +442,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(DX*1), Y1
-	VMOVUPS (CX)(DX*2), Y2
-	VMOVUPS (BX), Y3
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -472,15 +464,23 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, (CX)(DX*1)
-	VMOVUPS      Y2, (CX)(DX*2)
-	VMOVUPS      Y3, (BX)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, BX
-	ADDQ         $0x00000020, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       (CX)(DX*1), Y1, Y1
+	VADDPS       (CX)(DX*2), Y2, Y2
+	VADDPS       (BX), Y3, Y3
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (CX)(DX*2)
+	VMOVUPS Y3, (BX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -527,18 +527,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(DX*1), Y2
-	VMOVUPS 32(CX)(DX*1), Y3
-	VMOVUPS (CX)(DX*2), Y4
-	VMOVUPS 32(CX)(DX*2), Y5
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -566,19 +554,31 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, (CX)(DX*1)
-	VMOVUPS      Y3, 32(CX)(DX*1)
-	VMOVUPS      Y4, (CX)(DX*2)
-	VMOVUPS      Y5, 32(CX)(DX*2)
-	VMOVUPS      Y6, (BX)
-	VMOVUPS      Y7, 32(BX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       (CX)(DX*1), Y2, Y2
+	VADDPS       32(CX)(DX*1), Y3, Y3
+	VADDPS       (CX)(DX*2), Y4, Y4
+	VADDPS       32(CX)(DX*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, (CX)(DX*1)
+	VMOVUPS Y3, 32(CX)(DX*1)
+	VMOVUPS Y4, (CX)(DX*2)
+	VMOVUPS Y5, 32(CX)(DX*2)
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -625,15 +625,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(DX*1), Y1
-	VMOVUPS (CX)(DX*2), Y2
-	VMOVUPS (BX), Y3
-	VMOVUPS (BX)(DX*1), Y4
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -658,16 +649,25 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, (CX)(DX*1)
-	VMOVUPS      Y2, (CX)(DX*2)
-	VMOVUPS      Y3, (BX)
-	VMOVUPS      Y4, (BX)(DX*1)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, BX
-	ADDQ         $0x00000020, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       (CX)(DX*1), Y1, Y1
+	VADDPS       (CX)(DX*2), Y2, Y2
+	VADDPS       (BX), Y3, Y3
+	VADDPS       (BX)(DX*1), Y4, Y4
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (CX)(DX*2)
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y4, (BX)(DX*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -719,20 +719,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(DX*1), Y2
-	VMOVUPS 32(CX)(DX*1), Y3
-	VMOVUPS (CX)(DX*2), Y4
-	VMOVUPS 32(CX)(DX*2), Y5
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-	VMOVUPS (BX)(DX*1), Y8
-	VMOVUPS 32(BX)(DX*1), Y9
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -763,21 +749,35 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, (CX)(DX*1)
-	VMOVUPS      Y3, 32(CX)(DX*1)
-	VMOVUPS      Y4, (CX)(DX*2)
-	VMOVUPS      Y5, 32(CX)(DX*2)
-	VMOVUPS      Y6, (BX)
-	VMOVUPS      Y7, 32(BX)
-	VMOVUPS      Y8, (BX)(DX*1)
-	VMOVUPS      Y9, 32(BX)(DX*1)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       (CX)(DX*1), Y2, Y2
+	VADDPS       32(CX)(DX*1), Y3, Y3
+	VADDPS       (CX)(DX*2), Y4, Y4
+	VADDPS       32(CX)(DX*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+	VADDPS       (BX)(DX*1), Y8, Y8
+	VADDPS       32(BX)(DX*1), Y9, Y9
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, (CX)(DX*1)
+	VMOVUPS Y3, 32(CX)(DX*1)
+	VMOVUPS Y4, (CX)(DX*2)
+	VMOVUPS Y5, 32(CX)(DX*2)
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, (BX)(DX*1)
+	VMOVUPS Y9, 32(BX)(DX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -828,16 +828,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(DX*1), Y1
-	VMOVUPS (CX)(DX*2), Y2
-	VMOVUPS (BX), Y3
-	VMOVUPS (BX)(DX*1), Y4
-	VMOVUPS (BX)(DX*2), Y5
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -864,17 +854,27 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, (CX)(DX*1)
-	VMOVUPS      Y2, (CX)(DX*2)
-	VMOVUPS      Y3, (BX)
-	VMOVUPS      Y4, (BX)(DX*1)
-	VMOVUPS      Y5, (BX)(DX*2)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, BX
-	ADDQ         $0x00000020, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       (CX)(DX*1), Y1, Y1
+	VADDPS       (CX)(DX*2), Y2, Y2
+	VADDPS       (BX), Y3, Y3
+	VADDPS       (BX)(DX*1), Y4, Y4
+	VADDPS       (BX)(DX*2), Y5, Y5
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (CX)(DX*2)
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y4, (BX)(DX*1)
+	VMOVUPS Y5, (BX)(DX*2)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -931,22 +931,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(DX*1), Y2
-	VMOVUPS 32(CX)(DX*1), Y3
-	VMOVUPS (CX)(DX*2), Y4
-	VMOVUPS 32(CX)(DX*2), Y5
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-	VMOVUPS (BX)(DX*1), Y8
-	VMOVUPS 32(BX)(DX*1), Y9
-	VMOVUPS (BX)(DX*2), Y10
-	VMOVUPS 32(BX)(DX*2), Y11
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -980,23 +964,39 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	VMOVUPS      Y2, (CX)(DX*1)
-	VMOVUPS      Y3, 32(CX)(DX*1)
-	VMOVUPS      Y4, (CX)(DX*2)
-	VMOVUPS      Y5, 32(CX)(DX*2)
-	VMOVUPS      Y6, (BX)
-	VMOVUPS      Y7, 32(BX)
-	VMOVUPS      Y8, (BX)(DX*1)
-	VMOVUPS      Y9, 32(BX)(DX*1)
-	VMOVUPS      Y10, (BX)(DX*2)
-	VMOVUPS      Y11, 32(BX)(DX*2)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       (CX)(DX*1), Y2, Y2
+	VADDPS       32(CX)(DX*1), Y3, Y3
+	VADDPS       (CX)(DX*2), Y4, Y4
+	VADDPS       32(CX)(DX*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+	VADDPS       (BX)(DX*1), Y8, Y8
+	VADDPS       32(BX)(DX*1), Y9, Y9
+	VADDPS       (BX)(DX*2), Y10, Y10
+	VADDPS       32(BX)(DX*2), Y11, Y11
+
+write:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, (CX)(DX*1)
+	VMOVUPS Y3, 32(CX)(DX*1)
+	VMOVUPS Y4, (CX)(DX*2)
+	VMOVUPS Y5, 32(CX)(DX*2)
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Y8, (BX)(DX*1)
+	VMOVUPS Y9, 32(BX)(DX*1)
+	VMOVUPS Y10, (BX)(DX*2)
+	VMOVUPS Y11, 32(BX)(DX*2)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -1759,16 +1759,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -1780,8 +1776,11 @@ term:
 	VFMADD231PS  (R13), Y1, Y0
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 
 next:
@@ -1824,17 +1823,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -1847,8 +1841,12 @@ term:
 	VFMADD231PS  32(R13), Y2, Y1
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 
@@ -1897,18 +1895,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -1922,8 +1914,13 @@ term:
 	VFMADD231PS  64(R13), Y3, Y2
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -1974,19 +1971,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2001,8 +1991,14 @@ term:
 	VFMADD231PS  96(R13), Y4, Y3
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2059,20 +2055,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2088,8 +2076,15 @@ term:
 	VFMADD231PS  128(R13), Y5, Y4
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2148,21 +2143,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2179,8 +2165,16 @@ term:
 	VFMADD231PS  160(R13), Y6, Y5
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2245,22 +2239,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2278,8 +2262,17 @@ term:
 	VFMADD231PS  192(R13), Y7, Y6
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2346,23 +2339,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2381,8 +2363,18 @@ term:
 	VFMADD231PS  224(R13), Y8, Y7
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2455,24 +2447,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-	VMOVUPS 256(CX), Y8
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2492,8 +2472,19 @@ term:
 	VFMADD231PS  256(R13), Y9, Y8
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
+	VADDPS       256(CX), Y8, Y8
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2568,25 +2559,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-	VMOVUPS 256(CX), Y8
-	VMOVUPS 288(CX), Y9
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2607,8 +2585,20 @@ term:
 	VFMADD231PS  288(R13), Y10, Y9
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
+	VADDPS       256(CX), Y8, Y8
+	VADDPS       288(CX), Y9, Y9
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2689,26 +2679,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-	VMOVUPS 256(CX), Y8
-	VMOVUPS 288(CX), Y9
-	VMOVUPS 320(CX), Y10
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2730,8 +2706,21 @@ term:
 	VFMADD231PS  320(R13), Y11, Y10
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
+	VADDPS       256(CX), Y8, Y8
+	VADDPS       288(CX), Y9, Y9
+	VADDPS       320(CX), Y10, Y10
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2814,27 +2803,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-	VMOVUPS 256(CX), Y8
-	VMOVUPS 288(CX), Y9
-	VMOVUPS 320(CX), Y10
-	VMOVUPS 352(CX), Y11
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2857,8 +2831,22 @@ term:
 	VFMADD231PS  352(R13), Y12, Y11
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
+	VADDPS       256(CX), Y8, Y8
+	VADDPS       288(CX), Y9, Y9
+	VADDPS       320(CX), Y10, Y10
+	VADDPS       352(CX), Y11, Y11
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -2947,28 +2935,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS 128(CX), Y4
-	VMOVUPS 160(CX), Y5
-	VMOVUPS 192(CX), Y6
-	VMOVUPS 224(CX), Y7
-	VMOVUPS 256(CX), Y8
-	VMOVUPS 288(CX), Y9
-	VMOVUPS 320(CX), Y10
-	VMOVUPS 352(CX), Y11
-	VMOVUPS 384(CX), Y12
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -2992,8 +2964,23 @@ term:
 	VFMADD231PS  384(R13), Y13, Y12
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Y0, Y0
+	VADDPS       32(CX), Y1, Y1
+	VADDPS       64(CX), Y2, Y2
+	VADDPS       96(CX), Y3, Y3
+	VADDPS       128(CX), Y4, Y4
+	VADDPS       160(CX), Y5, Y5
+	VADDPS       192(CX), Y6, Y6
+	VADDPS       224(CX), Y7, Y7
+	VADDPS       256(CX), Y8, Y8
+	VADDPS       288(CX), Y9, Y9
+	VADDPS       320(CX), Y10, Y10
+	VADDPS       352(CX), Y11, Y11
+	VADDPS       384(CX), Y12, Y12
 
-store:
+write:
 	VMOVUPS Y0, (CX)
 	VMOVUPS Y1, 32(CX)
 	VMOVUPS Y2, 64(CX)
@@ -5148,11 +5135,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -5166,11 +5148,16 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+
+write:
+	VMOVUPS Z0, (CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5203,12 +5190,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -5224,12 +5205,18 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5266,13 +5253,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -5290,13 +5270,20 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5337,14 +5324,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ SI, R8
 	MOVQ depth+56(FP), R9
@@ -5364,14 +5343,22 @@ term:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, SI
-	DECQ         DI
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, SI
+	DECQ    DI
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5404,12 +5391,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(DX*1), Z1
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5425,12 +5406,18 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, (CX)(DX*1)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       (CX)(DX*1), Z1, Z1
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, (CX)(DX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5471,14 +5458,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(DX*1), Z2
-	VMOVUPS 64(CX)(DX*1), Z3
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5497,14 +5476,22 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, (CX)(DX*1)
-	VMOVUPS      Z3, 64(CX)(DX*1)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       (CX)(DX*1), Z2, Z2
+	VADDPS       64(CX)(DX*1), Z3, Z3
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, (CX)(DX*1)
+	VMOVUPS Z3, 64(CX)(DX*1)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5553,16 +5540,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(DX*1), Z3
-	VMOVUPS 64(CX)(DX*1), Z4
-	VMOVUPS 128(CX)(DX*1), Z5
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5584,16 +5561,26 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, (CX)(DX*1)
-	VMOVUPS      Z4, 64(CX)(DX*1)
-	VMOVUPS      Z5, 128(CX)(DX*1)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       (CX)(DX*1), Z3, Z3
+	VADDPS       64(CX)(DX*1), Z4, Z4
+	VADDPS       128(CX)(DX*1), Z5, Z5
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, (CX)(DX*1)
+	VMOVUPS Z4, 64(CX)(DX*1)
+	VMOVUPS Z5, 128(CX)(DX*1)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5650,18 +5637,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (CX)(DX*1), Z4
-	VMOVUPS 64(CX)(DX*1), Z5
-	VMOVUPS 128(CX)(DX*1), Z6
-	VMOVUPS 192(CX)(DX*1), Z7
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5686,18 +5661,30 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	VMOVUPS      Z4, (CX)(DX*1)
-	VMOVUPS      Z5, 64(CX)(DX*1)
-	VMOVUPS      Z6, 128(CX)(DX*1)
-	VMOVUPS      Z7, 192(CX)(DX*1)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       (CX)(DX*1), Z4, Z4
+	VADDPS       64(CX)(DX*1), Z5, Z5
+	VADDPS       128(CX)(DX*1), Z6, Z6
+	VADDPS       192(CX)(DX*1), Z7, Z7
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, (CX)(DX*1)
+	VMOVUPS Z5, 64(CX)(DX*1)
+	VMOVUPS Z6, 128(CX)(DX*1)
+	VMOVUPS Z7, 192(CX)(DX*1)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5734,13 +5721,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(DX*1), Z1
-	VMOVUPS (CX)(DX*2), Z2
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5758,13 +5738,20 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, (CX)(DX*1)
-	VMOVUPS      Z2, (CX)(DX*2)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       (CX)(DX*1), Z1, Z1
+	VADDPS       (CX)(DX*2), Z2, Z2
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, (CX)(DX*1)
+	VMOVUPS Z2, (CX)(DX*2)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5813,16 +5800,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(DX*1), Z2
-	VMOVUPS 64(CX)(DX*1), Z3
-	VMOVUPS (CX)(DX*2), Z4
-	VMOVUPS 64(CX)(DX*2), Z5
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5844,16 +5821,26 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, (CX)(DX*1)
-	VMOVUPS      Z3, 64(CX)(DX*1)
-	VMOVUPS      Z4, (CX)(DX*2)
-	VMOVUPS      Z5, 64(CX)(DX*2)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       (CX)(DX*1), Z2, Z2
+	VADDPS       64(CX)(DX*1), Z3, Z3
+	VADDPS       (CX)(DX*2), Z4, Z4
+	VADDPS       64(CX)(DX*2), Z5, Z5
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, (CX)(DX*1)
+	VMOVUPS Z3, 64(CX)(DX*1)
+	VMOVUPS Z4, (CX)(DX*2)
+	VMOVUPS Z5, 64(CX)(DX*2)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -5914,19 +5901,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(DX*1), Z3
-	VMOVUPS 64(CX)(DX*1), Z4
-	VMOVUPS 128(CX)(DX*1), Z5
-	VMOVUPS (CX)(DX*2), Z6
-	VMOVUPS 64(CX)(DX*2), Z7
-	VMOVUPS 128(CX)(DX*2), Z8
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -5952,19 +5926,32 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, (CX)(DX*1)
-	VMOVUPS      Z4, 64(CX)(DX*1)
-	VMOVUPS      Z5, 128(CX)(DX*1)
-	VMOVUPS      Z6, (CX)(DX*2)
-	VMOVUPS      Z7, 64(CX)(DX*2)
-	VMOVUPS      Z8, 128(CX)(DX*2)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       (CX)(DX*1), Z3, Z3
+	VADDPS       64(CX)(DX*1), Z4, Z4
+	VADDPS       128(CX)(DX*1), Z5, Z5
+	VADDPS       (CX)(DX*2), Z6, Z6
+	VADDPS       64(CX)(DX*2), Z7, Z7
+	VADDPS       128(CX)(DX*2), Z8, Z8
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, (CX)(DX*1)
+	VMOVUPS Z4, 64(CX)(DX*1)
+	VMOVUPS Z5, 128(CX)(DX*1)
+	VMOVUPS Z6, (CX)(DX*2)
+	VMOVUPS Z7, 64(CX)(DX*2)
+	VMOVUPS Z8, 128(CX)(DX*2)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6037,22 +6024,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (CX)(DX*1), Z4
-	VMOVUPS 64(CX)(DX*1), Z5
-	VMOVUPS 128(CX)(DX*1), Z6
-	VMOVUPS 192(CX)(DX*1), Z7
-	VMOVUPS (CX)(DX*2), Z8
-	VMOVUPS 64(CX)(DX*2), Z9
-	VMOVUPS 128(CX)(DX*2), Z10
-	VMOVUPS 192(CX)(DX*2), Z11
-
-start:
 	MOVQ a+8(FP), AX
 	MOVQ R8, R10
 	MOVQ depth+56(FP), R11
@@ -6082,22 +6053,38 @@ term:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	VMOVUPS      Z4, (CX)(DX*1)
-	VMOVUPS      Z5, 64(CX)(DX*1)
-	VMOVUPS      Z6, 128(CX)(DX*1)
-	VMOVUPS      Z7, 192(CX)(DX*1)
-	VMOVUPS      Z8, (CX)(DX*2)
-	VMOVUPS      Z9, 64(CX)(DX*2)
-	VMOVUPS      Z10, 128(CX)(DX*2)
-	VMOVUPS      Z11, 192(CX)(DX*2)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, R8
-	DECQ         R9
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       (CX)(DX*1), Z4, Z4
+	VADDPS       64(CX)(DX*1), Z5, Z5
+	VADDPS       128(CX)(DX*1), Z6, Z6
+	VADDPS       192(CX)(DX*1), Z7, Z7
+	VADDPS       (CX)(DX*2), Z8, Z8
+	VADDPS       64(CX)(DX*2), Z9, Z9
+	VADDPS       128(CX)(DX*2), Z10, Z10
+	VADDPS       192(CX)(DX*2), Z11, Z11
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, (CX)(DX*1)
+	VMOVUPS Z5, 64(CX)(DX*1)
+	VMOVUPS Z6, 128(CX)(DX*1)
+	VMOVUPS Z7, 192(CX)(DX*1)
+	VMOVUPS Z8, (CX)(DX*2)
+	VMOVUPS Z9, 64(CX)(DX*2)
+	VMOVUPS Z10, 128(CX)(DX*2)
+	VMOVUPS Z11, 192(CX)(DX*2)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, R8
+	DECQ    R9
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6140,14 +6127,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(DX*1), Z1
-	VMOVUPS (CX)(DX*2), Z2
-	VMOVUPS (BX), Z3
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6170,15 +6149,23 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, (CX)(DX*1)
-	VMOVUPS      Z2, (CX)(DX*2)
-	VMOVUPS      Z3, (BX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       (CX)(DX*1), Z1, Z1
+	VADDPS       (CX)(DX*2), Z2, Z2
+	VADDPS       (BX), Z3, Z3
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, (CX)(DX*1)
+	VMOVUPS Z2, (CX)(DX*2)
+	VMOVUPS Z3, (BX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6237,18 +6224,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(DX*1), Z2
-	VMOVUPS 64(CX)(DX*1), Z3
-	VMOVUPS (CX)(DX*2), Z4
-	VMOVUPS 64(CX)(DX*2), Z5
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6276,19 +6251,31 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, (CX)(DX*1)
-	VMOVUPS      Z3, 64(CX)(DX*1)
-	VMOVUPS      Z4, (CX)(DX*2)
-	VMOVUPS      Z5, 64(CX)(DX*2)
-	VMOVUPS      Z6, (BX)
-	VMOVUPS      Z7, 64(BX)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, BX
-	ADDQ         $0x00000080, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       (CX)(DX*1), Z2, Z2
+	VADDPS       64(CX)(DX*1), Z3, Z3
+	VADDPS       (CX)(DX*2), Z4, Z4
+	VADDPS       64(CX)(DX*2), Z5, Z5
+	VADDPS       (BX), Z6, Z6
+	VADDPS       64(BX), Z7, Z7
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, (CX)(DX*1)
+	VMOVUPS Z3, 64(CX)(DX*1)
+	VMOVUPS Z4, (CX)(DX*2)
+	VMOVUPS Z5, 64(CX)(DX*2)
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6363,22 +6350,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(DX*1), Z3
-	VMOVUPS 64(CX)(DX*1), Z4
-	VMOVUPS 128(CX)(DX*1), Z5
-	VMOVUPS (CX)(DX*2), Z6
-	VMOVUPS 64(CX)(DX*2), Z7
-	VMOVUPS 128(CX)(DX*2), Z8
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS 128(BX), Z11
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6411,23 +6382,39 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, (CX)(DX*1)
-	VMOVUPS      Z4, 64(CX)(DX*1)
-	VMOVUPS      Z5, 128(CX)(DX*1)
-	VMOVUPS      Z6, (CX)(DX*2)
-	VMOVUPS      Z7, 64(CX)(DX*2)
-	VMOVUPS      Z8, 128(CX)(DX*2)
-	VMOVUPS      Z9, (BX)
-	VMOVUPS      Z10, 64(BX)
-	VMOVUPS      Z11, 128(BX)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, BX
-	ADDQ         $0x000000c0, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       (CX)(DX*1), Z3, Z3
+	VADDPS       64(CX)(DX*1), Z4, Z4
+	VADDPS       128(CX)(DX*1), Z5, Z5
+	VADDPS       (CX)(DX*2), Z6, Z6
+	VADDPS       64(CX)(DX*2), Z7, Z7
+	VADDPS       128(CX)(DX*2), Z8, Z8
+	VADDPS       (BX), Z9, Z9
+	VADDPS       64(BX), Z10, Z10
+	VADDPS       128(BX), Z11, Z11
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, (CX)(DX*1)
+	VMOVUPS Z4, 64(CX)(DX*1)
+	VMOVUPS Z5, 128(CX)(DX*1)
+	VMOVUPS Z6, (CX)(DX*2)
+	VMOVUPS Z7, 64(CX)(DX*2)
+	VMOVUPS Z8, 128(CX)(DX*2)
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x000000c0, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6518,26 +6505,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (CX)(DX*1), Z4
-	VMOVUPS 64(CX)(DX*1), Z5
-	VMOVUPS 128(CX)(DX*1), Z6
-	VMOVUPS 192(CX)(DX*1), Z7
-	VMOVUPS (CX)(DX*2), Z8
-	VMOVUPS 64(CX)(DX*2), Z9
-	VMOVUPS 128(CX)(DX*2), Z10
-	VMOVUPS 192(CX)(DX*2), Z11
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS 192(BX), Z15
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6575,27 +6542,47 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	VMOVUPS      Z4, (CX)(DX*1)
-	VMOVUPS      Z5, 64(CX)(DX*1)
-	VMOVUPS      Z6, 128(CX)(DX*1)
-	VMOVUPS      Z7, 192(CX)(DX*1)
-	VMOVUPS      Z8, (CX)(DX*2)
-	VMOVUPS      Z9, 64(CX)(DX*2)
-	VMOVUPS      Z10, 128(CX)(DX*2)
-	VMOVUPS      Z11, 192(CX)(DX*2)
-	VMOVUPS      Z12, (BX)
-	VMOVUPS      Z13, 64(BX)
-	VMOVUPS      Z14, 128(BX)
-	VMOVUPS      Z15, 192(BX)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, BX
-	ADDQ         $0x00000100, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       (CX)(DX*1), Z4, Z4
+	VADDPS       64(CX)(DX*1), Z5, Z5
+	VADDPS       128(CX)(DX*1), Z6, Z6
+	VADDPS       192(CX)(DX*1), Z7, Z7
+	VADDPS       (CX)(DX*2), Z8, Z8
+	VADDPS       64(CX)(DX*2), Z9, Z9
+	VADDPS       128(CX)(DX*2), Z10, Z10
+	VADDPS       192(CX)(DX*2), Z11, Z11
+	VADDPS       (BX), Z12, Z12
+	VADDPS       64(BX), Z13, Z13
+	VADDPS       128(BX), Z14, Z14
+	VADDPS       192(BX), Z15, Z15
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, (CX)(DX*1)
+	VMOVUPS Z5, 64(CX)(DX*1)
+	VMOVUPS Z6, 128(CX)(DX*1)
+	VMOVUPS Z7, 192(CX)(DX*1)
+	VMOVUPS Z8, (CX)(DX*2)
+	VMOVUPS Z9, 64(CX)(DX*2)
+	VMOVUPS Z10, 128(CX)(DX*2)
+	VMOVUPS Z11, 192(CX)(DX*2)
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6642,15 +6629,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(DX*1), Z1
-	VMOVUPS (CX)(DX*2), Z2
-	VMOVUPS (BX), Z3
-	VMOVUPS (BX)(DX*1), Z4
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6675,16 +6653,25 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, (CX)(DX*1)
-	VMOVUPS      Z2, (CX)(DX*2)
-	VMOVUPS      Z3, (BX)
-	VMOVUPS      Z4, (BX)(DX*1)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       (CX)(DX*1), Z1, Z1
+	VADDPS       (CX)(DX*2), Z2, Z2
+	VADDPS       (BX), Z3, Z3
+	VADDPS       (BX)(DX*1), Z4, Z4
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, (CX)(DX*1)
+	VMOVUPS Z2, (CX)(DX*2)
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, (BX)(DX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6751,20 +6738,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(DX*1), Z2
-	VMOVUPS 64(CX)(DX*1), Z3
-	VMOVUPS (CX)(DX*2), Z4
-	VMOVUPS 64(CX)(DX*2), Z5
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-	VMOVUPS (BX)(DX*1), Z8
-	VMOVUPS 64(BX)(DX*1), Z9
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6795,21 +6768,35 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, (CX)(DX*1)
-	VMOVUPS      Z3, 64(CX)(DX*1)
-	VMOVUPS      Z4, (CX)(DX*2)
-	VMOVUPS      Z5, 64(CX)(DX*2)
-	VMOVUPS      Z6, (BX)
-	VMOVUPS      Z7, 64(BX)
-	VMOVUPS      Z8, (BX)(DX*1)
-	VMOVUPS      Z9, 64(BX)(DX*1)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, BX
-	ADDQ         $0x00000080, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       (CX)(DX*1), Z2, Z2
+	VADDPS       64(CX)(DX*1), Z3, Z3
+	VADDPS       (CX)(DX*2), Z4, Z4
+	VADDPS       64(CX)(DX*2), Z5, Z5
+	VADDPS       (BX), Z6, Z6
+	VADDPS       64(BX), Z7, Z7
+	VADDPS       (BX)(DX*1), Z8, Z8
+	VADDPS       64(BX)(DX*1), Z9, Z9
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, (CX)(DX*1)
+	VMOVUPS Z3, 64(CX)(DX*1)
+	VMOVUPS Z4, (CX)(DX*2)
+	VMOVUPS Z5, 64(CX)(DX*2)
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, (BX)(DX*1)
+	VMOVUPS Z9, 64(BX)(DX*1)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -6896,25 +6883,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(DX*1), Z3
-	VMOVUPS 64(CX)(DX*1), Z4
-	VMOVUPS 128(CX)(DX*1), Z5
-	VMOVUPS (CX)(DX*2), Z6
-	VMOVUPS 64(CX)(DX*2), Z7
-	VMOVUPS 128(CX)(DX*2), Z8
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS 128(BX), Z11
-	VMOVUPS (BX)(DX*1), Z12
-	VMOVUPS 64(BX)(DX*1), Z13
-	VMOVUPS 128(BX)(DX*1), Z14
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -6951,26 +6919,45 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, (CX)(DX*1)
-	VMOVUPS      Z4, 64(CX)(DX*1)
-	VMOVUPS      Z5, 128(CX)(DX*1)
-	VMOVUPS      Z6, (CX)(DX*2)
-	VMOVUPS      Z7, 64(CX)(DX*2)
-	VMOVUPS      Z8, 128(CX)(DX*2)
-	VMOVUPS      Z9, (BX)
-	VMOVUPS      Z10, 64(BX)
-	VMOVUPS      Z11, 128(BX)
-	VMOVUPS      Z12, (BX)(DX*1)
-	VMOVUPS      Z13, 64(BX)(DX*1)
-	VMOVUPS      Z14, 128(BX)(DX*1)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, BX
-	ADDQ         $0x000000c0, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       (CX)(DX*1), Z3, Z3
+	VADDPS       64(CX)(DX*1), Z4, Z4
+	VADDPS       128(CX)(DX*1), Z5, Z5
+	VADDPS       (CX)(DX*2), Z6, Z6
+	VADDPS       64(CX)(DX*2), Z7, Z7
+	VADDPS       128(CX)(DX*2), Z8, Z8
+	VADDPS       (BX), Z9, Z9
+	VADDPS       64(BX), Z10, Z10
+	VADDPS       128(BX), Z11, Z11
+	VADDPS       (BX)(DX*1), Z12, Z12
+	VADDPS       64(BX)(DX*1), Z13, Z13
+	VADDPS       128(BX)(DX*1), Z14, Z14
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, (CX)(DX*1)
+	VMOVUPS Z4, 64(CX)(DX*1)
+	VMOVUPS Z5, 128(CX)(DX*1)
+	VMOVUPS Z6, (CX)(DX*2)
+	VMOVUPS Z7, 64(CX)(DX*2)
+	VMOVUPS Z8, 128(CX)(DX*2)
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	VMOVUPS Z12, (BX)(DX*1)
+	VMOVUPS Z13, 64(BX)(DX*1)
+	VMOVUPS Z14, 128(BX)(DX*1)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x000000c0, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -7077,30 +7064,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (CX)(DX*1), Z4
-	VMOVUPS 64(CX)(DX*1), Z5
-	VMOVUPS 128(CX)(DX*1), Z6
-	VMOVUPS 192(CX)(DX*1), Z7
-	VMOVUPS (CX)(DX*2), Z8
-	VMOVUPS 64(CX)(DX*2), Z9
-	VMOVUPS 128(CX)(DX*2), Z10
-	VMOVUPS 192(CX)(DX*2), Z11
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS 192(BX), Z15
-	VMOVUPS (BX)(DX*1), Z16
-	VMOVUPS 64(BX)(DX*1), Z17
-	VMOVUPS 128(BX)(DX*1), Z18
-	VMOVUPS 192(BX)(DX*1), Z19
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -7143,31 +7106,55 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	VMOVUPS      Z4, (CX)(DX*1)
-	VMOVUPS      Z5, 64(CX)(DX*1)
-	VMOVUPS      Z6, 128(CX)(DX*1)
-	VMOVUPS      Z7, 192(CX)(DX*1)
-	VMOVUPS      Z8, (CX)(DX*2)
-	VMOVUPS      Z9, 64(CX)(DX*2)
-	VMOVUPS      Z10, 128(CX)(DX*2)
-	VMOVUPS      Z11, 192(CX)(DX*2)
-	VMOVUPS      Z12, (BX)
-	VMOVUPS      Z13, 64(BX)
-	VMOVUPS      Z14, 128(BX)
-	VMOVUPS      Z15, 192(BX)
-	VMOVUPS      Z16, (BX)(DX*1)
-	VMOVUPS      Z17, 64(BX)(DX*1)
-	VMOVUPS      Z18, 128(BX)(DX*1)
-	VMOVUPS      Z19, 192(BX)(DX*1)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, BX
-	ADDQ         $0x00000100, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       (CX)(DX*1), Z4, Z4
+	VADDPS       64(CX)(DX*1), Z5, Z5
+	VADDPS       128(CX)(DX*1), Z6, Z6
+	VADDPS       192(CX)(DX*1), Z7, Z7
+	VADDPS       (CX)(DX*2), Z8, Z8
+	VADDPS       64(CX)(DX*2), Z9, Z9
+	VADDPS       128(CX)(DX*2), Z10, Z10
+	VADDPS       192(CX)(DX*2), Z11, Z11
+	VADDPS       (BX), Z12, Z12
+	VADDPS       64(BX), Z13, Z13
+	VADDPS       128(BX), Z14, Z14
+	VADDPS       192(BX), Z15, Z15
+	VADDPS       (BX)(DX*1), Z16, Z16
+	VADDPS       64(BX)(DX*1), Z17, Z17
+	VADDPS       128(BX)(DX*1), Z18, Z18
+	VADDPS       192(BX)(DX*1), Z19, Z19
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, (CX)(DX*1)
+	VMOVUPS Z5, 64(CX)(DX*1)
+	VMOVUPS Z6, 128(CX)(DX*1)
+	VMOVUPS Z7, 192(CX)(DX*1)
+	VMOVUPS Z8, (CX)(DX*2)
+	VMOVUPS Z9, 64(CX)(DX*2)
+	VMOVUPS Z10, 128(CX)(DX*2)
+	VMOVUPS Z11, 192(CX)(DX*2)
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z16, (BX)(DX*1)
+	VMOVUPS Z17, 64(BX)(DX*1)
+	VMOVUPS Z18, 128(BX)(DX*1)
+	VMOVUPS Z19, 192(BX)(DX*1)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -7218,16 +7205,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(DX*1), Z1
-	VMOVUPS (CX)(DX*2), Z2
-	VMOVUPS (BX), Z3
-	VMOVUPS (BX)(DX*1), Z4
-	VMOVUPS (BX)(DX*2), Z5
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -7254,17 +7231,27 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, (CX)(DX*1)
-	VMOVUPS      Z2, (CX)(DX*2)
-	VMOVUPS      Z3, (BX)
-	VMOVUPS      Z4, (BX)(DX*1)
-	VMOVUPS      Z5, (BX)(DX*2)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, BX
-	ADDQ         $0x00000040, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       (CX)(DX*1), Z1, Z1
+	VADDPS       (CX)(DX*2), Z2, Z2
+	VADDPS       (BX), Z3, Z3
+	VADDPS       (BX)(DX*1), Z4, Z4
+	VADDPS       (BX)(DX*2), Z5, Z5
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, (CX)(DX*1)
+	VMOVUPS Z2, (CX)(DX*2)
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z4, (BX)(DX*1)
+	VMOVUPS Z5, (BX)(DX*2)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -7339,22 +7326,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(DX*1), Z2
-	VMOVUPS 64(CX)(DX*1), Z3
-	VMOVUPS (CX)(DX*2), Z4
-	VMOVUPS 64(CX)(DX*2), Z5
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-	VMOVUPS (BX)(DX*1), Z8
-	VMOVUPS 64(BX)(DX*1), Z9
-	VMOVUPS (BX)(DX*2), Z10
-	VMOVUPS 64(BX)(DX*2), Z11
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -7388,23 +7359,39 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, (CX)(DX*1)
-	VMOVUPS      Z3, 64(CX)(DX*1)
-	VMOVUPS      Z4, (CX)(DX*2)
-	VMOVUPS      Z5, 64(CX)(DX*2)
-	VMOVUPS      Z6, (BX)
-	VMOVUPS      Z7, 64(BX)
-	VMOVUPS      Z8, (BX)(DX*1)
-	VMOVUPS      Z9, 64(BX)(DX*1)
-	VMOVUPS      Z10, (BX)(DX*2)
-	VMOVUPS      Z11, 64(BX)(DX*2)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, BX
-	ADDQ         $0x00000080, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       (CX)(DX*1), Z2, Z2
+	VADDPS       64(CX)(DX*1), Z3, Z3
+	VADDPS       (CX)(DX*2), Z4, Z4
+	VADDPS       64(CX)(DX*2), Z5, Z5
+	VADDPS       (BX), Z6, Z6
+	VADDPS       64(BX), Z7, Z7
+	VADDPS       (BX)(DX*1), Z8, Z8
+	VADDPS       64(BX)(DX*1), Z9, Z9
+	VADDPS       (BX)(DX*2), Z10, Z10
+	VADDPS       64(BX)(DX*2), Z11, Z11
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, (CX)(DX*1)
+	VMOVUPS Z3, 64(CX)(DX*1)
+	VMOVUPS Z4, (CX)(DX*2)
+	VMOVUPS Z5, 64(CX)(DX*2)
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z7, 64(BX)
+	VMOVUPS Z8, (BX)(DX*1)
+	VMOVUPS Z9, 64(BX)(DX*1)
+	VMOVUPS Z10, (BX)(DX*2)
+	VMOVUPS Z11, 64(BX)(DX*2)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -7503,28 +7490,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(DX*1), Z3
-	VMOVUPS 64(CX)(DX*1), Z4
-	VMOVUPS 128(CX)(DX*1), Z5
-	VMOVUPS (CX)(DX*2), Z6
-	VMOVUPS 64(CX)(DX*2), Z7
-	VMOVUPS 128(CX)(DX*2), Z8
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS 128(BX), Z11
-	VMOVUPS (BX)(DX*1), Z12
-	VMOVUPS 64(BX)(DX*1), Z13
-	VMOVUPS 128(BX)(DX*1), Z14
-	VMOVUPS (BX)(DX*2), Z15
-	VMOVUPS 64(BX)(DX*2), Z16
-	VMOVUPS 128(BX)(DX*2), Z17
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -7565,29 +7530,51 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, (CX)(DX*1)
-	VMOVUPS      Z4, 64(CX)(DX*1)
-	VMOVUPS      Z5, 128(CX)(DX*1)
-	VMOVUPS      Z6, (CX)(DX*2)
-	VMOVUPS      Z7, 64(CX)(DX*2)
-	VMOVUPS      Z8, 128(CX)(DX*2)
-	VMOVUPS      Z9, (BX)
-	VMOVUPS      Z10, 64(BX)
-	VMOVUPS      Z11, 128(BX)
-	VMOVUPS      Z12, (BX)(DX*1)
-	VMOVUPS      Z13, 64(BX)(DX*1)
-	VMOVUPS      Z14, 128(BX)(DX*1)
-	VMOVUPS      Z15, (BX)(DX*2)
-	VMOVUPS      Z16, 64(BX)(DX*2)
-	VMOVUPS      Z17, 128(BX)(DX*2)
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, BX
-	ADDQ         $0x000000c0, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       (CX)(DX*1), Z3, Z3
+	VADDPS       64(CX)(DX*1), Z4, Z4
+	VADDPS       128(CX)(DX*1), Z5, Z5
+	VADDPS       (CX)(DX*2), Z6, Z6
+	VADDPS       64(CX)(DX*2), Z7, Z7
+	VADDPS       128(CX)(DX*2), Z8, Z8
+	VADDPS       (BX), Z9, Z9
+	VADDPS       64(BX), Z10, Z10
+	VADDPS       128(BX), Z11, Z11
+	VADDPS       (BX)(DX*1), Z12, Z12
+	VADDPS       64(BX)(DX*1), Z13, Z13
+	VADDPS       128(BX)(DX*1), Z14, Z14
+	VADDPS       (BX)(DX*2), Z15, Z15
+	VADDPS       64(BX)(DX*2), Z16, Z16
+	VADDPS       128(BX)(DX*2), Z17, Z17
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, (CX)(DX*1)
+	VMOVUPS Z4, 64(CX)(DX*1)
+	VMOVUPS Z5, 128(CX)(DX*1)
+	VMOVUPS Z6, (CX)(DX*2)
+	VMOVUPS Z7, 64(CX)(DX*2)
+	VMOVUPS Z8, 128(CX)(DX*2)
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	VMOVUPS Z12, (BX)(DX*1)
+	VMOVUPS Z13, 64(BX)(DX*1)
+	VMOVUPS Z14, 128(BX)(DX*1)
+	VMOVUPS Z15, (BX)(DX*2)
+	VMOVUPS Z16, 64(BX)(DX*2)
+	VMOVUPS Z17, 128(BX)(DX*2)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x000000c0, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -7710,34 +7697,6 @@ strip:
 	LONG   $0x00480d0f
 
 claimed:
-	CMPB    add+80(FP), $0x00
-	JE      start
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (CX)(DX*1), Z4
-	VMOVUPS 64(CX)(DX*1), Z5
-	VMOVUPS 128(CX)(DX*1), Z6
-	VMOVUPS 192(CX)(DX*1), Z7
-	VMOVUPS (CX)(DX*2), Z8
-	VMOVUPS 64(CX)(DX*2), Z9
-	VMOVUPS 128(CX)(DX*2), Z10
-	VMOVUPS 192(CX)(DX*2), Z11
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS 192(BX), Z15
-	VMOVUPS (BX)(DX*1), Z16
-	VMOVUPS 64(BX)(DX*1), Z17
-	VMOVUPS 128(BX)(DX*1), Z18
-	VMOVUPS 192(BX)(DX*1), Z19
-	VMOVUPS (BX)(DX*2), Z20
-	VMOVUPS 64(BX)(DX*2), Z21
-	VMOVUPS 128(BX)(DX*2), Z22
-	VMOVUPS 192(BX)(DX*2), Z23
-
-start:
 	MOVQ a+8(FP), AX
 	LEAQ (AX)(SI*2), R11
 	ADDQ SI, R11
@@ -7785,35 +7744,63 @@ term:
 	ADDQ         R8, R12
 	DECQ         R13
 	JNZ          term
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	VMOVUPS      Z4, (CX)(DX*1)
-	VMOVUPS      Z5, 64(CX)(DX*1)
-	VMOVUPS      Z6, 128(CX)(DX*1)
-	VMOVUPS      Z7, 192(CX)(DX*1)
-	VMOVUPS      Z8, (CX)(DX*2)
-	VMOVUPS      Z9, 64(CX)(DX*2)
-	VMOVUPS      Z10, 128(CX)(DX*2)
-	VMOVUPS      Z11, 192(CX)(DX*2)
-	VMOVUPS      Z12, (BX)
-	VMOVUPS      Z13, 64(BX)
-	VMOVUPS      Z14, 128(BX)
-	VMOVUPS      Z15, 192(BX)
-	VMOVUPS      Z16, (BX)(DX*1)
-	VMOVUPS      Z17, 64(BX)(DX*1)
-	VMOVUPS      Z18, 128(BX)(DX*1)
-	VMOVUPS      Z19, 192(BX)(DX*1)
-	VMOVUPS      Z20, (BX)(DX*2)
-	VMOVUPS      Z21, 64(BX)(DX*2)
-	VMOVUPS      Z22, 128(BX)(DX*2)
-	VMOVUPS      Z23, 192(BX)(DX*2)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, BX
-	ADDQ         $0x00000100, R9
-	DECQ         R10
-	JNZ          strip
+	CMPB         add+80(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       (CX)(DX*1), Z4, Z4
+	VADDPS       64(CX)(DX*1), Z5, Z5
+	VADDPS       128(CX)(DX*1), Z6, Z6
+	VADDPS       192(CX)(DX*1), Z7, Z7
+	VADDPS       (CX)(DX*2), Z8, Z8
+	VADDPS       64(CX)(DX*2), Z9, Z9
+	VADDPS       128(CX)(DX*2), Z10, Z10
+	VADDPS       192(CX)(DX*2), Z11, Z11
+	VADDPS       (BX), Z12, Z12
+	VADDPS       64(BX), Z13, Z13
+	VADDPS       128(BX), Z14, Z14
+	VADDPS       192(BX), Z15, Z15
+	VADDPS       (BX)(DX*1), Z16, Z16
+	VADDPS       64(BX)(DX*1), Z17, Z17
+	VADDPS       128(BX)(DX*1), Z18, Z18
+	VADDPS       192(BX)(DX*1), Z19, Z19
+	VADDPS       (BX)(DX*2), Z20, Z20
+	VADDPS       64(BX)(DX*2), Z21, Z21
+	VADDPS       128(BX)(DX*2), Z22, Z22
+	VADDPS       192(BX)(DX*2), Z23, Z23
+
+write:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, (CX)(DX*1)
+	VMOVUPS Z5, 64(CX)(DX*1)
+	VMOVUPS Z6, 128(CX)(DX*1)
+	VMOVUPS Z7, 192(CX)(DX*1)
+	VMOVUPS Z8, (CX)(DX*2)
+	VMOVUPS Z9, 64(CX)(DX*2)
+	VMOVUPS Z10, 128(CX)(DX*2)
+	VMOVUPS Z11, 192(CX)(DX*2)
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z13, 64(BX)
+	VMOVUPS Z14, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z16, (BX)(DX*1)
+	VMOVUPS Z17, 64(BX)(DX*1)
+	VMOVUPS Z18, 128(BX)(DX*1)
+	VMOVUPS Z19, 192(BX)(DX*1)
+	VMOVUPS Z20, (BX)(DX*2)
+	VMOVUPS Z21, 64(BX)(DX*2)
+	VMOVUPS Z22, 128(BX)(DX*2)
+	VMOVUPS Z23, 192(BX)(DX*2)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, R9
+	DECQ    R10
+	JNZ     strip
 	VZEROUPPER
 	RET
 
@@ -10208,16 +10195,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10229,8 +10212,11 @@ term:
 	VFMADD231PS  (R13), Z1, Z0
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 
 next:
@@ -10277,17 +10263,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10300,8 +10281,12 @@ term:
 	VFMADD231PS  64(R13), Z2, Z1
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 
@@ -10354,18 +10339,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10379,8 +10358,13 @@ term:
 	VFMADD231PS  128(R13), Z3, Z2
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)
@@ -10439,19 +10423,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10466,8 +10443,14 @@ term:
 	VFMADD231PS  192(R13), Z4, Z3
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)
@@ -10532,20 +10515,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS 256(CX), Z4
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10561,8 +10536,15 @@ term:
 	VFMADD231PS  256(R13), Z5, Z4
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       256(CX), Z4, Z4
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)
@@ -10633,21 +10615,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS 256(CX), Z4
-	VMOVUPS 320(CX), Z5
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10664,8 +10637,16 @@ term:
 	VFMADD231PS  320(R13), Z6, Z5
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       256(CX), Z4, Z4
+	VADDPS       320(CX), Z5, Z5
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)
@@ -10742,22 +10723,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS 256(CX), Z4
-	VMOVUPS 320(CX), Z5
-	VMOVUPS 384(CX), Z6
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10775,8 +10746,17 @@ term:
 	VFMADD231PS  384(R13), Z7, Z6
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       256(CX), Z4, Z4
+	VADDPS       320(CX), Z5, Z5
+	VADDPS       384(CX), Z6, Z6
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)
@@ -10859,23 +10839,12 @@ row:
 	LONG       $0x00480d0f
 
 claimed:
-	MOVQ    (SI), AX
-	CMPB    add+72(FP), $0x00
-	JE      start
-	TESTQ   AX, AX
-	JZ      next
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS 256(CX), Z4
-	VMOVUPS 320(CX), Z5
-	VMOVUPS 384(CX), Z6
-	VMOVUPS 448(CX), Z7
-
-start:
+	MOVQ  (SI), AX
 	TESTQ AX, AX
-	JZ    store
+	JNZ   term
+	CMPB  add+72(FP), $0x00
+	JE    write
+	JMP   next
 
 term:
 	TZCNTQ       AX, R13
@@ -10894,8 +10863,18 @@ term:
 	VFMADD231PS  448(R13), Z8, Z7
 	BLSRQ        AX, AX
 	JNZ          term
+	CMPB         add+72(FP), $0x00
+	JE           write
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	VADDPS       256(CX), Z4, Z4
+	VADDPS       320(CX), Z5, Z5
+	VADDPS       384(CX), Z6, Z6
+	VADDPS       448(CX), Z7, Z7
 
-store:
+write:
 	VMOVUPS Z0, (CX)
 	VMOVUPS Z1, 64(CX)
 	VMOVUPS Z2, 128(CX)

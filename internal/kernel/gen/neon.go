@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -64,11 +65,6 @@ func (n *neon) combineTile(rows, width int) string {
 	n.pointAtRows(10, rows, "R1", "R4")
 	n.pointAtRows(19, rows, "R0", "R3")
 	n.zeroSums(rows)
-	n.emit("CBZ R9, start")
-	for i := range rows {
-		n.emit("VLD1 (R%d), %s", 19+i, vectors(i*neonVectors, width))
-	}
-	n.emit("start:")
 	n.emit("MOVD R2, R25")
 	n.emit("MOVD R7, R26")
 	n.emit("term:")
@@ -82,6 +78,17 @@ func (n *neon) combineTile(rows, width int) string {
 	}
 	n.emit("SUB $1, R26")
 	n.emit("CBNZ R26, term")
+	n.emit("CBZ R9, write")
+	const one = firstOperand + neonVectors // Go's assembler has no vector addition of floats
+	n.emit("MOVW $%#x, R26", math.Float32bits(1))
+	n.emit("VDUP R26, V%d.S4", one)
+	for i := range rows {
+		n.emit("VLD1 (R%d), %s", 19+i, vectors(firstOperand, width))
+		for j := range width {
+			n.emit("VFMLA V%d.S4, V%d.S4, V%d.S4", one, firstOperand+j, i*neonVectors+j)
+		}
+	}
+	n.emit("write:")
 	for i := range rows {
 		n.emit("VST1 %s, (R%d)", vectors(i*neonVectors, width), 19+i)
 	}

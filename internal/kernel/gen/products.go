@@ -81,6 +81,16 @@ func (s isa) claimAhead(tile sums, c cursor) {
 	})
 }
 
+// store writes a tile to C or, with the parameter add, adds it. Starting the sums at C instead would let the
+// rounding grow with the length of the whole sum.
+func (s isa) store(tile sums, c cursor) {
+	CMPB(address(Param("add")), U8(0))
+	JE(LabelRef("write"))
+	tile.each(func(i, j int, sum reg.VecVirtual) { VADDPS(c.row(i).Offset(j*s.bytes()), sum, sum) })
+	Label("write")
+	tile.each(func(i, j int, sum reg.VecVirtual) { VMOVUPS(sum, c.row(i).Offset(j*s.bytes())) })
+}
+
 // combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
 func (s isa) combineTile(rows, vectors int) string {
 	name := fmt.Sprintf("combine%dx%d%s", rows, vectors, s.suffix)
@@ -92,11 +102,6 @@ func (s isa) combineTile(rows, vectors int) string {
 	Label("strip")
 	tile := s.newSums(rows, vectors)
 	s.claimAhead(tile, c)
-	CMPB(address(Param("add")), U8(0))
-	JE(LabelRef("start"))
-	tile.each(func(i, j int, sum reg.VecVirtual) { VMOVUPS(c.row(i).Offset(j*s.bytes()), sum) })
-
-	Label("start")
 	a, b, depth := newCursor(loadInt("a"), aRowStep, rows), copyOf(bStrip), loadInt("depth")
 	Label("term")
 	bRow := make([]reg.VecVirtual, vectors)
@@ -118,7 +123,7 @@ func (s isa) combineTile(rows, vectors int) string {
 	DECQ(depth)
 	JNZ(LabelRef("term"))
 
-	tile.each(func(i, j int, sum reg.VecVirtual) { VMOVUPS(sum, c.row(i).Offset(j*s.bytes())) })
+	s.store(tile, c)
 	c.advance(U32(vectors * s.bytes()))
 	ADDQ(U32(vectors*s.bytes()), bStrip)
 	DECQ(strips)
