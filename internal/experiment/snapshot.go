@@ -123,10 +123,12 @@ func (s *Snapshot) Trouble(run Run) string {
 	units, guess := run.Model.Encoder[len(run.Model.Encoder)-1].Units(), s.Error(s.MeanImage(), s.Data.TestProbe, Clean)
 	// Points and labels need few of their units, and a few images use few.
 	needsAll := !s.Source().Points && !run.Model.Classifies && s.Data.Test.Count >= 30
+	// A strong penalty holds the code back at first.
+	hadTime := sincePhaseBegan >= min(3000, run.Phase.Epochs*run.stepsPerEpoch()/3)
 	switch latest := run.Latest; {
 	case 4*latest.Dead >= units && needsAll:
-		return fmt.Sprintf("%d of its %d code units have died: they are 0 for every image, so they no longer learn. Try a lower learning rate, or SiLU.", latest.Dead, units)
-	case latest.Spread < 0.02*guess:
+		return fmt.Sprintf("%d of its %d code units died: a unit that is 0 for every image no longer learns. Try a lower learning rate, or SiLU.", latest.Dead, units)
+	case latest.Spread < 0.02*guess && hadTime:
 		return "Every output is nearly the mean image, so the code carries nothing. Try more epochs, another learning rate, or less noise, decay or sparsity."
 	case latest.Error > 1.5*guess && run.Corruption() == s.TestNoise() && run.Target == "clean":
 		return "It does worse than always answering with the mean image. Try a lower learning rate."

@@ -187,6 +187,18 @@ func TestTroublesAreNamed(t *testing.T) {
 	}
 }
 
+func TestASlowStartIsNoTrouble(t *testing.T) {
+	training := Start(parse(t, `{"dataset": "photos"}`).Preset("sparse").Experiment)
+	for range 600 {
+		training.Observe()
+		training.Step()
+	}
+	s := training.Snapshot()
+	if run := s.Runs[0]; run.Latest.Spread > 0.02*run.Latest.Error || s.Trouble(run) != "" {
+		t.Errorf("with %+v, the trouble is %q", run.Latest, s.Trouble(run))
+	}
+}
+
 func TestTheCurveBreaksWhereTheTestNoiseChanges(t *testing.T) {
 	curve := train(parse(t, small+`"layers": [30], "changes": [{"step": 11, "set": {"test_level": 2}}]}`)).Runs[0].Curve
 	i := slices.IndexFunc(curve, func(p Point) bool { return p.Break })

@@ -103,7 +103,7 @@ var tools = []Kind{
 	},
 	{
 		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, draw: codeMap,
-		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most. Point anywhere to decode that place.",
+		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most.",
 	},
 	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, Slow: true, draw: decoded},
 	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, shows: onImages, draw: codeGrid},

@@ -59,6 +59,9 @@ func (f *feed) run(query figure.Query) {
 			shown, revision, rested = showing, state.Revision, time.Now().Add(rest)
 			f.show(frame, query.Name)
 		}
+		if len(f.queries) > 0 {
+			replaced = nil // or the old query might be drawn again first
+		}
 		select {
 		case next, ok := <-f.queries:
 			if !ok {

@@ -1,4 +1,5 @@
 import { app } from "../app.js";
+import { make } from "../dom.js";
 import { columns, runFigure } from "./parts.js";
 
 /** @returns {import("./parts.js").Tool} */
@@ -8,5 +9,8 @@ export function map() {
     runFigure(run, () => ({ name: "decoded", x: app.view.x, y: app.view.y })),
     ...(app.run.figures.includes("codegrid") ? [runFigure(run, () => ({ name: "codegrid" }))] : []),
   ];
-  return { elements: [columns(figures)], query: () => ({ name: "codemap", run: app.view.run }) };
+  return {
+    elements: [make("p", {}, "Point anywhere in a map to decode that place."), columns(figures)],
+    query: () => ({ name: "codemap", run: app.view.run }),
+  };
 }
