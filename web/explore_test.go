@@ -89,6 +89,17 @@ func TestAFingerDrawsOnAPhone(t *testing.T) {
 	}
 }
 
+func TestAPhoneShowsTheNoiseAndItsEffectTogether(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.do(chromedp.EmulateViewport(390, 844))
+	const slider = `$("ae-noise [type=range]").getBoundingClientRect()`
+	p.await(`innerWidth === 390 && ` + slider + `.top > innerHeight`)
+	p.click("Settings")
+	p.await(slider + `.bottom < innerHeight && $("[name=answer]").getBoundingClientRect().bottom < $("ae-settings").getBoundingClientRect().top`)
+	p.click("Done")
+	p.await(slider + `.top > innerHeight`)
+}
+
 func TestTheTimelineMovesEveryFigure(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.finish()

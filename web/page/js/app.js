@@ -32,7 +32,7 @@ class App extends EventTarget {
     /** @type {import("./notation.js").Notation} */
     notation: "playground",
     presenting: false,
-    /** The settings are shown while presenting. */
+    /** The settings are shown while presenting, or raised over the figures on a phone. */
     adjusting: false,
     dark: (sessionStorage.getItem("dark") ?? String(darkScheme.matches)) === "true",
     // The open tool, and what has been chosen in the tools.

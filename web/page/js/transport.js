@@ -6,6 +6,8 @@ import { showShare } from "./share.js";
 import { Timeline } from "./timeline.js";
 import { counted, grouped } from "./words.js";
 
+const toggleSettings = () => app.look({ adjusting: !app.view.adjusting });
+
 /** Play, step, reset and pace, and how far training has come. */
 export class Transport extends Part {
   #play = button("", () => playOrPause(), { className: "play" });
@@ -13,7 +15,8 @@ export class Transport extends Part {
   #undo = button("Undo", () => this.#travel("undo"), { title: "Go back to what was trained before the last restart" });
   #redo = button("Redo", () => this.#travel("redo"), { title: "Return to the restart that was undone" });
   #pace = make("select", { ariaLabel: "Pace", onchange: () => app.send({ type: "pace", pace: this.#pace.value }) });
-  #adjust = button("Settings", () => app.look({ adjusting: !app.view.adjusting }));
+  #adjust = button("Settings", toggleSettings);
+  #raise = button("Settings", toggleSettings, { className: "raise" });
   #epoch = make("b");
   #detail = make("span");
   #buttons = make("fieldset");
@@ -32,7 +35,7 @@ export class Transport extends Part {
       button("Exit", () => present(false), { title: "Escape" }),
     );
     this.#buttons.append(this.#play, this.#step, reset, this.#undo, this.#redo, this.#pace);
-    this.append(this.#buttons, new Timeline(), make("p", { className: "readout" }, this.#epoch, this.#detail), slides);
+    this.append(this.#buttons, new Timeline(), make("p", { className: "readout" }, this.#epoch, this.#detail), slides, this.#raise);
   }
 
   /** One at a time, since only the answer says whether there is another. @param {"undo" | "redo"} type */
@@ -55,7 +58,8 @@ export class Transport extends Part {
     this.dataset.status = status;
     this.classList.toggle("offline", !app.online);
     this.#adjust.ariaPressed = String(document.body.classList.toggle("adjusting", app.view.adjusting));
-    this.#adjust.hidden = this.#buttons.disabled = !owner;
+    setText(this.#raise, app.view.adjusting ? "Done" : "Settings");
+    this.#adjust.hidden = this.#raise.hidden = this.#buttons.disabled = !owner;
     this.#step.disabled = status === "finished";
     this.#undo.disabled = undos === 0;
     this.#redo.hidden = redos === 0;
