@@ -55,13 +55,13 @@ func TestAVisitorWhoFallsSilentIsCutOffInTime(t *testing.T) {
 			}
 			server := New(sessions, Site{})
 			defer server.Close()
-			go server.Serve(listener)
+			go func() { _ = server.Serve(listener) }()
 
 			near, far := net.Pipe()
 			listener <- far
 			start := time.Now()
 			fmt.Fprint(near, strings.Replace(sent, "ID", s.ID, 1))
-			near.SetReadDeadline(start.Add(2 * importTimeout))
+			_ = near.SetReadDeadline(start.Add(2 * importTimeout))
 			answer, _ := io.ReadAll(near)
 			if waited := time.Since(start); waited < want || waited > want+time.Second {
 				t.Errorf("%.30q is cut off after %v, not %v, with %.200q", sent, waited, want, answer)
