@@ -143,7 +143,10 @@ func (m Model) CopyFrom(other Model) {
 func (m Model) networks() [3]Network { return [...]Network{m.Encoder, m.Decoder, m.Softmax} }
 
 // ownsWeights is true of each of the networks but a tied decoder.
-func (m Model) ownsWeights(network int) bool { return !m.Tied || network != 1 }
+func (m Model) ownsWeights(network int) bool {
+	const decoder = 1
+	return !m.Tied || network != decoder
+}
 
 // matrices lists every bias and every weight matrix once.
 func (m Model) matrices() (all []stored) {

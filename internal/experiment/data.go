@@ -95,6 +95,27 @@ var (
 	inUse  memo.Weak[dataKey, Data]
 )
 
+// Source describes the run's data set.
+func (s Settings) Source() *dataset.Source { return s.source }
+
+// Options says how the run's images are prepared, and leaves out what its data set does not use.
+func (s Settings) Options() dataset.Options {
+	options := s.allOptions()
+	if s.source.Patches {
+		options.Size = 0
+	} else {
+		options.Patch = 0
+	}
+	return options
+}
+
+func (s Settings) allOptions() dataset.Options {
+	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
+}
+
+// Shape is the shape of the run's images.
+func (s Settings) Shape() dataset.Shape { return s.source.Shape(s.Options()) }
+
 func (s Settings) dataKey() dataKey { return dataKey{s.source, s.Options(), s.TrainSize, s.Holdout} }
 
 // LoadData returns the data that settings ask for.

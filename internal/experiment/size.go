@@ -1,7 +1,5 @@
 package experiment
 
-import "autoencoder-playground/internal/dataset"
-
 func size(runs []Settings) (weights, activations int) {
 	for _, s := range runs {
 		inputs := s.Shape().Pixels()
@@ -39,27 +37,6 @@ func (e Experiment) Work() (work float64) {
 	}
 	return work
 }
-
-// Source describes the run's data set.
-func (s Settings) Source() *dataset.Source { return s.source }
-
-// Options says how the run's images are prepared, and leaves out what its data set does not use.
-func (s Settings) Options() dataset.Options {
-	options := s.allOptions()
-	if s.source.Patches {
-		options.Size = 0
-	} else {
-		options.Patch = 0
-	}
-	return options
-}
-
-func (s Settings) allOptions() dataset.Options {
-	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
-}
-
-// Shape is the shape of the run's images.
-func (s Settings) Shape() dataset.Shape { return s.source.Shape(s.Options()) }
 
 // CodeSize is the width of the run's bottleneck.
 func (s Settings) CodeSize() int { return s.Layers[len(s.Layers)-1] }
