@@ -2,12 +2,15 @@ package server
 
 import (
 	"fmt"
+	"image/color"
 	"io"
 	"net"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/session"
@@ -27,45 +30,103 @@ func (p pipes) Accept() (net.Conn, error) {
 	return nil, net.ErrClosed
 }
 
-func TestAVisitorWhoFallsSilentIsCutOffInTime(t *testing.T) {
-	const host = " HTTP/1.1\r\nHost: localhost\r\n"
-	const upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+// connect starts a server inside a synctest bubble, and returns a connection to it and the path of a session.
+func connect(t *testing.T) (conn net.Conn, path string) {
 	e, err := experiment.Parse([]byte(`{"dataset": "spiral"}`))
 	if err != nil {
 		t.Fatal(err)
 	}
+	saved, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	sessions, listener := session.NewManager(saved, session.DefaultLimits, nil), make(pipes)
+	server := New(sessions, Site{})
+	t.Cleanup(func() {
+		server.Close()
+		sessions.Close()
+		saved.Close()
+	})
+	s, err := sessions.Create(e, "owner", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = server.Serve(listener) }()
+	conn, far := net.Pipe()
+	listener <- far
+	_ = conn.SetReadDeadline(time.Now().Add(2 * importTimeout))
+	return conn, "/api/sessions/" + s.ID
+}
+
+const (
+	host = " HTTP/1.1\r\nHost: localhost\r\n"
+	form = "POST /api/uploads" + host + "Content-Type: multipart/form-data; boundary=b\r\n"
+)
+
+func TestAVisitorWhoFallsSilentIsCutOffInTime(t *testing.T) {
+	const upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
 	for sent, want := range map[string]time.Duration{
 		"GET /" + host:                 headerTimeout,
 		"GET /healthz" + host + "\r\n": idleTimeout,
-		"POST /api/sessions" + host + "Content-Length: 9\r\n\r\n{":                                                    readTimeout,
-		"POST /api/uploads" + host + "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 99\r\n\r\n--b": readTimeout,
-		"GET /api/sessions/ID/stream?figures=none" + host + upgrade + "\r\n":                                          pongWait,
+		"POST /api/sessions" + host + "Content-Length: 9\r\n\r\n{":  readTimeout,
+		form + "Content-Length: 99\r\n\r\n--b":                      readTimeout,
+		"GET SESSION/stream?figures=none" + host + upgrade + "\r\n": pongWait,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			saved, err := store.Open(t.TempDir())
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer saved.Close()
-			sessions, listener := session.NewManager(saved, session.DefaultLimits, nil), make(pipes)
-			defer sessions.Close()
-			s, err := sessions.Create(e, "owner", true)
-			if err != nil {
-				t.Fatal(err)
-			}
-			server := New(sessions, Site{})
-			defer server.Close()
-			go func() { _ = server.Serve(listener) }()
-
-			near, far := net.Pipe()
-			listener <- far
+			conn, path := connect(t)
 			start := time.Now()
-			fmt.Fprint(near, strings.Replace(sent, "ID", s.ID, 1))
-			_ = near.SetReadDeadline(start.Add(2 * importTimeout))
-			answer, _ := io.ReadAll(near)
+			fmt.Fprint(conn, strings.Replace(sent, "SESSION", path, 1))
+			answer, _ := io.ReadAll(conn)
 			if waited := time.Since(start); waited < want || waited > want+time.Second {
 				t.Errorf("%.30q is cut off after %v, not %v, with %.200q", sent, waited, want, answer)
 			}
 		})
 	}
+}
+
+func TestAnAnswerThatIsNotTakenIsGivenUpInTime(t *testing.T) {
+	body := "--b\r\nContent-Disposition: form-data; name=file; filename=a.png\r\n\r\n" + flatPicture(5, 4, color.Black) + "\r\n--b--\r\n"
+	for sent, limit := range map[string]time.Duration{
+		"GET SESSION/files/run-0-codes.csv" + host + "\r\n":                writeWait,
+		form + fmt.Sprintf("Content-Length: %d\r\n\r\n", len(body)) + body: importTimeout,
+	} {
+		for _, wait := range []time.Duration{limit - time.Second, limit + time.Second} {
+			synctest.Test(t, func(t *testing.T) {
+				conn, path := connect(t)
+				fmt.Fprint(conn, strings.Replace(sent, "SESSION", path, 1))
+				time.Sleep(wait)
+				if answer, _ := io.ReadAll(conn); strings.HasPrefix(string(answer), "HTTP/1.1 20") != (wait < limit) {
+					t.Errorf("after %v, %.30q gives %.100q", wait, sent, answer)
+				}
+			})
+		}
+	}
+}
+
+func TestASocketsMessagesPastTheBurstAreReadAtTheRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		conn, path := connect(t)
+		dialer := websocket.Dialer{NetDial: func(_, _ string) (net.Conn, error) { return conn, nil }}
+		socket, response, err := dialer.Dial("ws://localhost"+path+"/stream?figures=none", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		defer socket.Close()
+		go func() { _, _ = io.Copy(io.Discard, conn) }()
+		for _, part := range []struct {
+			messages int
+			want     time.Duration
+		}{{messageBurst + 1, 0}, {messagesPerSecond, time.Second}} {
+			start := time.Now()
+			for range part.messages {
+				if err := socket.WriteMessage(websocket.TextMessage, []byte(`{"type": "watch", "id": "none"}`)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if took := time.Since(start).Round(time.Millisecond); took != part.want {
+				t.Errorf("%d messages take %v, not %v", part.messages, took, part.want)
+			}
+		}
+	})
 }
