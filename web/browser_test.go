@@ -174,11 +174,16 @@ func (p *tab) run(expression string, values ...any) string {
 	return result
 }
 
+// await waits for a condition to hold. One that throws, since what it looks at is not there yet, does not hold.
 func (p *tab) await(condition string, values ...any) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); p.run("Boolean("+condition+")", values...) != "true"; time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(15 * time.Millisecond) {
+		outcome := p.run("(async () => Boolean("+condition+"))().catch(String)", values...)
+		if outcome == "true" {
+			return
+		}
 		if time.Now().After(deadline) {
-			p.t.Fatalf("still not %s; the notices say %q", fmt.Sprintf(condition, values...), p.run(`$("ae-notices").innerText`))
+			p.t.Fatalf("%s is still %s; the notices say %q", fmt.Sprintf(condition, values...), outcome, p.run(`$("ae-notices").innerText`))
 		}
 	}
 }

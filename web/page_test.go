@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 var seed = flag.Uint64("seed", 7, "of the random walk")
@@ -165,6 +167,18 @@ func TestWhatGoesWrongIsExplained(t *testing.T) {
 	p.await(`$(".notice.trouble")?.textContent.includes("rate 3: Diverged")`)
 	p.finish()
 	p.await(`state.runs[1].epoch === 5`)
+}
+
+// Pressing the button ends the typing, and the answer to that comes before the mouse is let go.
+func TestAClickThatEndsTheTypingOfAWidthStillCounts(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"train_size": 640, "layers": [4]}`))
+	p.click("Network")
+	p.press("[data-setting=layers] input", kb.End, "0")
+	x, y := p.locate(`named("button", "+ Layer")`, 0.5, 0.5)
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	p.await(`app.run.settings.layers == "40" && !app.editing`)
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	p.await(`app.run.settings.layers == "80,40"`)
 }
 
 func TestAFigureEnlargesAndDownloads(t *testing.T) {

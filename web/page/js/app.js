@@ -2,6 +2,7 @@
 
 import { Connection, request } from "./connection.js";
 import { same } from "./dom.js";
+import { Queue } from "./queue.js";
 import { reasonOf } from "./words.js";
 
 /** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
@@ -57,8 +58,8 @@ class App extends EventTarget {
     refused: (error) => this.complain(error, "The session cannot be rejoined yet"),
   });
 
-  /** @type {Command[]} the first has been sent */
-  #edits = [];
+  /** @type {Queue<boolean>} */
+  #commands = new Queue(() => this.#announce());
   /** The next state may be older than the last, if the server has been cut off in between. */
   #rejoined = false;
   /** @type {Promise<void> | undefined} */
@@ -192,36 +193,41 @@ class App extends EventTarget {
     this.notify(`${context}: ${reasonOf(error)}.`.replace("?.", "?"), true);
   }
 
-  /** Sends a command, tells the visitor what came of it, and returns whether it took effect. @param {Command} command */
-  async send(command) {
-    try {
-      const state = await this.connection.send(command);
-      this.#receive(state);
-      if (state.notice) this.notify(state.notice);
-      return true;
-    } catch (error) {
-      this.complain(error);
-      return false;
-    }
+  /**
+   * Sends a command once those before it are answered, tells the visitor what came of it, and returns whether it took effect.
+   * @param {Command | (() => Command)} command a function, if it builds on the state, which is only current when its turn comes
+   * @param {string} [subject] of waiting commands with one subject only the newest is sent, so a dragged slider builds no queue
+   */
+  send(command, subject = "") {
+    const { id } = this.state;
+    const stillHere = () => id === this.state.id;
+    return this.#commands.add(async () => {
+      try {
+        const state = stillHere() && (await this.connection.send(typeof command === "function" ? command() : command));
+        if (!state || !stillHere()) return false;
+        this.#receive(state);
+        if (state.notice) this.notify(state.notice);
+        return true;
+      } catch (error) {
+        if (stillHere()) this.complain(error);
+        return false;
+      }
+    }, subject);
   }
 
   /**
-   * Changes settings, with whatever else they need. One edit is under way at a time, and a newer value
-   * replaces one that is waiting, so a dragged slider builds no queue.
-   * @param {Record<string, Value | Values[]>} set
+   * Changes settings, with whatever else they need.
+   * @param {() => Record<string, Value | Values[]>} settings asked for when the command's turn comes
+   * @param {string} [subject] as for `send`
    * @param {number} [run] all, if absent
    */
-  async set(set, run) {
-    const last = this.#edits.at(-1);
-    if (last && this.#edits.length > 1 && last.run === run && same(Object.keys(Object(last.set)), Object.keys(set))) this.#edits.pop();
-    if (this.#edits.push({ type: "set", set, run, suit: true }) > 1) return;
-    for (; this.#edits.length > 0; this.#edits.shift()) await this.send(this.#edits[0]);
-    this.#announce();
+  set(settings, subject, run) {
+    return this.send(() => ({ type: "set", set: settings(), run, suit: true }), subject && `${subject} of ${run}`);
   }
 
   /** Whether the state lags behind what the visitor has asked for. */
   get editing() {
-    return this.#edits.length > 0;
+    return this.#commands.busy;
   }
 
   /** The run that the single-run figures follow. */

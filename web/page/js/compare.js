@@ -45,13 +45,13 @@ export class Compare extends Part {
           run,
         ),
       ),
-      button("+ Add", () => this.#add(), { className: "add", disabled: runs.length >= app.catalogue.limits.runs }),
+      button("+ Add", () => this.#add(this.#subject), { className: "add", disabled: runs.length >= app.catalogue.limits.runs }),
     ]);
     const editable = [...new Set([this.#subject, ...differing.filter((name) => name !== "name"), "name"])];
     inColourOf(this.#editor, this.#open).hidden = this.#open < 0;
     rebuild(this.#editor, [this.#open, editable, runs.length], () => {
       if (this.#open < 0) return [];
-      const remove = button("Remove this run", () => this.#remove(), { disabled: runs.length === 1 });
+      const remove = button("Remove this run", () => this.#remove(this.#open), { disabled: runs.length === 1 });
       return [...editable.map((name) => new Control(name, { run: this.#open })), remove];
     });
   }
@@ -67,30 +67,34 @@ export class Compare extends Part {
     const { contrast, choices = [] } = app.setting(name);
     const values = contrast ?? choices.map(({ value }) => value);
     [this.#subject, this.#open] = [name, -1];
-    void app.set({ layers: app.value("layers"), name: null, runs: values.map((value) => ({ [name]: value })) });
+    void app.set(() => ({ layers: app.value("layers"), name: null, runs: values.map((value) => ({ [name]: value })) }));
   }
 
-  #add() {
-    const runs = overrides();
-    const used = runs.map((_, run) => app.value(this.#subject, run));
-    const offered = candidates(app.setting(this.#subject));
-    const value = offered.find((candidate) => !used.some((other) => same(other, candidate))) ?? offered[0];
-    this.#replaceRuns([
-      ...runs.map((run, i) => ({ ...run, [this.#subject]: used[i] })),
-      { ...runs[app.view.run], name: null, [this.#subject]: value },
-    ]);
-    this.#open = -1;
+  /** @param {string} subject */
+  #add(subject) {
+    this.#replaceRuns(() => withAnother(subject));
   }
 
-  #remove() {
-    this.#replaceRuns(overrides().toSpliced(this.#open, 1));
-    this.#open = -1;
+  /** @param {number} run */
+  #remove(run) {
+    this.#replaceRuns(() => overrides().toSpliced(run, 1));
   }
 
-  /** @param {Values[]} runs */
+  /** @param {() => Values[]} runs */
   #replaceRuns(runs) {
-    void app.set({ runs });
+    void app.set(() => ({ runs: runs() }));
+    this.#open = -1;
+    this.update();
   }
+}
+
+/** The runs, and one like the chosen one but for a value that none of them has. @param {string} subject @returns {Values[]} */
+function withAnother(subject) {
+  const runs = overrides();
+  const used = runs.map((_, run) => app.value(subject, run));
+  const offered = candidates(app.setting(subject));
+  const value = offered.find((candidate) => !used.some((other) => same(other, candidate))) ?? offered[0];
+  return [...runs.map((run, i) => ({ ...run, [subject]: used[i] })), { ...runs[app.view.run], name: null, [subject]: value }];
 }
 
 const differingNames = () => app.catalogue.settings.filter(({ name, per_run }) => per_run && app.differs(name)).map(({ name }) => name);

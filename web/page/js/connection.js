@@ -52,6 +52,7 @@ export class Connection {
   /** @param {string} id */
   join(id) {
     this.leave();
+    this.#giveUpReplies();
     const address = new URL(`api/sessions/${id}/stream?figures=none`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(address));
@@ -133,9 +134,13 @@ export class Connection {
     }
   }
 
-  #lost() {
+  #giveUpReplies() {
     for (const reply of this.#waiting.values()) reply.reject(new Error("the connection was lost"));
     this.#waiting.clear();
+  }
+
+  #lost() {
+    this.#giveUpReplies();
     this.#listener.online(false);
     // A class that lost the server together must not come back in step.
     const socket = this.#socket;

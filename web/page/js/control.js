@@ -27,7 +27,7 @@ export class Control extends Part {
   /** @param {string} name @param {Options} [options] */
   constructor(name, options = {}) {
     super();
-    const { run, write = (value) => app.set({ [name]: value }, run) } = (this.#options = options);
+    const { run, write = (value) => app.set(() => ({ [name]: value }), name, run) } = (this.#options = options);
     this.#setting = app.setting(name);
     this.#widget = (options.widget ?? widgets[this.#setting.kind])(this.#setting, (value) => {
       // A refused value must give way to the real one again.

@@ -55,7 +55,7 @@ export class Lesson extends Part {
 
   /** @param {Partial<Answer>} answer */
   #answer(answer, step = app.state.lesson?.step) {
-    return app.send({ type: "answer", step, answer });
+    return app.send({ type: "answer", step, answer }, `${Object.keys(answer)} of step ${step}`);
   }
 
   /** @param {string} key */

@@ -28,10 +28,13 @@ export class Noise extends Part {
 
   /** Where the runs differ, each keeps its own noise and only the test's is set. @param {string} name @param {Value} value */
   #write(name, value) {
-    const set = Object.fromEntries(NAMES.map((other) => [`test_${other}`, app.value(`test_${other}`)]));
-    if (!app.differs(name)) set[name] = value;
-    if (!this.#lock.checked || app.differs(name)) set[`test_${name}`] = value;
-    void app.set(set);
+    const held = this.#lock.checked;
+    void app.set(() => {
+      const set = Object.fromEntries(NAMES.map((other) => [`test_${other}`, app.value(`test_${other}`)]));
+      if (!app.differs(name)) set[name] = value;
+      if (!held || app.differs(name)) set[`test_${name}`] = value;
+      return set;
+    }, name);
   }
 
   #apart() {
@@ -40,8 +43,8 @@ export class Noise extends Part {
 
   #setLock() {
     this.#held = this.#lock.checked;
-    const rejoined = this.#held ? [] : this.#apart().map((name) => [`test_${name}`, app.value(name)]);
-    if (rejoined.length > 0) void app.set(Object.fromEntries(rejoined));
+    const rejoined = () => Object.fromEntries(this.#apart().map((name) => [`test_${name}`, app.value(name)]));
+    if (!this.#held && (app.editing || this.#apart().length > 0)) void app.set(rejoined);
     this.update();
   }
 

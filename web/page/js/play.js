@@ -12,7 +12,8 @@ export async function playOrPause() {
   } else if (status === "finished") {
     const pretraining = Math.max(...runs.map(({ settings }) => Number(settings.pretrain) * settings.layers.length));
     const done = Math.max(Number(app.value("epochs")), Math.ceil(epoch) - pretraining);
-    await app.set({ epochs: Math.min(done + moreEpochs(), app.setting("epochs").max) });
+    const epochs = Math.min(done + moreEpochs(), app.setting("epochs").max);
+    await app.set(() => ({ epochs }));
   }
   return app.send({ type: "play" });
 }

@@ -72,24 +72,30 @@ function numeric(setting, write) {
 /** The layer editor: a box for each of the encoder's widths. @type {WidgetMaker} */
 function widths(setting, write) {
   const row = make("div", { className: "widths" });
-  const typed = () => [...row.querySelectorAll("input")].map((box) => box.valueAsNumber);
-  /** @param {number[]} layers */
-  const build = (layers) => {
-    const boxes = layers.map((width, l) => {
+  /** @type {number[]} */
+  let layers = [];
+  const show = (/** @type {Value} */ value) => {
+    layers = /** @type {number[]} */ (value);
+    rebuild(row, layers.length, build);
+    row.querySelectorAll("input").forEach((box, l) => (box.valueAsNumber = layers[l]));
+  };
+  const change = (/** @type {number[]} */ value) => {
+    show(value);
+    write(value);
+  };
+  const build = () => {
+    const boxes = layers.map((_, l) => {
       const ariaLabel = l === layers.length - 1 ? "Code size" : `Width of layer ${l + 1}`;
-      const box = make("input", { type: "number", ariaLabel, title: ariaLabel, value: String(width), min: "1", max: String(setting.max) });
-      box.onchange = () => {
-        box.valueAsNumber = box.value === "" ? width : allowed(setting, box.valueAsNumber);
-        write(typed());
-      };
-      const remove = iconButton("close", `Remove layer ${l + 1}`, () => write(typed().toSpliced(l, 1)));
+      const box = make("input", { type: "number", ariaLabel, title: ariaLabel, min: "1", max: String(setting.max) });
+      box.onchange = () => change(box.value === "" ? layers : layers.with(l, allowed(setting, box.valueAsNumber)));
+      const remove = iconButton("close", `Remove layer ${l + 1}`, () => change(layers.toSpliced(l, 1)));
       return make("span", {}, box, ...(layers.length > 1 ? [remove] : []));
     });
-    const wider = Math.max(layers[0], Math.min(512, Math.max(64, 2 * layers[0])));
-    const add = button("+ Layer", () => write([wider, ...typed()]), { disabled: layers.length >= app.catalogue.limits.layers });
+    const wider = () => Math.max(layers[0], Math.min(512, Math.max(64, 2 * layers[0])));
+    const add = button("+ Layer", () => change([wider(), ...layers]), { disabled: layers.length >= app.catalogue.limits.layers });
     return [...boxes, add];
   };
-  return { elements: [row], show: (value) => rebuild(row, value, () => build(/** @type {number[]} */ (value))) };
+  return { elements: [row], show };
 }
 
 /** @type {WidgetMaker} */
