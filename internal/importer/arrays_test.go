@@ -2,7 +2,9 @@ package importer_test
 
 import (
 	"bytes"
+	"image"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -118,6 +120,34 @@ func TestOneImageIsToldFromManyRows(t *testing.T) {
 	}
 }
 
+func TestATextureIsOnePhotographThoughItsLinesCouldBeImages(t *testing.T) {
+	for _, name := range []string{"brick", "grass", "gravel"} {
+		file, _ := os.ReadFile("../dataset/data/photos/" + name + ".png")
+		photo, _, err := image.Decode(bytes.NewReader(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, width := range []int{100, 144, 192, 256} {
+			shape := dataset.Shape{Width: width, Height: width}
+			if c := (folder{"a.npy": u8(dataset.Fit(photo, shape), width, width)}).read(t); !c.Photo || c.Shape != shape {
+				t.Errorf("%s at %d is read as %d of %v", name, width, c.Count, c.Shape)
+			}
+		}
+	}
+}
+
+func TestWhatCannotBeKeptOfSplitsAndNamesIsSaid(t *testing.T) {
+	unnamed := folder{"arr_0.npy": u8(six[:cut], 4, side, side), "arr_1.npy": u8(six[cut:], 2, side, side)}
+	for want, files := range map[string]folder{
+		"x_train and x_test": {"a.npz": unnamed.zipped()},
+		"not in UTF-8":       {"X.npy": u8(six, 6, side, side), "y.csv": []byte("B\xe4r\nB\xe4r\nB\xf6r\nB\xf6r\nHase\nHase\n")},
+	} {
+		if c := files.read(t); c.Count != 6 || !strings.Contains(strings.Join(c.Notes, " "), want) {
+			t.Errorf("there are %d images, and the notes %q lack %q", c.Count, c.Notes, want)
+		}
+	}
+}
+
 func TestImagesInColumns(t *testing.T) {
 	const count, size = 100, 28 * 28 // so the rows could be images too
 	digits, values, pixels := dataset.Sources[0].Load(dataset.Options{}).Test, make([]float32, size), []byte{}
@@ -165,6 +195,10 @@ func TestLabelsAndSplitsOfArrays(t *testing.T) {
 		"QuickDraw":    {folder{"cat.npy": u8(six[:cut], 4, area), "train.npy": u8(six[cut:], 2, area)}, "cat cat cat cat train train", 0},
 		"no labels":    {folder{"x_train.npy": train, "x_test.npy": test}, "", 2},
 		"pieces":       {folder{"part1.npy": train, "part2.npy": test}, "", 0},
+		"noisy twins": {npz(folder{
+			"x_train.npy": train, "x_train_noisy.npy": u8(blobs(4, side, side, 1), 4, side, side), "x_test.npy": test, "x_test_noisy.npy": test,
+		}), "", 2},
+		"only noisy":   {folder{"noisy.npy": all}, "", 0},
 		"with preview": {folder{"a.npy": all, "preview.png": blobPNG(0), "README": []byte("Six blobs.\n")}, "", 0},
 	})
 }

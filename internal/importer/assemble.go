@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"autoencoder-playground/internal/dataset"
 )
@@ -145,6 +146,9 @@ func (j *job) numberClasses(samples []sample) (classes []string, labels []byte) 
 	}
 	for i, class := range classes {
 		index[class], classes[i] = byte(i), printable(class, longestClass)
+		if !utf8.ValidString(class) {
+			j.note("Some letters in the classes' names cannot be shown, since they are not in UTF-8. Save a table as “CSV UTF-8”, and bring a zip unpacked.")
+		}
 	}
 	labels = make([]byte, len(samples))
 	for i, s := range samples {

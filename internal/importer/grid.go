@@ -1,6 +1,10 @@
 package importer
 
-import "autoencoder-playground/internal/dataset"
+import (
+	"math"
+
+	"autoencoder-playground/internal/dataset"
+)
 
 // smooth is how much less than distant values neighbouring pixels differ.
 const smooth = 0.7
@@ -16,7 +20,7 @@ func (s *survey) asGrid(flat int) (l layout, from int, ok bool) {
 		return l, from, false
 	case s.isSmallSquare(from, to) && (flat == 0 || s.isSmoothDown()):
 		return l, from, true
-	case width > 4*s.count || !s.isSmoothDown() || s.hasLinesWithin(flat):
+	case width > 4*s.count || (!s.isSmoothDown() || s.hasLinesWithin(flat)) && !s.isTexture(flat):
 		return l, from, false
 	case s.count <= 4*width:
 		return l, from, true
@@ -39,8 +43,22 @@ func (s *survey) isSmallSquare(from, to int) bool {
 
 // isSmoothDown reports whether each row is much more like the next than like one far off.
 func (s *survey) isSmoothDown() bool {
+	return roughness(s.glimpse, len(s.columns)) < smooth*s.roughnessFarDown()
+}
+
+func (s *survey) roughnessFarDown() float64 {
 	width := len(s.columns)
-	return roughness(s.glimpse, width) < smooth*roughness(s.glimpse, len(s.glimpse)/width/3*width)
+	return roughness(s.glimpse, len(s.glimpse)/width/3*width)
+}
+
+// isTexture reports whether a value is like that below it, yet no more like those that would be near it in an image
+// of so many values than like any other.
+func (s *survey) isTexture(values int) bool {
+	const slack = 0.15
+	side, channels := flatImage(values)
+	share := func(apart int) float64 { return roughness(s.glimpse, apart) / s.roughnessFarDown() }
+	unrelated := func(pixels int) bool { return math.Abs(share(pixels*channels)-1) < slack }
+	return side > 0 && share(len(s.columns)) < 1-slack && unrelated(side) && unrelated(side/2)
 }
 
 // hasLinesWithin reports whether a row is like an image of so many values, where those a line apart are neighbours.

@@ -70,7 +70,7 @@ func (j *job) read(files []File) (*dataset.Collection, error) {
 		}
 	}
 	var samples []sample
-	stacks = j.withoutCopies(stacks)
+	stacks = j.withoutNoisyTwins(j.withoutCopies(stacks))
 	if totalCount(stacks) > len(pictures) {
 		for _, picture := range pictures {
 			j.skip(picture.name, errors.New("it is a picture beside a larger set of images in arrays or tables"))

@@ -27,10 +27,12 @@ var (
 	labelWords = []string{"label", "labels", "y", "ytrain", "ytest", "yval", "class", "target", "targets", "category", "digit", "emotion"}
 	indexWords = []string{"id", "index", "idx", "unnamed", "row"}
 	splitNames = []string{"split", "usage", "set", "subset"}
+	noisyWords = []string{"noisy", "noised", "corrupted"}
 	pieceWords = []string{"part", "batch", "chunk", "shard", "arr"}
 
-	wordPattern = regexp.MustCompile(`t10k|[A-Z]?[a-z]+|[A-Z]+|[0-9]+|\pL+`)
-	extensions  = regexp.MustCompile(`(?i)(\.(zip|tar|tgz|gz|np[yz]|[ct]sv|txt|dat))+$`)
+	wordPattern  = regexp.MustCompile(`t10k|[A-Z]?[a-z]+|[A-Z]+|[0-9]+|\pL+`)
+	unnamedArray = regexp.MustCompile(`/arr_\d+\.npy$`) // as numpy.savez calls them
+	extensions   = regexp.MustCompile(`(?i)(\.(zip|tar|tgz|gz|np[yz]|[ct]sv|txt|dat))+$`)
 )
 
 // wordsOf splits "trainX_2" into train, x and 2.

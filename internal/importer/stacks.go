@@ -33,6 +33,24 @@ func (j *job) withoutCopies(stacks []*stack) []*stack {
 	})
 }
 
+// withoutNoisyTwins drops the noisy half of a set for denoising, or the networks would learn to reproduce noise.
+func (j *job) withoutNoisyTwins(stacks []*stack) []*stack {
+	isNoisy := func(s *stack) bool { return mentions(path.Base(s.name), noisyWords) }
+	clean := map[layout]string{}
+	for _, s := range stacks {
+		if !isNoisy(s) && s.count > 1 {
+			clean[s.layout] = s.name
+		}
+	}
+	return slices.DeleteFunc(stacks, func(s *stack) bool {
+		twin := isNoisy(s) && clean[s.layout] != ""
+		if twin {
+			j.skip(s.name, fmt.Errorf("it is taken for a noisy copy of %s, and the playground adds noise of its own", clean[s.layout]))
+		}
+		return twin
+	})
+}
+
 // readStacks reads the stacks a second time, for their pixels.
 func (j *job) readStacks(stacks []*stack, lists []*survey) ([]sample, error) {
 	count, alone := totalCount(stacks), totalCount(stacks) == 1
@@ -55,7 +73,7 @@ func (j *job) readStacks(stacks []*stack, lists []*survey) ([]sample, error) {
 	if err := j.room.ask(j.stored.Load() + int64(count)*bytesPerSample); err != nil {
 		return nil, err
 	}
-	splitStacks(stacks)
+	j.splitStacks(stacks)
 	if err := j.labelStacks(stacks, lists); err != nil {
 		return nil, err
 	}
@@ -96,13 +114,16 @@ func (j *job) readStacks(stacks []*stack, lists []*survey) ([]sample, error) {
 }
 
 // splitStacks goes by their names, less the folders that all share.
-func splitStacks(stacks []*stack) {
+func (j *job) splitStacks(stacks []*stack) {
 	paths := make([][]string, len(stacks))
 	for i, s := range stacks {
 		paths[i] = partsOf(s.name)
 	}
 	for i, name := range classesOf(paths) {
 		stacks[i].split = splitOf(name)
+	}
+	if len(stacks) > 1 && !slices.ContainsFunc(stacks, func(s *stack) bool { return !unnamedArray.MatchString(s.name) }) {
+		j.note("The %d unnamed arrays of images were joined. To keep a test set apart, save them as x_train and x_test.", len(stacks))
 	}
 }
 
