@@ -81,7 +81,7 @@ func (s *site) start(t *testing.T, address, folder string) {
 		t.Fatal(lessonError, listenError, storeError)
 	}
 	s.sessions = session.NewManager(s.saved, s.limits, library)
-	s.Server = &httptest.Server{Listener: listener, Config: server.New(s.sessions, s.where)}
+	s.Server = &httptest.Server{Listener: laggingListener{listener}, Config: server.New(s.sessions, s.where)}
 	s.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {
 			s.connections.Store(conn, true)

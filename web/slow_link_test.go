@@ -1,6 +1,29 @@
 package web_test
 
-import "testing"
+import (
+	"flag"
+	"math/rand/v2"
+	"net"
+	"testing"
+	"time"
+)
+
+var lag = flag.Duration("lag", 0, "the most by which the network delays what the page sends, to bring out races")
+
+type laggingListener struct{ net.Listener }
+
+func (l laggingListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return laggingConn{conn}, err
+}
+
+type laggingConn struct{ net.Conn }
+
+func (c laggingConn) Read(into []byte) (int, error) {
+	n, err := c.Conn.Read(into)
+	time.Sleep(rand.N(*lag + 1))
+	return n, err
+}
 
 // withSlowLink holds back all that the page sends while a visitor acts, so that every action meets a stale state.
 func (p *tab) withSlowLink(act func()) {
