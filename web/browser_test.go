@@ -183,10 +183,15 @@ func (p *tab) await(condition string, values ...any) {
 			return
 		}
 		if time.Now().After(deadline) {
-			p.t.Fatalf("%s is still %s; the notices say %q", fmt.Sprintf(condition, values...), outcome, p.run(`$("ae-notices").innerText`))
+			p.t.Fatalf("%s is still %s, with %s", fmt.Sprintf(condition, values...), outcome, p.run(circumstances))
 		}
 	}
 }
+
+const circumstances = `JSON.stringify({
+	notices: $("ae-notices").innerText, editing: app.editing, status: state.status, step: state.step, lesson: state.lesson, view: app.view,
+	figures: shown("ae-figure").map((f) => ({ ...f.dataset, busy: f.ariaBusy, wanted: f.wanted() })), experiment: state.experiment,
+})`
 
 // settle waits until every edit is answered and every figure in view has been drawn.
 func (p *tab) settle() {
@@ -195,12 +200,24 @@ func (p *tab) settle() {
 		shown("ae-figure").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
 }
 
-// click clicks the button, tab or summary of a name with the mouse.
+// click clicks the button, tab or summary of a name with the mouse. If the page moves under the mouse, as it may
+// while figures arrive, the stray click is swallowed and it aims again.
 func (p *tab) click(name string) {
 	p.t.Helper()
-	const target = `named("button:enabled, summary b, label", %q)`
-	p.await(target, name)
-	p.do(chromedp.MouseClickXY(p.locate(fmt.Sprintf(target, name), 0.5, 0.5)))
+	target := fmt.Sprintf(`named("button:enabled, summary b, label", %q)`, name)
+	p.await("%s", target)
+	p.run(`window.aiming = new AbortController()`)
+	p.run(`["mousedown", "click"].forEach((type) => addEventListener(type, (event) => {
+		if (!%s?.contains(event.target)) event.preventDefault(), event.stopImmediatePropagation();
+		else if (type === "click") aiming.abort();
+	}, { capture: true, signal: aiming.signal }))`, target)
+	for range 5 {
+		p.do(chromedp.MouseClickXY(p.locate(target, 0.5, 0.5)))
+		if p.run(`aiming.signal.aborted`) == "true" {
+			return
+		}
+	}
+	p.t.Fatalf("the mouse cannot reach %q", name)
 }
 
 // locate scrolls to an element, and returns where a place in it, from 0 to 1, is on the screen once it holds

@@ -116,6 +116,17 @@ func TestPresentFollowsAClicker(t *testing.T) {
 	p.await(`shown("ae-settings").length && !$(".lit")`)
 }
 
+func TestASlideWhoseFigureHasGoneGivesWayToTheReconstructions(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"train_size": 640, "layers": [16, 4]}`))
+	p.click("Present")
+	p.run(`app.point(["features"])`)
+	p.await(`shown("ae-figure").map((f) => f.dataset.shows) == "features"`)
+	p.click("Settings")
+	p.click("Network")
+	p.click("Remove layer 1")
+	p.await(`shown("ae-figure").map((f) => f.dataset.shows) == "triples,loss"`)
+}
+
 func TestAxeFindsNothingSerious(t *testing.T) {
 	s := newSite(t)
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")

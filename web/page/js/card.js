@@ -44,7 +44,7 @@ export class Card extends Part {
   update() {
     const kinds = this.#kinds();
     this.hidden = kinds.length === 0;
-    this.classList.toggle("lit", app.view.lit.includes(this.#card));
+    this.classList.toggle("lit", !this.hidden && app.view.lit.includes(this.#card));
     // Six rows of 32 or 64 pixels need a little more room than digits do.
     this.classList.toggle(
       "roomy",
