@@ -6,6 +6,7 @@ package turns
 
 import (
 	"cmp"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -51,6 +52,7 @@ type Job struct {
 	charged float64
 	began   time.Time     // zero unless it has a turn
 	away    time.Duration // in this turn
+	most    time.Duration // that this turn can be charged
 	timer   *time.Timer
 }
 
@@ -88,7 +90,7 @@ func (j *Job) GiveWay() {
 }
 
 // ChargeAtMost is for a job that knows its turn to have been short, whatever else kept the processor from it.
-func (j *Job) ChargeAtMost(longest time.Duration) { j.away = max(j.away, time.Since(j.began)-longest) }
+func (j *Job) ChargeAtMost(longest time.Duration) { j.most = longest }
 
 // Leave ends the job's turn, or its wait.
 func (j *Job) Leave() {
@@ -113,7 +115,7 @@ func (j *Job) stop() {
 	select {
 	case <-j.turn: // it never took it
 	default:
-		j.charged += (time.Since(j.began) - j.away).Seconds() / j.weight
+		j.charged += min(j.most, time.Since(j.began)-j.away).Seconds() / j.weight
 	}
 	j.began, j.away = time.Time{}, 0
 }
@@ -123,7 +125,7 @@ func (q *Queue) handOut() {
 		next := slices.MinFunc(q.waiting, func(a, b *Job) int { return cmp.Compare(a.charged, b.charged) })
 		q.waiting = slices.DeleteFunc(q.waiting, func(j *Job) bool { return j == next })
 		q.playing, q.clock = append(q.playing, next), max(q.clock, next.charged)
-		next.began, next.timer = time.Now(), time.AfterFunc(overrun, q.passOverruns)
+		next.began, next.most, next.timer = time.Now(), math.MaxInt64, time.AfterFunc(overrun, q.passOverruns)
 		next.turn <- struct{}{}
 	}
 }

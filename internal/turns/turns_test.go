@@ -71,3 +71,18 @@ func TestATurnThatWasNeverTakenCostsNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAShortTurnIsNotChargedForAStallAtItsEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		job := NewQueue(1, func(int) {}).NewJob()
+		<-job.Ask(1)
+		job.ChargeAtMost(Length)
+		time.Sleep(time.Second)
+		<-job.Ask(1)
+		time.Sleep(time.Second) // the next turn has no such limit
+		job.Leave()
+		if want := Length.Seconds() + 1; job.charged != want {
+			t.Errorf("it is charged %v s, want %v", job.charged, want)
+		}
+	})
+}
