@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -76,6 +77,12 @@ func (k Kind) runs(all []experiment.Run) []experiment.Run {
 	return slices.DeleteFunc(slices.Clone(all), func(run experiment.Run) bool { return !k.suits(run) })
 }
 
+// laterRuns are those that live changes will make suit it, so that a replay can begin before a penalty is switched on.
+func (k Kind) laterRuns(all []experiment.Run, e experiment.Experiment) []experiment.Run {
+	last := e.SettingsAt(math.MaxInt32)
+	return slices.DeleteFunc(slices.Clone(all), func(run experiment.Run) bool { return !k.suits(experiment.Run{Settings: last[run.Index]}) })
+}
+
 // Draw lays out a figure. An error says what is wrong with the query.
 func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
 	kind, err := Named(query.Name)
@@ -89,8 +96,11 @@ func Draw(snapshot *experiment.Snapshot, query Query) (render.Figure, error) {
 	if query.Run != All {
 		runs = runs[query.Run:][:1]
 	}
-	runs = kind.runs(runs)
-	if len(runs) == 0 {
+	suited := kind.runs(runs)
+	if len(suited) == 0 {
+		suited = kind.laterRuns(runs, snapshot.Experiment)
+	}
+	if runs = suited; len(runs) == 0 {
 		return render.Figure{}, fmt.Errorf("the figure %q does not apply to this run", kind.Name)
 	}
 	if kind.OfRun {

@@ -59,6 +59,18 @@ func colours(picture *image.RGBA) map[render.Color]bool {
 	return seen
 }
 
+func TestThePenaltysFiguresDrawFromBeforeItWasSwitchedOn(t *testing.T) {
+	const text = `{"train_size": 640, "holdout": 60, "layers": [9], "hidden": "sigmoid", "changes": [{"step": 5, "set": {"beta": 1}}]}`
+	for _, steps := range []int{0, 3} {
+		before := trained(t, text, steps)
+		for _, name := range For(trained(t, text, 6).Runs[0]) {
+			if drawn := mustDraw(t, before, NewQuery(name)); drawn.Alt == "" || strings.Contains(drawn.Alt, "NaN") {
+				t.Errorf("after %d steps, %s says %q", steps, name, drawn.Alt)
+			}
+		}
+	}
+}
+
 func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 	const runs = `{"layers": [1]}, {"layers": [9, 5], "hidden": "sigmoid", "beta": 1, "decay": 0.01, "pretrain": 1, "tied": false},
 		{"layers": [4], "output": "linear", "optimizer": "sgd", "rate": 1000}`
