@@ -83,6 +83,26 @@ func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
 	p.await(`$("ae-lesson .note")?.value === "ok" && $(".option[aria-pressed=true]").textContent === "A wrong one"`)
 }
 
+func TestADoubleClickOnNextDoesNotSkipThePrediction(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, "?lesson="+s.sessions.Library[0].Name)
+	p.await(`named("button", "Run")`)
+	p.run(`named("button", "Run").dispatchEvent(new MouseEvent("click", { detail: 2 }))`)
+	p.run(`app.send({ type: "keep" })`) // which is answered after anything that the click has sent
+	p.expect(`state.lesson.answers[0].stage`, "0")
+}
+
+func TestALessonThatCouldNotBeLoadedComesWithTheNetwork(t *testing.T) {
+	s := newSite(t)
+	p, l := s.open(t, linkTo(quick)), s.sessions.Library[0]
+	p.run(`(window.working = fetch, window.fetch = () => Promise.reject(new Error("no network")))`)
+	p.run(`app.send({ type: "lesson", name: %q })`, l.Name)
+	p.await(`$(".notice.error").textContent.includes("The lesson could not be loaded")`)
+	p.run(`window.fetch = working`)
+	s.dropSockets()
+	p.await(`$("ae-lesson h3").textContent === %q`, l.Steps[0].Title)
+}
+
 func TestALessonsLinkOpensPaused(t *testing.T) {
 	s := newSite(t)
 	l := s.sessions.Library[2]
