@@ -6,6 +6,8 @@ import (
 	"net"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 var lag = flag.Duration("lag", 0, "the most by which the network delays what the page sends, to bring out races")
@@ -64,6 +66,16 @@ func TestOnASlowLinkNoEditUndoesTheOneBefore(t *testing.T) {
 	p.click(p.run(`state.runs[0].name`))
 	p.withSlowLink(func() { p.run(`[1, 2].forEach(() => named("button", "Remove this run")?.click())`) })
 	p.expect(layers, "16,64-2")
+}
+
+func TestOnASlowLinkAnAnswerSparesTheWidthThatIsBeingTyped(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"train_size": 640, "layers": [16, 4]}`))
+	p.click("Network")
+	p.withSlowLink(func() {
+		p.enter("Width of layer 1", "20")
+		p.press("[data-setting=layers] input", kb.End, "0")
+	})
+	p.expect(`[app.run.settings.layers, named("input", "Code size").value]`, "20,4,40")
 }
 
 func TestOnASlowLinkCommandsKeepTheirOrder(t *testing.T) {

@@ -95,7 +95,8 @@ function widths(setting, write) {
     const add = button("+ Layer", () => change([wider(), ...layers]), { disabled: layers.length >= app.catalogue.limits.layers });
     return [...boxes, add];
   };
-  return { elements: [row], show };
+  // The answer to one width must not wipe out the next as it is typed.
+  return { elements: [row], show: (value) => same(value, layers) || show(value) };
 }
 
 /** @type {WidgetMaker} */
