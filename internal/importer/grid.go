@@ -56,9 +56,13 @@ func (s *survey) roughnessFarDown() float64 {
 func (s *survey) isTexture(values int) bool {
 	const slack = 0.15
 	side, channels := flatImage(values)
-	share := func(apart int) float64 { return roughness(s.glimpse, apart) / s.roughnessFarDown() }
+	if side == 0 {
+		return false
+	}
+	far := s.roughnessFarDown()
+	share := func(apart int) float64 { return roughness(s.glimpse, apart) / far }
 	unrelated := func(pixels int) bool { return math.Abs(share(pixels*channels)-1) < slack }
-	return side > 0 && share(len(s.columns)) < 1-slack && unrelated(side) && unrelated(side/2)
+	return share(len(s.columns)) < 1-slack && unrelated(side) && unrelated(side/2)
 }
 
 // hasLinesWithin reports whether a row is like an image of so many values, where those a line apart are neighbours.
