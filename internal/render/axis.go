@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -40,15 +41,16 @@ func (a Axis) limits() (low, high float64) {
 }
 
 // apply sets up a gonum axis with room for about so many ticks.
-func (a Axis) apply(axis *plot.Axis, view View, room float64) {
+func (a Axis) apply(axis *plot.Axis, view *typesetter, room float64) {
 	muted := view.Theme().Muted
 	axis.Min, axis.Max = a.limits()
 	axis.Padding, axis.Label.Padding = 0, 3*px
 	axis.LineStyle = draw.LineStyle{Color: muted, Width: px}
 	axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 4*px
 	style := view.style(muted, false)
-	axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = style.Font, muted
-	axis.Tick.Label.Font, axis.Tick.Label.Color = style.Font, muted
+	for _, words := range []*draw.TextStyle{&axis.Label.TextStyle, &axis.Tick.Label} {
+		words.Font, words.Color, words.Handler = style.Font, muted, view
+	}
 	ticks := a.Ticks
 	switch {
 	case a.Hidden:
@@ -63,6 +65,15 @@ func (a Axis) apply(axis *plot.Axis, view View, room float64) {
 	if a.Log {
 		axis.Scale = plot.LogScale{}
 	}
+}
+
+// cutTicks returns the axis with no tick's label wider than some room.
+func (a Axis) cutTicks(view *typesetter, room float64, ending string) Axis {
+	a.Ticks = slices.Clone(a.Ticks)
+	for i, tick := range a.Ticks {
+		a.Ticks[i].Label = view.cut(tick.Label, false, room, ending)
+	}
+	return a
 }
 
 func (a Axis) linearTicks(low, high, room float64) (ticks []Tick) {

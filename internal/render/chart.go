@@ -3,11 +3,13 @@ package render
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
 )
 
 // Chart is series on a pair of axes.
@@ -52,12 +54,6 @@ type Series struct {
 	Points []XY
 }
 
-// Mark is a vertical line with a few words, such as a change of setting.
-type Mark struct {
-	X     float64
-	Label string
-}
-
 // Cell is a filled unit square of a table, around a point.
 type Cell struct {
 	At    XY
@@ -70,6 +66,10 @@ func Charts(view View, alt string, charts ...Chart) Figure {
 	if view.Height == 0 {
 		view.Height = view.Width * 9 / 16
 	}
+	return newFigure(view, alt, func(view *typesetter) Figure { return layOutCharts(view, charts) })
+}
+
+func layOutCharts(view *typesetter, charts []Chart) Figure {
 	tiles, best := draw.Tiles{PadX: 8 * px, PadY: 8 * px}, -1
 	for columns := 1; columns <= len(charts); columns++ {
 		rows := (len(charts) + columns - 1) / columns
@@ -79,15 +79,25 @@ func Charts(view View, alt string, charts ...Chart) Figure {
 	}
 	// A whole number of device pixels, or the browser would smooth the picture to fit.
 	snap := func(css int) float64 { return math.Floor(float64(css)*view.Density) / view.Density }
-	figure := Figure{Width: snap(view.Width), Height: snap(view.Height), Alt: alt, density: view.Density, theme: view.Theme()}
-	figure.draw = func(canvas draw.Canvas) {
+	figure := Figure{Width: snap(view.Width), Height: snap(view.Height), view: view.View, density: view.Density}
+	drawAll := func(canvas draw.Canvas) (forPage []Label) {
+		view := *view // so that drawing leaves the figure as it is
 		for i, chart := range charts {
-			chart.draw(tiles.At(canvas, i%tiles.Cols, i/tiles.Cols), view)
+			chart.draw(tiles.At(canvas, i%tiles.Cols, i/tiles.Cols), &view)
+		}
+		return view.forPage
+	}
+	figure.draw = func(canvas draw.Canvas) { drawAll(canvas) }
+	dryRun := draw.NewCanvas(&recorder.Canvas{}, vg.Length(figure.Width)*px, vg.Length(figure.Height)*px)
+	if view.Bare && !drawable(allText(charts)) {
+		for _, label := range drawAll(dryRun) {
+			label.Y = figure.Height - label.Y
+			figure.Labels = append(figure.Labels, label)
 		}
 	}
 	for i, chart := range charts {
 		if chart.Pointable {
-			p, area := chart.plot(tiles.At(draw.NewCanvas(nil, vg.Length(figure.Width)*px, vg.Length(figure.Height)*px), i%tiles.Cols, i/tiles.Cols), view)
+			p, area := chart.plot(tiles.At(dryRun, i%tiles.Cols, i/tiles.Cols), view)
 			inside := p.DataCanvas(area)
 			figure.Regions = append(figure.Regions, Region{
 				float64(inside.Min.X / px), figure.Height - float64(inside.Max.Y/px), float64(inside.Size().X / px), float64(inside.Size().Y / px), Pick{"plane", i},
@@ -97,7 +107,27 @@ func Charts(view View, alt string, charts ...Chart) Figure {
 	return figure
 }
 
-func (c Chart) draw(canvas draw.Canvas, view View) {
+func allText(charts []Chart) string {
+	var all strings.Builder
+	for _, c := range charts {
+		all.WriteString(c.Title.Text + c.X.Label + c.Y.Label)
+		for _, tick := range slices.Concat(c.X.Ticks, c.Y.Ticks) {
+			all.WriteString(tick.Label)
+		}
+		for _, series := range slices.Concat(c.Series, c.Key) {
+			all.WriteString(series.Label)
+		}
+		for _, mark := range c.Marks {
+			all.WriteString(mark.Label)
+		}
+		for _, cell := range slices.Concat(c.Cells, c.Tags) {
+			all.WriteString(cell.Words.Text)
+		}
+	}
+	return all.String()
+}
+
+func (c Chart) draw(canvas draw.Canvas, view *typesetter) {
 	p, area := c.plot(canvas, view)
 	if inside := p.DataCanvas(area); inside.Size().X >= 8*px && inside.Size().Y >= 8*px {
 		p.Draw(area)
@@ -106,13 +136,13 @@ func (c Chart) draw(canvas draw.Canvas, view View) {
 }
 
 // plot returns the chart as a gonum plot, and the part of the canvas that leaves room for its labels.
-func (c Chart) plot(canvas draw.Canvas, view View) (*plot.Plot, draw.Canvas) {
+func (c Chart) plot(canvas draw.Canvas, view *typesetter) (*plot.Plot, draw.Canvas) {
 	theme, p := view.Theme(), plot.New()
 	p.BackgroundColor = nil
 	width, height := float64(canvas.Size().X/px), float64(canvas.Size().Y/px)
-	c.X.apply(&p.X, view, width/(5*float64(view.Type)))
-	c.Y.apply(&p.Y, view, height/(3.5*float64(view.Type)))
 	p.X.Label.Text, p.Y.Label.Text = view.shorten(c.X.Label, false, width), view.shorten(c.Y.Label, false, height-view.lineHeight())
+	c.Y.cutTicks(view, 0.35*width, "…").apply(&p.Y, view, height/(3.5*float64(view.Type)))
+	c.X.apply(&p.X, view, width/(5*float64(view.Type)))
 
 	labelRoom := 0.0
 	for _, series := range c.Series {
@@ -123,6 +153,11 @@ func (c Chart) plot(canvas draw.Canvas, view View) (*plot.Plot, draw.Canvas) {
 		top = view.lineHeight()
 	}
 	area := draw.Crop(canvas, 0, -vg.Length(labelRoom+labelGap+1)*px, 2*px, -vg.Length(top)*px)
+	if len(c.Cells) > 0 && len(c.X.Ticks) > 0 { // a table's columns have no room for an ellipsis
+		c.X.cutTicks(view, 0, "").apply(&p.X, view, 0)
+		column := float64(p.DataCanvas(area).Size().X/px) / float64(len(c.X.Ticks))
+		c.X.cutTicks(view, column-2, "").apply(&p.X, view, 0)
+	}
 	if c.Square {
 		size := p.DataCanvas(area).Size()
 		spare := (size.X - size.Y) / 2
@@ -135,7 +170,7 @@ func (c Chart) plot(canvas draw.Canvas, view View) (*plot.Plot, draw.Canvas) {
 	return p, area
 }
 
-func (c Chart) drawHeading(canvas draw.Canvas, view View) {
+func (c Chart) drawHeading(canvas draw.Canvas, view *typesetter) {
 	at := vg.Point{X: canvas.Min.X, Y: canvas.Max.Y - vg.Length(view.lineHeight()/2-1)*px}
 	write := func(words Words) {
 		style := view.style(words.Color, words.Bold)
@@ -156,7 +191,7 @@ func (c Chart) drawHeading(canvas draw.Canvas, view View) {
 
 func (s Series) bold() bool { return s.Style != Dotted && s.Style != Thin }
 
-func (s Series) line(view View) draw.LineStyle {
+func (s Series) line(view *typesetter) draw.LineStyle {
 	unit := vg.Length(view.Type) / 12 * px
 	style := draw.LineStyle{Color: s.Color, Width: 1.25 * unit}
 	switch s.Style {

@@ -3,14 +3,11 @@
 package render
 
 import (
-	"bytes"
 	"image"
 	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // px is one CSS pixel.
@@ -24,7 +21,8 @@ type View struct {
 	Type    int     `json:"type"`    // the size of text
 	Dark    bool    `json:"dark"`
 	// Bare asks a sheet for its pictures alone, at one pixel each. The page enlarges them and sets the
-	// labels itself, so a frame is small, quick to encode, and as sharp as the screen allows.
+	// labels itself, so a frame is small, quick to encode, and as sharp as the screen allows. A chart
+	// leaves to the page only the text that the built-in font cannot draw.
 	Bare bool `json:"bare"`
 }
 
@@ -37,16 +35,28 @@ type Figure struct {
 	Alt     string   `json:"alt"`            // a text alternative
 	Data    any      `json:"data,omitempty"` // numbers that the page builds controls from
 
+	// StandIns gives a user's names others such as "run 2", for PNG and PDF to write wherever the built-in font
+	// cannot draw the name. Where room is short, they write only the last word.
+	StandIns map[string]string `json:"-"`
+
+	view    View
 	density float64
-	theme   *Theme
+	margin  float64
+	layOut  func(*typesetter) Figure
 	draw    func(draw.Canvas)
+}
+
+func newFigure(view View, alt string, layOut func(*typesetter) Figure) Figure {
+	f := layOut(&typesetter{View: view})
+	f.Alt, f.layOut = alt, layOut
+	return f
 }
 
 // Padded returns the figure with a margin all round, of a whole number of device pixels.
 func (f Figure) Padded(margin float64) Figure {
 	margin = math.Round(margin*f.density) / f.density
 	inside, length := f.draw, vg.Length(margin)*px
-	f.Width, f.Height, f.Regions = f.Width+2*margin, f.Height+2*margin, nil
+	f.Width, f.Height, f.margin, f.Regions = f.Width+2*margin, f.Height+2*margin, f.margin+margin, nil
 	f.draw = func(canvas draw.Canvas) { inside(draw.Crop(canvas, length, -length, length, -length)) }
 	return f
 }
@@ -91,32 +101,15 @@ var Formats = map[string]Format{
 
 // Image draws the figure in device pixels.
 func (f Figure) Image() *image.RGBA {
-	canvas := newRaster(int(math.Round(f.Width*f.density)), int(math.Round(f.Height*f.density)), f.density, f.theme.Paper)
+	f = f.withStandIns()
+	canvas := newRaster(int(math.Round(f.Width*f.density)), int(math.Round(f.Height*f.density)), f.density, f.view.Theme().Paper)
 	f.draw(draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px))
 	return canvas.pixels
 }
 
-// SVG encodes the figure.
-func (f Figure) SVG() ([]byte, error) {
-	canvas := vgsvg.New(vg.Length(f.Width)*px, vg.Length(f.Height)*px)
-	file, err := f.vector(canvas, crisp{canvas})
-	// Few machines have Liberation Sans, and Arial has the same widths.
-	file = bytes.ReplaceAll(file, []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"))
-	return bytes.ReplaceAll(file, []byte("<image "), []byte(`<image style="image-rendering:pixelated" `)), err
-}
-
-// PDF encodes the figure.
-func (f Figure) PDF() ([]byte, error) {
-	canvas := vgpdf.New(vg.Length(f.Width)*px, vg.Length(f.Height)*px)
-	return f.vector(canvas, mendedPDF{crisp{canvas}})
-}
-
-func (f Figure) vector(file vg.CanvasWriterTo, canvas vg.Canvas) ([]byte, error) {
-	area := draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px)
-	area.SetColor(f.theme.Paper)
+func (f Figure) drawVector(canvas vg.Canvas) {
+	area := draw.NewCanvas(crisp{canvas}, vg.Length(f.Width)*px, vg.Length(f.Height)*px)
+	area.SetColor(f.view.Theme().Paper)
 	area.Fill(area.Path())
 	f.draw(area)
-	var out bytes.Buffer
-	_, err := file.WriteTo(&out)
-	return out.Bytes(), err
 }

@@ -13,7 +13,7 @@ import (
 // layers is the plot.Plotter that draws what is inside a chart's axes, and the labels beside its lines.
 type layers struct {
 	Chart
-	view      View
+	view      *typesetter
 	labelRoom float64
 }
 
@@ -64,7 +64,8 @@ func (l *layers) drawTags(canvas draw.Canvas, place func(XY) vg.Point) {
 	for _, tag := range l.Tags {
 		style, at := l.view.style(tag.Words.Color, tag.Words.Bold), place(tag.At)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
-		half := vg.Point{X: style.Width(tag.Words.Text)/2 + 3*px, Y: 0.6 * style.Font.Size}
+		text := l.view.shorten(tag.Words.Text, tag.Words.Bold, float64(canvas.Size().X/px)/2)
+		half := vg.Point{X: style.Width(text)/2 + 3*px, Y: 0.6 * style.Font.Size}
 		box := vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}
 		if len(l.Tags) > len(l.view.Theme().Classes) && slices.ContainsFunc(drawn, func(other vg.Rectangle) bool { return overlap(box, other) }) {
 			continue
@@ -72,7 +73,7 @@ func (l *layers) drawTags(canvas draw.Canvas, place func(XY) vg.Point) {
 		drawn = append(drawn, box)
 		canvas.SetColor(tag.Fill)
 		canvas.Fill(box.Path())
-		canvas.FillText(style, at, tag.Words.Text)
+		canvas.FillText(style, at, text)
 	}
 }
 
@@ -134,27 +135,6 @@ func (l *layers) drawCells(canvas draw.Canvas, place func(XY) vg.Point) {
 		style.Font.Size = min(style.Font.Size, box.Size().Y*0.7, box.Size().X*0.52)
 		if style.Font.Size >= 7*px {
 			canvas.FillText(style, place(cell.At), cell.Words.Text)
-		}
-	}
-}
-
-// drawMarks writes the labels from the right, and leaves out one that would run into the last written.
-func (l *layers) drawMarks(canvas draw.Canvas, place func(XY) vg.Point) {
-	theme := l.view.Theme()
-	style := l.view.style(theme.Muted, false)
-	style.YAlign = draw.YBottom
-	free, lastLine := canvas.Max.X+vg.Length(l.labelRoom+labelGap)*px, vg.Length(math.Inf(1))
-	for _, mark := range slices.Backward(slices.SortedStableFunc(slices.Values(l.Marks), func(a, b Mark) int { return cmp.Compare(a.X, b.X) })) {
-		x := place(XY{X: mark.X}).X
-		if !canvas.ContainsX(x) || lastLine-x < 2*px {
-			continue
-		}
-		canvas.StrokeLine2(draw.LineStyle{Color: theme.Faint.Towards(theme.Muted, 0.45), Width: px}, x, canvas.Min.Y, x, canvas.Max.Y)
-		text := l.view.shorten(mark.Label, false, float64((free-x)/px)-5)
-		lastLine = x
-		if text == mark.Label || l.view.widthOf(text, false) > 4*float64(l.view.Type) {
-			canvas.FillText(style, vg.Point{X: x + 3*px, Y: canvas.Min.Y + 3*px}, text)
-			free = x
 		}
 	}
 }

@@ -15,7 +15,7 @@ const legibleTile, fewTiles = 40, 6
 
 // layout places a sheet on a grid of cells, each one pixel of a picture.
 type layout struct {
-	view          View
+	view          *typesetter
 	cell          float64 // in CSS pixels
 	tile, pitch   image.Point
 	left, right   int // room for the rows' words
@@ -38,7 +38,7 @@ func (l *layout) across() int           { return int(float64(l.view.Width) / l.c
 func (l *layout) cells(css float64) int { return int(math.Ceil(css/l.cell - 1e-9)) }
 
 // measure works out the sheet's size at a zoom, in device pixels for each cell.
-func (s Sheet) measure(view View, zoom int) *layout {
+func (s Sheet) measure(view *typesetter, zoom int) *layout {
 	l := &layout{view: view, tile: image.Pt(1, 1)}
 	for _, row := range s.Rows {
 		for _, tile := range row.Tiles {

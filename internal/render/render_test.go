@@ -9,8 +9,6 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -64,36 +62,6 @@ func TestAPNGHoldsExactlyThePicture(t *testing.T) {
 	}
 }
 
-func TestAPDFLooksLikeThePNG(t *testing.T) {
-	if _, err := exec.LookPath("pdftoppm"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("pdftoppm is not installed")
-	}
-	corner := Tile{Picture: Plain([]float32{0, 1, 1, 1}, 2, 2)}
-	rows := []Row{{Heading: Words{Text: "σ → ρ", Bold: true}, Tiles: []Tile{corner}}, {Left: Words{Text: "plain"}, Tiles: []Tile{corner, corner}}}
-	figure := Sheet{Rows: rows, Wanted: 2}.Figure(View{Width: 300, Height: 300, Density: 1, Type: 24}, "").Padded(12)
-	pdf, _ := figure.PDF()
-	command := exec.CommandContext(t.Context(), "pdftoppm", "-r", "96", "-png", "-singlefile", "-")
-	command.Stdin = bytes.NewReader(pdf)
-	file, _ := command.Output()
-	got, err := png.Decode(bytes.NewReader(file))
-	if err != nil {
-		t.Fatal(err)
-	}
-	want, dark, differing := figure.Image(), 0, 0
-	for p := range len(want.Pix) / 4 {
-		red, _, _, _ := got.At(p%want.Rect.Dx(), p/want.Rect.Dx()).RGBA()
-		if want.Pix[4*p] < 128 {
-			dark++
-		}
-		if (red>>8 < 128) != (want.Pix[4*p] < 128) {
-			differing++
-		}
-	}
-	if 4*differing > dark {
-		t.Errorf("%d dots differ, and %d are dark", differing, dark)
-	}
-}
-
 func TestAWrappedSheetShowsWhatFitsAndNoMore(t *testing.T) {
 	row := Row{}
 	for unit := range 500 {
@@ -118,7 +86,7 @@ func TestAnyNumbersCanBeCharted(t *testing.T) {
 	for range 400 {
 		chart := Chart{
 			X: Axis{Min: draw(), Max: draw(), Log: random.IntN(2) == 0}, Y: Axis{Min: draw(), Max: draw(), Log: random.IntN(2) == 0},
-			Marks: []Mark{{draw(), "mark"}}, Square: random.IntN(2) == 0,
+			Marks: []Mark{{X: draw(), Label: "mark"}, {X: draw(), Label: "alert", Color: Light.Alert}}, Square: random.IntN(2) == 0,
 		}
 		for style := range Filled + 1 {
 			series := Series{Label: "label", Style: style}

@@ -28,7 +28,9 @@ type Tile struct {
 }
 
 // Figure lays the sheet out as large as the view allows.
-func (s Sheet) Figure(view View, alt string) Figure {
+func (s Sheet) Figure(view View, alt string) Figure { return newFigure(view, alt, s.layOut) }
+
+func (s Sheet) layOut(view *typesetter) Figure {
 	const largestTile = 520 // CSS pixels
 	best := s.measure(view, 1)
 	for zoom := 2; s.hasTiles() && float64(zoom*best.tile.X) <= largestTile*view.Density; zoom++ {
@@ -39,10 +41,7 @@ func (s Sheet) Figure(view View, alt string) Figure {
 		best = larger
 	}
 	best.place(s, true)
-	figure := Figure{
-		Width: best.css(best.width), Height: best.css(best.height), Regions: best.regions, Alt: alt,
-		density: view.Density, theme: view.Theme(),
-	}
+	figure := Figure{Width: best.css(best.width), Height: best.css(best.height), Regions: best.regions, view: view.View, density: view.Density}
 	if view.Bare {
 		figure.Labels, figure.density, best.labels = best.labels, 1/best.cell, nil
 	}
