@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"image"
 	"image/color"
@@ -43,26 +44,28 @@ func (p *tab) drop(name, kind, content string, across float64) {
 }
 
 func TestOwnImagesArePreviewedTrainedOnAndListed(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
-	p.drop("short.csv", "text/csv", `"1,2\n3"`, 0.9)
-	p.await(`$("dialog[open] .problem")?.textContent.includes("short.csv") && state.inputs === 784`)
-	p.do(chromedp.SetUploadFiles(chromedp.CSS(`dialog[open] [multiple]`), pictures(t)))
-	const about = `$("dialog[open]")?.textContent`
-	p.await(about + `.includes("12 images of 20 × 16, in colour") && ` + about + `.includes("<b>12.png") && $(".preview img").naturalWidth > 0`)
-	p.click("Transpose")
-	p.await(about + `.includes("16 × 20")`)
-	p.click("Train on these")
-	p.await(`state.data.width === 16 && state.inputs === 960 && state.step > 0`)
-	p.settle()
+	inEveryBrowser(t, func(t *testing.T) {
+		p := newSite(t).open(t, linkTo(quick))
+		p.drop("short.csv", "text/csv", `"1,2\n3"`, 0.9)
+		p.await(`$("dialog[open] .problem")?.textContent.includes("short.csv") && state.inputs === 784`)
+		p.chooseFiles(`dialog[open] [multiple]`, pictures(t)...)
+		const about = `$("dialog[open]")?.textContent`
+		p.await(about + `.includes("12 images of 20 × 16, in colour") && ` + about + `.includes("<b>12.png") && $(".preview canvas").width > 0`)
+		p.click("Transpose")
+		p.await(about + `.includes("16 × 20")`)
+		p.click("Train on these")
+		p.await(`state.data.width === 16 && state.inputs === 960 && state.step > 0`)
+		p.settle()
 
-	p.drop("one.png", "image/png", `new Promise((resolve) => $("[data-shows=clean] canvas").toBlob(resolve))`, 0.9)
-	p.await(`app.view.picture.length === 1280 && $(".pad ae-figure canvas")?.ariaLabel?.includes("Your picture")`)
-	p.settle()
+		p.drop("one.png", "image/png", `new Promise((resolve) => $("[data-shows=clean] canvas").toBlob(resolve))`, 0.9)
+		p.await(`app.view.picture.length === 1280 && $(".pad ae-figure canvas")?.ariaLabel?.includes("Your picture")`)
+		p.settle()
 
-	p.click("My sessions")
-	p.enter("Name of 13 files", "<i>mine")
-	p.click("Close")
-	p.await(`named("button", "<i>mine")`)
+		p.click("My sessions")
+		p.enter("Name of 13 files", "<i>mine")
+		p.click("Close")
+		p.await(`named("button", "<i>mine")`)
+	})
 }
 
 func TestADroppedFolderIsReadWithItsClasses(t *testing.T) {
@@ -74,7 +77,7 @@ func TestADroppedFolderIsReadWithItsClasses(t *testing.T) {
 	}
 	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		drag := input.DispatchDragEventParams{Type: kind, X: 900, Y: 400, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{folder}, DragOperationsMask: 1}}
-		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag); err != nil {
+		if _, err := chromedp.Call(p.chromium().ctx, input.DispatchDragEvent, drag); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -101,37 +104,39 @@ func TestExportedWeightsCanBeDroppedBack(t *testing.T) {
 	p.finish()
 	want := p.run(`state.runs[1].test_error`)
 	p.click("Export")
-	p.await(`$("dialog[open] [download='run-1.safetensors']")`)
-	p.drop("run-1.safetensors", "", `fetch($("[download='run-1.safetensors']").href).then((answer) => answer.blob())`, 0.1)
+	weights := base64.StdEncoding.EncodeToString(p.save("run-1.safetensors"))
+	p.drop("run-1.safetensors", "", fmt.Sprintf(`Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))`, weights), 0.1)
 	p.await(`state.runs.length === 1 && state.runs[0].test_error === %s`, want)
 }
 
 func TestAClassFollowsTheTeacherThroughARestartOfTheServer(t *testing.T) {
-	s := newSite(t)
-	s.where.Public, _ = url.Parse("https://class.example/play/")
-	s.restart(t)
-	teacher := s.open(t, "?lesson="+s.sessions.Library[0].Name)
-	teacher.click("Share")
-	id := teacher.run(`state.id`)
-	teacher.await(`$(".qr")?.naturalWidth > 20 && named("input", "Watch this session").value === "https://class.example/play/?session=%s"`, id)
-	teacher.click("Close")
-	student := s.open(t, "?session="+id)
-	teacher.click("Step")
-	student.await(`state.step === 1`)
+	inEveryBrowser(t, func(t *testing.T) {
+		s := newSite(t)
+		s.where.Public, _ = url.Parse("https://class.example/play/")
+		s.restart(t)
+		teacher := s.open(t, "?lesson="+s.sessions.Library[0].Name)
+		teacher.click("Share")
+		id := teacher.run(`state.id`)
+		teacher.await(`$(".qr").width > 20 && named("input", "Watch this session").value === "https://class.example/play/?session=%s"`, id)
+		teacher.click("Close")
+		student := s.open(t, "?session="+id)
+		teacher.click("Step")
+		student.await(`state.step === 1`)
 
-	teacher.refusals, student.refusals = true, true
-	s.restart(t)
-	teacher.await(`await fetch("healthz").then((answer) => answer.json()).then(({ viewers }) => viewers === 2) && app.online`)
-	teacher.run(`app.send({ type: "step" }).then(() => app.send({ type: "answer", step: 0, answer: { stage: 1 } }))`)
-	student.await(`state.id === %q && state.step === 2 && $("ae-lesson").dataset.stage === "looking"`, id)
-	student.click("Make my own copy")
-	student.await(`state.owner && state.step === 2 && $("ae-lesson fieldset:enabled")`)
+		teacher.refusals, student.refusals = true, true
+		s.restart(t)
+		teacher.await(`await fetch("healthz").then((answer) => answer.json()).then(({ viewers }) => viewers === 2) && app.online`)
+		teacher.run(`app.send({ type: "step" }).then(() => app.send({ type: "answer", step: 0, answer: { stage: 1 } }))`)
+		student.await(`state.id === %q && state.step === 2 && $("ae-lesson").dataset.stage === "looking"`, id)
+		student.click("Make my own copy")
+		student.await(`state.owner && state.step === 2 && $("ae-lesson fieldset:enabled")`)
 
-	teacher.click("My sessions")
-	teacher.click("Delete Lesson: " + s.sessions.Library[0].Title)
-	teacher.await(`$(".danger")`)
-	teacher.run(`[$(".danger"), $(".danger")].forEach((twice) => twice.click())`)
-	teacher.await(`state.id !== %q && $("dialog[open]").textContent.includes("None yet. A session") && !$(".problem").textContent`, id)
+		teacher.click("My sessions")
+		teacher.click("Delete Lesson: " + s.sessions.Library[0].Title)
+		teacher.await(`$(".danger")`)
+		teacher.run(`[$(".danger"), $(".danger")].forEach((twice) => twice.click())`)
+		teacher.await(`state.id !== %q && $("dialog[open]").textContent.includes("None yet. A session") && !$(".problem").textContent`, id)
+	})
 }
 
 func TestAPasserByLeavesNothingOnTheDisk(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -24,64 +23,65 @@ func (p *tab) placeIn(selector string, x, y float64) (left, top float64) {
 	return p.locate(fmt.Sprintf(`shown(%q).at(-1)`, selector), x, y)
 }
 
-func (p *tab) press(selector string, keys ...string) {
-	p.run(`shown(%q).at(-1).focus()`, selector)
-	for _, key := range keys {
-		p.do(chromedp.KeyEvent(key))
-	}
+func (p *tab) drawStroke() {
+	x, y := p.placeIn(".pad", 0.5, 0.2)
+	p.mouse(move, x, y)
+	p.mouse(down, x, y)
+	p.mouse(move, x-15, y+75)
+	p.mouse(move, x-30, y+150)
+	p.mouse(up, x-30, y+150)
 }
 
 func TestAViewerCanUseEveryToolAndChangesNothing(t *testing.T) {
-	s := newSite(t)
-	owner := s.open(t, linkTo(quick))
-	owner.finish()
-	p := s.open(t, "?session="+owner.run(`state.id`))
-	revision := p.run(`state.revision`)
+	inEveryBrowser(t, func(t *testing.T) {
+		s := newSite(t)
+		owner := s.open(t, linkTo(quick))
+		owner.finish()
+		p := s.open(t, "?session="+owner.run(`state.id`))
+		revision := p.run(`state.revision`)
 
-	p.click("Draw your own")
-	p.changes("drawing", func() {
-		x, y := p.placeIn(".pad", 0.5, 0.2)
-		p.do(chromedp.DragAndDropXY(x, y, x-30, y+150))
+		p.click("Draw your own")
+		p.changes("drawing", p.drawStroke)
+		p.changes("drawing", func() { p.press(".pad", " ", kb.ArrowRight, kb.ArrowRight, kb.ArrowRight, " ") })
+		p.changes("drawing", func() { p.click("Erase part of an image") })
+		p.changes("drawing", func() { p.clickAt(p.placeIn(".pad", 0.5, 0.6)) })
+
+		p.click("Code map")
+		p.changes("decoded", func() {
+			x, y := p.placeIn(".plane", 0.2, 0.2)
+			p.mouse(move, x, y)
+		})
+		p.await(`Math.abs(app.view.x - 0.2) < 0.02 && Math.abs(app.view.y - 0.8) < 0.02 && shown("[data-shows=codegrid]").length === 2`)
+		p.changes("decoded", func() { p.press(".plane", kb.ArrowRight, kb.ArrowDown) })
+
+		p.click("Sliders")
+		p.changes("sliders", func() { p.press(".units input", kb.End) })
+		p.click("Walk")
+		p.changes("walk", func() { p.clickAt(p.placeIn(".gallery .region", 0.5, 0.5)) })
+		p.click("Build up")
+		p.changes("buildup", func() { p.enter("Units so far", "5") })
+
+		p.click("Back to the figures")
+		p.settle()
+		p.click("Look at unit 5")
+		p.await(`shown("[data-shows=filter] canvas").at(-1)?.ariaLabel.startsWith("Unit 5 ")`)
+		p.changes("unit", func() { p.press(".check input", " ") })
+
+		p.click("Slow motion")
+		for _, stage := range []string{"2. Encode", "3. Decode", "4. Compare", "5. Gradient", "6. Update"} {
+			p.changes("step", func() { p.click(stage) })
+		}
+		p.await(`shown(".words").every((words) => words.textContent.includes("that weight goes from")) && state.revision === %s`, revision)
 	})
-	p.changes("drawing", func() { p.press(".pad", " ", kb.ArrowRight, kb.ArrowRight, kb.ArrowRight, " ") })
-	p.changes("drawing", func() { p.click("Erase part of an image") })
-	p.changes("drawing", func() { p.do(chromedp.MouseClickXY(p.placeIn(".pad", 0.5, 0.6))) })
-
-	p.click("Code map")
-	p.changes("decoded", func() {
-		x, y := p.placeIn(".plane", 0.2, 0.2)
-		p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
-	})
-	p.await(`Math.abs(app.view.x - 0.2) < 0.02 && Math.abs(app.view.y - 0.8) < 0.02 && shown("[data-shows=codegrid]").length === 2`)
-	p.changes("decoded", func() { p.press(".plane", kb.ArrowRight, kb.ArrowDown) })
-
-	p.click("Sliders")
-	p.changes("sliders", func() { p.press(".units input", kb.End) })
-	p.click("Walk")
-	p.changes("walk", func() { p.do(chromedp.MouseClickXY(p.placeIn(".gallery .region", 0.5, 0.5))) })
-	p.click("Build up")
-	p.changes("buildup", func() { p.enter("Units so far", "5") })
-
-	p.click("Back to the figures")
-	p.settle()
-	p.click("Look at unit 5")
-	p.await(`shown("[data-shows=filter] canvas").at(-1)?.ariaLabel.startsWith("Unit 5 ")`)
-	p.changes("unit", func() { p.press(".check input", " ") })
-
-	p.click("Slow motion")
-	for _, stage := range []string{"2. Encode", "3. Decode", "4. Compare", "5. Gradient", "6. Update"} {
-		p.changes("step", func() { p.click(stage) })
-	}
-	p.await(`shown(".words").every((words) => words.textContent.includes("that weight goes from")) && state.revision === %s`, revision)
 }
 
 func TestAFingerDrawsOnAPhone(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.click("Pause")
-	p.do(chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.chromium().do(chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
 	p.await(`innerWidth === 390`)
-	p.do(chromedp.TapXY(p.placeIn("[data-opens=draw]", 0.5, 0.5)))
-	p.changes("drawing", func() { p.do(chromedp.TapXY(p.placeIn(".pad", 0.5, 0.5))) })
+	p.chromium().do(chromedp.TapXY(p.placeIn("[data-opens=draw]", 0.5, 0.5)))
+	p.changes("drawing", func() { p.chromium().do(chromedp.TapXY(p.placeIn(".pad", 0.5, 0.5))) })
 	for _, tool := range []string{"Draw", "Code map", "Sliders", "Walk", "Build up", "One unit", "Slow motion"} {
 		p.run(`named("button", %q).click()`, tool)
 		p.settle()
@@ -91,7 +91,7 @@ func TestAFingerDrawsOnAPhone(t *testing.T) {
 
 func TestAPhoneShowsTheNoiseAndItsEffectTogether(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
-	p.do(chromedp.EmulateViewport(390, 844))
+	p.resize(390, 844)
 	const slider = `$("ae-noise [type=range]").getBoundingClientRect()`
 	p.await(`innerWidth === 390 && ` + slider + `.top > innerHeight`)
 	p.click("Settings")

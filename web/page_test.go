@@ -3,11 +3,10 @@ package web_test
 import (
 	"flag"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -16,21 +15,23 @@ var seed = flag.Uint64("seed", 7, "of the random walk")
 const quick = `{"dataset": "fashion", "train_size": 1280, "holdout": 300, "epochs": 4, "runs": [{"layers": [4]}, {"layers": [16]}]}`
 
 func TestThePageOpensTrainingAndFitsTheScreen(t *testing.T) {
-	p := newSite(t).open(t, "")
-	const picture = `$("[data-shows=triples] canvas").toDataURL()`
-	p.await(`state.status === "running" && state.runs.map((run) => run.name) == "code 2,code 8,code 32,code 128"`)
-	p.await(picture+` !== %q`, p.run(picture))
-	for _, size := range [][2]int64{{1440, 900}, {1280, 720}, {390, 844}} {
-		p.do(chromedp.EmulateViewport(size[0], size[1]))
-		p.await(`document.documentElement.scrollWidth <= innerWidth && (innerWidth < 1000 || document.documentElement.scrollHeight <= innerHeight) &&
+	inEveryBrowser(t, func(t *testing.T) {
+		p := newSite(t).open(t, "")
+		const picture = `$("[data-shows=triples] canvas").toDataURL()`
+		p.await(`state.status === "running" && state.runs.map((run) => run.name) == "code 2,code 8,code 32,code 128"`)
+		p.await(picture+` !== %q`, p.run(picture))
+		for _, size := range [][2]int{{1440, 900}, {1280, 720}, {390, 844}} {
+			p.resize(size[0], size[1])
+			p.await(`document.documentElement.scrollWidth <= innerWidth && (innerWidth < 1000 || document.documentElement.scrollHeight <= innerHeight) &&
 			shown("ae-figure").every((f) => f.firstChild.offsetWidth <= f.offsetWidth && f.firstChild.offsetHeight <= f.offsetHeight)`)
-		p.await(`shown("ae-figure canvas").every((c) => Number.isInteger(c.getBoundingClientRect().width / c.width))`)
-	}
+			p.await(`shown("ae-figure canvas").every((c) => Number.isInteger(c.getBoundingClientRect().width / c.width))`)
+		}
+	})
 }
 
 func TestAPresetKeepsTheFiltersInViewAndNoFigureComplains(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
-	p.do(chromedp.EmulateViewport(1280, 720))
+	p.resize(1280, 720)
 	p.run(`new MutationObserver((changes) => (window.complaint ??= changes[0].target.dataset.error))
 		.observe(document.body, { subtree: true, attributeFilter: ["data-error"] })`)
 	for _, preset := range [][2]string{{"Sparse", "activity"}, {"Deep", "features"}} {
@@ -90,7 +91,7 @@ func TestAReloadAndADroppedSocketRejoinAndAStrangerOnlyWatches(t *testing.T) {
 	p.click("Pause")
 	p.await(`state.status === "paused"`)
 	id, step := p.run(`state.id`), p.run(`state.step`)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.await(`state.id === %q && state.owner && state.step === %s`, id, step)
 
 	viewer := s.open(t, "?session="+id)
@@ -175,27 +176,18 @@ func TestAClickThatEndsTheTypingOfAWidthStillCounts(t *testing.T) {
 	p.click("Network")
 	p.press("[data-setting=layers] input", kb.End, "0")
 	x, y := p.locate(`named("button", "+ Layer")`, 0.5, 0.5)
-	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	p.mouse(move, x, y)
+	p.mouse(down, x, y)
 	p.await(`app.run.settings.layers == "40" && !app.editing`)
-	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	p.mouse(up, x, y)
 	p.await(`app.run.settings.layers == "80,40"`)
-}
-
-func TestAFigureEnlargesAndDownloads(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
-	p.click("All the filters of code 16")
-	p.await(`$("dialog[open] canvas")?.ariaLabel?.includes("16 encoder filters")`)
-	types := p.run(`Promise.all(shown("dialog a").map(async (a) => (await fetch(a.href)).headers.get("Content-Type")))`)
-	if types != "image/png,image/svg+xml,application/pdf" {
-		t.Errorf("the downloads are %s", types)
-	}
 }
 
 // Each turn works one control, chosen at random among all that are on the page.
 func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
-	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, :has(+ [type=file]))"`
+	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, .choose, .save)"`
 	random := rand.New(rand.NewPCG(*seed, 8))
 	for range 120 {
 		used := p.run(`((controls, which, how) => {
@@ -235,4 +227,20 @@ func TestPointingAtAPictureDoesNotCoverIt(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.click("The encoder's formulas")
 	p.await(`app.view.formulas && shown("[data-opens]").every((cover) => getComputedStyle(cover).backgroundColor === "rgba(0, 0, 0, 0)")`)
+}
+
+func TestAFaultInAScriptIsNotBlamedOnTheNetwork(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, linkTo(quick))
+	p.faults, p.refusals = true, true
+	const said = `$(".notice.error").textContent`
+	p.run(`app.send(() => app.missing())`)
+	p.await(said + `.startsWith("Nothing was changed: the page has a fault (TypeError")`)
+	p.run(`(app.view.tabs = null, app.look({}))`)
+	p.await(said + `.startsWith("Something went wrong: the page has a fault (TypeError")`)
+	p.run(`app.look({ tabs: {} })`)
+
+	s.intercept("/files", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	p.click("Export")
+	p.await(said + ` === "The files could not be listed: the server cannot be reached."`)
 }

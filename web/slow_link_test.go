@@ -39,13 +39,6 @@ func (p *tab) withSlowLink(act func()) {
 	p.await(`!app.editing`)
 }
 
-func (p *tab) expect(expression, want string) {
-	p.t.Helper()
-	if got := p.run("%s", expression); got != want {
-		p.t.Errorf("%s is %q, want %q", expression, got, want)
-	}
-}
-
 func TestOnASlowLinkNoEditUndoesTheOneBefore(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.withSlowLink(func() {

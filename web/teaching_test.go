@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -41,7 +40,7 @@ func TestAPhoneThatFollowsIsBroughtBackToEachQuestion(t *testing.T) {
 	s := newSite(t)
 	teacher := s.open(t, "?lesson="+s.sessions.Library[1].Name)
 	phone := s.open(t, "?session="+teacher.run(`state.id`))
-	phone.do(chromedp.EmulateViewport(390, 844))
+	phone.resize(390, 844)
 	phone.await(`(scrollTo(0, 9999), scrollY > 1000) && !shown("ae-lesson footer").length`)
 	teacher.run(`app.send({ type: "goto", step: 1 })`)
 	phone.await(`state.lesson.step === 1 && $("ae-lesson h3").getBoundingClientRect().top > 0`)
@@ -54,33 +53,35 @@ func (p *tab) openFile(name, markdown string) {
 		p.t.Fatal(err)
 	}
 	p.click("Lessons")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("dialog[open] [type=file]"), []string{path}))
+	p.chooseFiles("dialog[open] [type=file]", path)
 }
 
 func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
-	p.click("By noise level")
-	p.settle()
-	p.click("Lessons")
-	step := p.run(`$("dialog[open] textarea").value`)
-	p.click("Close")
-	p.click("Error")
+	inEveryBrowser(t, func(t *testing.T) {
+		p := newSite(t).open(t, linkTo(quick))
+		p.click("By noise level")
+		p.settle()
+		p.click("Lessons")
+		step := p.run(`$("dialog[open] textarea").value`)
+		p.click("Close")
+		p.click("Error")
 
-	p.openFile("broken.md", "# Homework\n\n"+strings.Replace(step, `"epochs":4`, `"epochs":-4`, 1))
-	p.await(`$(".notice.error")?.textContent.includes('broken.md:7: in this experiment, "epochs"')`)
-	p.openFile("homework.md", "# Homework <i>1</i>\n\n<img src=x onerror=\"console.error('ran')\">\n\n"+step)
-	p.await(`$("ae-lesson h2")?.textContent === "Homework <i>1</i>" && $("ae-lesson .intro").textContent.startsWith("<img")`)
-	p.click("A wrong one")
-	p.await(`state.lesson.answers[0].prediction === "1" && !$("ae-lesson .why")`)
-	p.click("Run")
-	p.await(`$(".lit [data-shows=robustness]")`)
-	p.finish()
-	p.click("Why?")
-	p.await(`$("ae-lesson .why")`)
-	p.press("ae-lesson .note", "o", "k")
-	p.await(`state.lesson.answers[0].note === "ok"`)
-	p.do(chromedp.Reload())
-	p.await(`$("ae-lesson .note")?.value === "ok" && $(".option[aria-pressed=true]").textContent === "A wrong one"`)
+		p.openFile("broken.md", "# Homework\n\n"+strings.Replace(step, `"epochs":4`, `"epochs":-4`, 1))
+		p.await(`$(".notice.error")?.textContent.includes('broken.md:7: in this experiment, "epochs"')`)
+		p.openFile("homework.md", "# Homework <i>1</i>\n\n<img src=x onerror=\"console.error('ran')\">\n\n"+step)
+		p.await(`$("ae-lesson h2")?.textContent === "Homework <i>1</i>" && $("ae-lesson .intro").textContent.startsWith("<img")`)
+		p.click("A wrong one")
+		p.await(`state.lesson.answers[0].prediction === "1" && !$("ae-lesson .why")`)
+		p.click("Run")
+		p.await(`$(".lit [data-shows=robustness]")`)
+		p.finish()
+		p.click("Why?")
+		p.await(`$("ae-lesson .why")`)
+		p.press("ae-lesson .note", "o", "k")
+		p.await(`state.lesson.answers[0].note === "ok"`)
+		p.reload()
+		p.await(`$("ae-lesson .note")?.value === "ok" && $(".option[aria-pressed=true]").textContent === "A wrong one"`)
+	})
 }
 
 func TestADoubleClickOnNextDoesNotSkipThePrediction(t *testing.T) {
@@ -95,10 +96,11 @@ func TestADoubleClickOnNextDoesNotSkipThePrediction(t *testing.T) {
 func TestALessonThatCouldNotBeLoadedComesWithTheNetwork(t *testing.T) {
 	s := newSite(t)
 	p, l := s.open(t, linkTo(quick)), s.sessions.Library[0]
-	p.run(`(window.working = fetch, window.fetch = () => Promise.reject(new Error("no network")))`)
+	p.refusals = true
+	s.intercept("/lesson", badGateway)
 	p.run(`app.send({ type: "lesson", name: %q })`, l.Name)
 	p.await(`$(".notice.error").textContent.includes("The lesson could not be loaded")`)
-	p.run(`window.fetch = working`)
+	s.mend()
 	s.dropSockets()
 	p.await(`$("ae-lesson h3").textContent === %q`, l.Steps[0].Title)
 }
@@ -111,28 +113,28 @@ func TestALessonsLinkOpensPaused(t *testing.T) {
 
 func TestPresentFollowsAClicker(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
-	p.do(chromedp.EmulateViewport(1280, 720))
+	p.resize(1280, 720)
 	p.click("Present")
 	const figures = `shown("ae-figure").map((f) => f.dataset.shows)`
 	p.await(figures + ` == "triples,loss" && parseFloat(getComputedStyle($("[data-shows=loss]")).fontSize) >= 18 && document.documentElement.scrollHeight <= 720`)
-	p.do(chromedp.KeyEvent("."))
+	p.keys(".")
 	p.await(`state.status === "paused"`)
 	step := p.run(`state.step`)
-	p.do(chromedp.KeyEvent(kb.F5), chromedp.KeyEvent(kb.PageDown))
+	p.keys(kb.F5, kb.PageDown)
 	p.await(`state.step === %s + 1 && `+figures+` == "filters,filters"`, step)
-	p.do(chromedp.KeyEvent(kb.PageUp), chromedp.KeyEvent(kb.PageUp))
+	p.keys(kb.PageUp, kb.PageUp)
 	p.await(figures + ` == "clean,noisy,code,answer"`)
 	p.click("Settings")
 	p.click("Masking")
 	p.press("ae-noise [type=range]", kb.ArrowLeft, kb.F5)
 	p.await(`app.run.settings.level < 0.5 && state.step === %s + 2`, step)
-	p.do(chromedp.KeyEvent(kb.PageDown))
+	p.keys(kb.PageDown)
 	p.await(`$("[data-shows=triples] canvas").ariaLabel.includes("masking noise") && !shown("ae-settings").length`)
 	if readout := p.run(`(dispatchEvent(new Event("offline")), $(".readout").innerText)`); !strings.Contains(readout, "reconnecting") {
 		t.Errorf("without a network it says %q", readout)
 	}
 	p.await(`app.online`)
-	p.do(chromedp.KeyEvent(kb.Escape))
+	p.keys(kb.Escape)
 	p.await(`shown("ae-settings").length && !$(".lit")`)
 }
 
@@ -150,14 +152,14 @@ func TestASlideWhoseFigureHasGoneGivesWayToTheReconstructions(t *testing.T) {
 func TestAxeFindsNothingSerious(t *testing.T) {
 	s := newSite(t)
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("THE ACCESSIBILITY TEST WAS SKIPPED: run npm ci to install axe-core")
+	if err != nil {
+		skipWithout(t, "axe-core, from npm ci")
 	}
 	p := s.open(t, linkTo(quick))
 	p.click("Pause")
-	p.do(chromedp.Evaluate[chromedp.Void](string(axe)))
+	p.run("(() => { %s\n })()", axe)
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
-	check := func(screen string) {
+	audit := func(screen string) {
 		p.settle()
 		const serious = `axe.run().then(({ violations }) => violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => v.id + " at " + v.nodes[0].html))`
 		if found := p.run(serious); found != "" {
@@ -172,11 +174,11 @@ func TestAxeFindsNothingSerious(t *testing.T) {
 		p.click(name)
 		if name != "Close" {
 			p.await(`!["Share", "Export"].includes(%q) || $("dialog[open]")`, name) // which first ask the server
-			check(name)
+			audit(name)
 		}
 	}
 	p.click("Exit")
 	p.run(`app.send({ type: "lesson", name: %q })`, s.sessions.Library[0].Name)
 	p.click("Run")
-	check("a lesson")
+	audit("a lesson")
 }

@@ -1,9 +1,10 @@
 // What every part of the page shares: the session's state, and what this viewer has chosen to look at.
 
-import { Connection, request } from "./connection.js";
+import { backend } from "./backend.js";
+import { Connection } from "./connection.js";
 import { same } from "./dom.js";
+import { reasonOf } from "./errors.js";
 import { Queue } from "./queue.js";
-import { reasonOf } from "./words.js";
 
 /** @import { Catalogue, Command, State, Value, Values } from "./types.js" */
 
@@ -74,7 +75,7 @@ class App extends EventTarget {
 
   /** Starts a new session, which the server keeps once it is changed or shared. @param {string} experiment as JSON */
   async start(experiment, playing = !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-    this.join(await request("sessions?passing=true", experiment));
+    this.join(await backend.createSession(experiment));
     if (playing) void this.send({ type: "play" });
   }
 
@@ -104,7 +105,7 @@ class App extends EventTarget {
   /** Gives a viewer a copy of the session to carry on in. Going back returns to the original. */
   takeOver() {
     const copy = async () => {
-      const state = await request(`sessions/${this.state.id}/copy`, "");
+      const state = await backend.copySession(this.state.id);
       history.pushState(null, "");
       this.join(state);
       this.notify("This is your own copy now.");
@@ -129,7 +130,8 @@ class App extends EventTarget {
 
   /** Resolves once the state is as new as the server's, or the server cannot say. */
   catchUp() {
-    return (this.#catchingUp ??= request(`sessions/${this.state.id}`)
+    return (this.#catchingUp ??= backend
+      .state(this.state.id)
       .then(
         (state) => state.id === this.state.id && this.#receive(state),
         () => {},

@@ -1,3 +1,7 @@
+import { backend } from "./backend.js";
+import { Refusal, Unreachable } from "./errors.js";
+
+/** @import { Stream } from "./backend.js" */
 /** @import { Command, Frame, Query, State } from "./types.js" */
 
 const FIRST_RETRY_MS = 200;
@@ -9,82 +13,64 @@ const LAST_RETRY_MS = 3000;
  * @property {(message: string) => void} fail
  */
 
-/**
- * Asks the HTTP API, and throws its message if it refuses.
- * @param {string} path
- * @param {string | Blob} [body]
- */
-export async function request(path, body, method = body === undefined ? "GET" : "POST") {
-  const response = await fetch(`api/${path}`, { method, body });
-  // A proxy answers in HTML while the server is down.
-  const answer = await response.json().catch(() => ({ error: "the server cannot be reached" }));
-  if (!response.ok) throw new Error(answer.error, { cause: response.status });
-  return answer;
-}
-
-/** A session's WebSocket, which reconnects on its own. */
+/** A session's commands and figures, over a stream that is opened again whenever it is lost. */
 export class Connection {
   #id = "";
-  /** @type {WebSocket | undefined} */
-  #socket;
+  /** @type {Stream | undefined} */
+  #stream;
   #retryMs = FIRST_RETRY_MS;
   #refs = 0;
-  /** @type {Map<number, PromiseWithResolvers<State>>} */
+  /** @type {Map<number | undefined, { resolve(state: State): void, reject(error: Error): void }>} by ref */
   #waiting = new Map();
-  /** @type {Map<string, Watcher & { query: Query }>} */
+  /** @type {Map<string | undefined, Watcher & { query: Query }>} by id */
   #feeds = new Map();
-  /** @type {Frame | undefined} the frame whose PNG comes next */
-  #frame;
   #listener;
 
   /** @param {{ state(state: State): void, online(online: boolean): void, gone(): Promise<void>, refused(error: Error): void }} listener */
   constructor(listener) {
     this.#listener = listener;
     document.addEventListener("visibilitychange", () => this.#sendFeeds());
-    // Without its network a socket may hang for minutes before it closes.
-    addEventListener("offline", () => {
-      if (!this.#socket) return;
-      this.leave();
-      this.#lost();
-    });
   }
 
   /** @param {string} id */
   join(id) {
     this.leave();
     this.#giveUpReplies();
-    const address = new URL(`api/sessions/${id}/stream?figures=none`, location.href);
-    address.protocol = address.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(address));
     this.#id = id;
-    socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(data);
-    socket.onclose = () => socket === this.#socket && this.#lost();
-    socket.onopen = () => {
-      this.#retryMs = FIRST_RETRY_MS;
-      this.#listener.online(true);
-      this.#sendFeeds();
-    };
+    this.#stream = backend.stream(id, {
+      open: () => {
+        this.#retryMs = FIRST_RETRY_MS;
+        this.#listener.online(true);
+        this.#sendFeeds();
+      },
+      state: (state, ref) => {
+        this.#listener.state(state);
+        this.#waiting.get(ref)?.resolve(state);
+      },
+      frame: (frame, png) => this.#feeds.get(frame.id)?.show(frame, png),
+      refused: (refusal, { ref, id }) => {
+        this.#waiting.get(ref)?.reject(refusal);
+        this.#feeds.get(id)?.fail(refusal.message);
+      },
+      lost: () => this.#lost(),
+    });
   }
 
   /** Stops following the session, until the next is joined. */
   leave() {
-    const old = this.#socket;
-    this.#socket = undefined;
-    if (old?.readyState === WebSocket.CONNECTING) old.onopen = () => old.close();
-    else old?.close();
+    this.#stream?.close();
+    this.#stream = undefined;
   }
 
   /**
-   * Sends a command, and resolves once it has taken effect. Before the socket is open, HTTP carries it.
+   * Sends a command, and resolves once it has taken effect.
    * @param {Command} command
    * @returns {Promise<State>}
    */
   send(command) {
     const ref = ++this.#refs;
-    if (!this.#write({ ...command, ref })) return request(`sessions/${this.#id}/commands`, JSON.stringify(command));
-    const reply = Promise.withResolvers();
-    this.#waiting.set(ref, reply);
-    return reply.promise;
+    if (!this.#stream?.send({ ...command, ref })) return backend.command(this.#id, command);
+    return new Promise((resolve, reject) => this.#waiting.set(ref, { resolve, reject })).finally(() => this.#waiting.delete(ref));
   }
 
   /** @param {string} id @param {Query} query @param {Watcher} watcher */
@@ -102,59 +88,31 @@ export class Connection {
     for (const id of this.#feeds.keys()) this.#sendFeed(id);
   }
 
-  /** Nothing is drawn for a tab that is out of sight. @param {string} id */
+  /** Nothing is drawn for a tab that is out of sight. @param {string | undefined} id */
   #sendFeed(id) {
-    this.#write({ type: "watch", id, figure: document.hidden ? undefined : this.#feeds.get(id)?.query });
-  }
-
-  /** @param {Command} message */
-  #write(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(message));
-    return true;
-  }
-
-  /** @param {string | Blob} data */
-  #receive(data) {
-    if (data instanceof Blob) {
-      if (this.#frame) this.#feeds.get(this.#frame.id)?.show(this.#frame, data);
-      return;
-    }
-    const message = JSON.parse(data);
-    const reply = this.#waiting.get(message.ref);
-    this.#waiting.delete(message.ref);
-    if (message.type === "frame") {
-      this.#frame = message;
-    } else if (message.type === "state") {
-      this.#listener.state(message);
-      reply?.resolve(message);
-    } else {
-      reply?.reject(new Error(message.error));
-      this.#feeds.get(message.id)?.fail(message.error);
-    }
+    this.#stream?.send({ type: "watch", id, figure: document.hidden ? undefined : this.#feeds.get(id)?.query });
   }
 
   #giveUpReplies() {
-    for (const reply of this.#waiting.values()) reply.reject(new Error("the connection was lost"));
-    this.#waiting.clear();
+    for (const reply of this.#waiting.values()) reply.reject(new Unreachable("the connection was lost"));
   }
 
   #lost() {
     this.#giveUpReplies();
     this.#listener.online(false);
     // A class that lost the server together must not come back in step.
-    const socket = this.#socket;
-    setTimeout(() => socket === this.#socket && this.#rejoin(), this.#retryMs * (0.5 + Math.random()));
+    const stream = this.#stream;
+    setTimeout(() => stream === this.#stream && this.#rejoin(), this.#retryMs * (0.5 + Math.random()));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
   }
 
   async #rejoin() {
     try {
-      await request(`sessions/${this.#id}`);
+      await backend.state(this.#id);
       this.join(this.#id);
     } catch (error) {
-      if (error instanceof Error && error.cause === 404) return this.#listener.gone().catch(() => this.#lost());
-      if (error instanceof Error && Number(error.cause) > 409 && Number(error.cause) < 500) this.#listener.refused(error);
+      if (error instanceof Refusal && error.status === 404) return this.#listener.gone().catch(() => this.#lost());
+      if (error instanceof Refusal && error.status > 409 && error.status < 500) this.#listener.refused(error);
       this.#lost();
     }
   }

@@ -1,8 +1,10 @@
 // The buttons at the corner of a figure: what it means, a larger view, and downloads.
 
 import { app, CARDS } from "./app.js";
+import { backend } from "./backend.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { iconButton, make } from "./dom.js";
+import { downloadButton } from "./download.js";
 import { newFigure } from "./figure.js";
 
 /** @import { Query } from "./types.js" */
@@ -45,14 +47,12 @@ export function enlarge(query, title = kindOf(query.name).title) {
 }
 
 /** @param {Query} query */
-function downloads({ name, ...options }) {
-  const parameters = new URLSearchParams(
-    Object.entries({ ...options, step: app.view.step }).map(([option, value]) => [option, JSON.stringify(value)]),
+function downloads(query) {
+  return FORMATS.map((format) =>
+    downloadButton(format.toUpperCase(), `${query.name}.${format}`, () =>
+      backend.figure(app.state.id, { ...query, step: app.view.step }, format),
+    ),
   );
-  return FORMATS.map((format) => {
-    const href = `api/sessions/${app.state.id}/figures/${name}.${format}?${parameters}`;
-    return make("a", { href, download: `${name}.${format}`, className: "button" }, format.toUpperCase());
-  });
 }
 
 /**

@@ -1,21 +1,24 @@
-import { button, iconButton, make } from "./dom.js";
+import { button, find, iconButton, make } from "./dom.js";
+
+/** The notices, and the cover for dropped files. Nothing can lie over a modal dialog but what is inside it. */
+const overlay = find(document, "#overlay", HTMLElement);
 
 /**
- * Shows a modal dialog until it is closed, in place of any other.
+ * Shows a modal dialog until it is closed, in place of any other. The element fills the window, around its box.
  * @param {string} title
- * @param {string} className
+ * @param {string} className of the box
  * @param {...Node} content
  */
 export function showDialog(title, className, ...content) {
   closeDialog();
   const close = iconButton("close", "Close", () => dialog.close());
-  const dialog = make("dialog", { className, ariaLabel: title }, make("header", {}, make("h2", {}, title), close), ...content);
+  const box = make("div", { className: `box ${className}` }, make("header", {}, make("h2", {}, title), close), ...content);
+  const dialog = make("dialog", { ariaLabel: title }, box, overlay);
   // A click outside closes it, but not the second half of the double click that opened it.
-  dialog.onmousedown = ({ target, detail, clientX: x, clientY: y }) => {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    if (target === dialog && detail < 2 && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  dialog.onmousedown = ({ target, detail }) => {
+    if (target === dialog && detail < 2) dialog.close();
   };
-  dialog.onclose = () => dialog.remove();
+  dialog.onclose = () => (dialog.contains(overlay) ? dialog.replaceWith(overlay) : dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -47,7 +47,7 @@ export function fileButton(text, properties, take) {
   return make(
     "span",
     {},
-    button(text, () => input.click()),
+    button(text, () => input.click(), { className: "choose" }),
     input,
   );
 }
@@ -59,6 +59,18 @@ export function fileButton(text, properties, take) {
  */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Makes a canvas show a picture, pixel for pixel.
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageBitmap} bitmap which is used up
+ */
+export function paint(canvas, bitmap) {
+  const { width, height } = bitmap;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  bitmap.close();
 }
 
 /** @type {WeakMap<Element, string>} */

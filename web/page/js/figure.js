@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { make, rebuild, same, setText } from "./dom.js";
+import { make, paint, rebuild, same, setText } from "./dom.js";
 import { regionElement } from "./regions.js";
 
 /** @import { Frame, Label, Query } from "./types.js" */
@@ -104,10 +104,7 @@ export class Figure extends Part {
     const bitmap = await createImageBitmap(png);
     if (number < this.#shown) return bitmap.close();
     this.#shown = number;
-    if (this.#canvas.width !== bitmap.width || this.#canvas.height !== bitmap.height)
-      Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
-    this.#canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
-    bitmap.close();
+    paint(this.#canvas, bitmap);
     this.#canvas.ariaLabel = frame.alt;
     Object.assign(this.#picture.style, { width: `${frame.width}px`, height: `${frame.height}px` });
     const { labels = [], regions = [] } = frame;

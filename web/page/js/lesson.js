@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { request } from "./connection.js";
+import { backend } from "./backend.js";
 import { button, iconButton, make, rebuild, setText } from "./dom.js";
 
 /** @import { Answer, Lesson as Content, LessonState, Step } from "./types.js" */
@@ -61,10 +61,8 @@ export class Lesson extends Part {
   /** @param {string} key */
   async #fetch(key) {
     [this.#fetched, this.#content] = [key, undefined];
-    const content = await request(`sessions/${app.state.id}/lesson`).catch((error) =>
-      app.complain(error, "The lesson could not be loaded"),
-    );
-    if (this.#fetched === key) this.#content = content;
+    const content = await backend.lesson(app.state.id).catch((error) => app.complain(error, "The lesson could not be loaded"));
+    if (this.#fetched === key) this.#content = content ?? undefined;
     app.look({});
   }
 

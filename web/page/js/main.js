@@ -1,10 +1,11 @@
 import { Actions } from "./actions.js";
 import { app } from "./app.js";
+import { backend } from "./backend.js";
 import { Card } from "./card.js";
 import { Compare } from "./compare.js";
-import { request } from "./connection.js";
 import { Control } from "./control.js";
 import { Drop } from "./drop.js";
+import { isTemporary, Refusal } from "./errors.js";
 import { Explore } from "./explore.js";
 import { Figure } from "./figure.js";
 import { Filters } from "./filters.js";
@@ -22,21 +23,18 @@ import { Transport } from "./transport.js";
 
 const RETRY_MS = 5000;
 
-/** A full server, or a lost connection. @param {unknown} error */
-const isPassing = (error) => error instanceof Error && ![400, 403, 404, 422].includes(Number(error.cause));
-
 /** Follows the address: an experiment's link, a session's, a lesson's, or else the opening experiment. */
 async function open() {
   const [experiment, session, name, step] = [linkedExperiment(), linked("session"), linked("lesson"), linked("step")];
   try {
     if (experiment !== null) return await app.start(experiment);
-    if (session !== null) return app.join(await request(`sessions/${encodeURIComponent(session)}`));
+    if (session !== null) return app.join(await backend.state(session));
     if (name !== null) {
-      const { id } = await request("sessions?passing=true", "{}");
-      return app.join(await request(`sessions/${id}/commands`, JSON.stringify({ type: "lesson", name, step: Number(step ?? 1) - 1 })));
+      const { id } = await backend.createSession("{}");
+      return app.join(await backend.command(id, { type: "lesson", name, step: Number(step ?? 1) - 1 }));
     }
   } catch (error) {
-    if (isPassing(error)) throw error;
+    if (isTemporary(error) || !(error instanceof Refusal)) throw error;
     app.complain(error, "That link could not be opened, so this is the usual experiment. The reason");
   }
   await app.startUsual();
@@ -47,6 +45,7 @@ async function openOnceThereIsRoom() {
     try {
       return await open();
     } catch (error) {
+      if (!isTemporary(error)) throw error;
       app.complain(error, "Trying again in a few seconds. The playground could not start");
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (1 + Math.random())));
       app.notify("");
@@ -55,8 +54,10 @@ async function openOnceThereIsRoom() {
 }
 
 customElements.define("ae-notices", Notices);
+addEventListener("error", ({ error }) => error && app.complain(error, "Something went wrong"));
+addEventListener("unhandledrejection", ({ reason }) => app.complain(reason, "Something went wrong"));
 try {
-  app.catalogue = await request("catalogue");
+  app.catalogue = await backend.catalogue();
   const { light, dark } = app.catalogue.themes;
   light.runs.forEach((colour, run) => document.body.style.setProperty(`--run-${run}`, `light-dark(${colour}, ${dark.runs[run]})`));
   await openOnceThereIsRoom();

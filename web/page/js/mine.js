@@ -1,12 +1,13 @@
 // The "My sessions" dialog: what this browser owns on the server.
 
 import { app } from "./app.js";
-import { request } from "./connection.js";
+import { backend } from "./backend.js";
 import { showDialog } from "./dialog.js";
 import { button, make } from "./dom.js";
+import { reasonOf } from "./errors.js";
 import { showUpload } from "./own-images.js";
-import { reasonOf } from "./words.js";
 
+/** @import { Kind } from "./backend.js" */
 /** @import { Belonging } from "./types.js" */
 
 export function showMine() {
@@ -16,7 +17,7 @@ export function showMine() {
   const refresh = async (change) => {
     try {
       await change;
-      const [sessions, uploads] = await Promise.all([request("sessions"), request("uploads")]);
+      const [sessions, uploads] = await Promise.all([backend.list("sessions"), backend.list("uploads")]);
       problem.textContent = "";
       body.replaceChildren(
         list("Sessions", "None yet. A session is kept once you change or share it.", sessions, (s) => row("sessions", s, refresh)),
@@ -41,12 +42,12 @@ function list(title, whenEmpty, items, toRow) {
   return make("section", {}, make("h3", {}, title), items.length > 0 ? make("ul", {}, ...items.map(toRow)) : make("p", {}, whenEmpty));
 }
 
-/** @param {"sessions" | "uploads"} kind @param {Belonging} item @param {(change: Promise<unknown>) => Promise<void>} refresh */
+/** @param {Kind} kind @param {Belonging} item @param {(change: Promise<unknown>) => Promise<void>} refresh */
 function row(kind, { id, name, summary, saved, bytes }, refresh) {
-  const [path, current] = [`${kind}/${id}`, id === app.state.id];
+  const current = id === app.state.id;
   const box = make("input", { value: name, placeholder: summary, maxLength: 80, ariaLabel: `Name of ${name}`, title: "Type to rename" });
   box.onchange = () =>
-    request(path, JSON.stringify({ name: box.value }), "PATCH").then(
+    backend.rename(kind, id, box.value).then(
       () => (id === app.value("dataset") && app.state.owner ? app.send({ type: "keep" }) : undefined), // whose answer has the new name
       (error) => refresh(Promise.reject(error)),
     );
@@ -55,7 +56,7 @@ function row(kind, { id, name, summary, saved, bytes }, refresh) {
   const deleteNow = async ({ detail }) => {
     if (detail > 1) return; // the second click of a double one is no answer
     confirm.disabled = true;
-    const deleting = request(path, undefined, "DELETE");
+    const deleting = backend.remove(kind, id);
     await refresh(current ? app.leave(deleting) : deleting);
     confirm.disabled = false;
   };

@@ -1,14 +1,14 @@
 // The dialog that brings in a visitor's own images: choose, wait, look, and train.
 
 import { app } from "./app.js";
-import { request } from "./connection.js";
+import { backend } from "./backend.js";
 import { showDialog } from "./dialog.js";
-import { button, fileButton, make, setText } from "./dom.js";
+import { button, fileButton, make, paint, setText } from "./dom.js";
+import { reasonOf } from "./errors.js";
 import { upload, withPaths } from "./upload.js";
-import { counted, grouped, reasonOf } from "./words.js";
+import { counted, grouped } from "./words.js";
 
-/** @import { Belonging, Upload } from "./types.js" */
-/** @import { Chosen } from "./upload.js" */
+/** @import { Belonging, Chosen, Upload } from "./types.js" */
 
 const SIZES = [8, 12, 16, 24, 28, 32, 48, 64];
 const PATCHES = [6, 8, 12, 16, 24];
@@ -42,7 +42,7 @@ export function chooseImages(problem = "") {
   );
   const offer = (/** @type {Belonging[]} */ uploads) =>
     earlier.append(...uploads.map(({ id, name }) => button(name, () => showUpload(id))));
-  request("uploads").then(offer, () => {});
+  backend.list("uploads").then(offer, () => {});
 }
 
 /** @param {Chosen[] | Promise<Chosen[]>} chosen */
@@ -80,17 +80,18 @@ export async function bringImages(chosen) {
 export function showUpload(id) {
   /** @type {{ size: number | null, patch: number, invert: boolean, transpose: boolean }} */
   const settings = { size: null, patch: 12, invert: false, transpose: false };
-  const [preview, about, side] = [make("img", { alt: "Some of the images, as the network will see them" }), make("div"), make("span")];
+  const preview = make("canvas", { width: 0, height: 0, role: "img", ariaLabel: "Some of the images, as the network will see them" });
+  const [about, side] = [make("div"), make("span")];
   let asked = 0;
   const refresh = async () => {
-    const [number, options] = [++asked, Object.entries(settings).map(([name, value]) => `${name}=${value}`)];
-    const width = Math.min(PREVIEW_WIDTH, innerWidth - 80);
-    const view = `width=${width}&height=230&density=${Math.min(4, devicePixelRatio)}&type=12&dark=${app.view.dark}`;
+    const [number, density] = [++asked, Math.min(4, devicePixelRatio)];
+    const view = { width: Math.min(PREVIEW_WIDTH, innerWidth - 80), height: 230, density, type: 12, dark: app.view.dark };
     try {
-      /** @type {Upload} */
-      const found = await request(`uploads/${id}?${options.join("&")}`);
-      if (number !== asked) return;
-      preview.srcset = `api/uploads/${id}/preview.png?${options.join("&")}&${view} ${Math.min(4, devicePixelRatio)}x`;
+      const [found, png] = await Promise.all([backend.describeUpload(id, settings), backend.previewUpload(id, { ...settings, ...view })]);
+      const bitmap = await createImageBitmap(png);
+      if (number !== asked) return bitmap.close();
+      paint(preview, bitmap);
+      preview.style.width = `${preview.width / density}px`;
       about.replaceChildren(...describe(found));
       if (!side.firstChild) side.append(found.patches ? sizes("Patch size", "patch", PATCHES) : sizes("Size", "size", [null, ...SIZES]));
     } catch (error) {

@@ -1,16 +1,14 @@
 // The Export dialog: files to take away, and a way to open saved weights again.
 
 import { app } from "./app.js";
-import { request } from "./connection.js";
+import { backend } from "./backend.js";
 import { showDialog } from "./dialog.js";
 import { fileButton, inColourOf, make } from "./dom.js";
-
-/** @typedef {{ name: string, label: string, run: number }} Listed */
+import { downloadButton } from "./download.js";
 
 export async function showResults() {
   const { id, runs, owner } = app.state;
-  /** @type {Listed[] | undefined} */
-  const files = await request(`sessions/${id}/files`).catch((error) => app.complain(error, "The files could not be listed"));
+  const files = await backend.listExports(id).catch((error) => app.complain(error, "The files could not be listed"));
   if (!files) return;
   /** @param {number} run */
   const links = (run) =>
@@ -19,10 +17,7 @@ export async function showResults() {
       { className: "chips" },
       ...files
         .filter((file) => file.run === run)
-        .map(({ name, label }) => {
-          const href = `api/sessions/${id}/files/${name}?baselines=${app.view.baselines}`;
-          return make("a", { href, download: name, title: name, className: "button" }, label);
-        }),
+        .map(({ name, label }) => downloadButton(label, name, () => backend.exportFile(id, name, app.view.baselines))),
     );
   const open = fileButton("Open saved weights…", { accept: ".safetensors" }, ([file]) => {
     dialog.close();
@@ -41,7 +36,7 @@ export async function showResults() {
 /** @param {File} file */
 export async function openWeights(file) {
   try {
-    app.notify((await request(`sessions/${app.state.id}/weights`, file)).notice);
+    app.notify((await backend.openWeights(app.state.id, file)).notice ?? "");
   } catch (error) {
     app.complain(error, `${file.name} was not opened`);
   }

@@ -1,17 +1,16 @@
 // The Share dialog: a link to watch this session, with its QR code, and links that start new ones.
 
 import { app } from "./app.js";
-import { request } from "./connection.js";
+import { backend } from "./backend.js";
 import { copyButton, showDialog } from "./dialog.js";
-import { make } from "./dom.js";
+import { make, paint } from "./dom.js";
 import { experimentLink, lessonLink, sessionLink } from "./links.js";
 
 const onThisComputer = () => /^(localhost|127\..*|\[::1\]|0\.0\.0\.0)$|\.localhost$/.test(location.hostname);
 
 export async function showShare() {
   if (app.state.owner) void app.send({ type: "keep" });
-  /** @type {{ addresses: string[], port: number }} */
-  const { addresses, port } = await request("addresses").catch(() => ({ addresses: [], port: Number(location.port) }));
+  const { addresses, port } = await backend.addresses().catch(() => ({ addresses: [], port: Number(location.port) }));
   const here = location.origin + location.pathname;
   const homes = onThisComputer() ? addresses : [here];
   const body = make("div", { className: "sections" }, ...links(homes[0] ?? here, homes.length > 0));
@@ -41,10 +40,7 @@ function links(home, reachable) {
   const { lesson, data } = app.state;
   const help = "Shows this training and its lesson step as they happen. Viewers can explore, and make their own copy.";
   const watch = link("Watch this session", help, sessionLink(home));
-  if (reachable) {
-    const src = `api/qr.png?text=${encodeURIComponent(sessionLink(home))}`;
-    watch.append(make("img", { className: "qr", src, alt: "The link to watch this session, as a QR code" }));
-  }
+  if (reachable) watch.append(qrCode(sessionLink(home)));
   const repeats = "Starts a new session with these settings, and repeats your live edits at the same steps.";
   return [
     watch,
@@ -53,6 +49,22 @@ function links(home, reachable) {
       : []),
     link("Run this experiment", repeats + (data.own ? " It opens only for those who have your images." : ""), experimentLink(home)),
   ];
+}
+
+/** @param {string} address */
+function qrCode(address) {
+  const canvas = make("canvas", {
+    className: "qr",
+    width: 1,
+    height: 1,
+    role: "img",
+    ariaLabel: "The link to watch this session, as a QR code",
+  });
+  backend.qrCode(address).then(
+    async (png) => paint(canvas, await createImageBitmap(png)),
+    (error) => app.complain(error, "There is no QR code"),
+  );
+  return canvas;
 }
 
 /** @param {string} title @param {string} help @param {string} address */

@@ -76,6 +76,7 @@
  */
 
 /**
+ * @typedef {Record<string, string | number | boolean | null>} Options
  * @typedef {{ name: string, [option: string]: string | number | boolean }} Query
  * @typedef {{ text: string, color: string, bold?: boolean, x: number, y: number, align?: number }} Label
  * @typedef {{ x: number, y: number, width: number, height: number, kind: string, index: number }} Region
@@ -114,6 +115,8 @@
 /**
  * @typedef {{ width: number, height: number, colour: boolean }} Shape
  * @typedef {{ id: string, name: string, summary: string, saved: string, bytes: number }} Belonging
+ * @typedef {{ name: string, label: string, run: number }} ExportFile
+ * @typedef {{ file: File, path: string }} Chosen a file to upload, with the folders that it is in
  */
 
 /**

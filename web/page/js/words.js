@@ -6,7 +6,3 @@ export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${co
 
 /** @param {string} text */
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-
-/** @param {unknown} error */
-export const reasonOf = (error) =>
-  error instanceof Error && !(error instanceof TypeError) ? error.message : "the server cannot be reached";

@@ -1,5 +1,5 @@
 import { app } from "../app.js";
-import { request } from "../connection.js";
+import { backend } from "../backend.js";
 import { closeDialog } from "../dialog.js";
 import { button, fileButton, make } from "../dom.js";
 import { newFigure } from "../figure.js";
@@ -9,7 +9,7 @@ import { gallery } from "./parts.js";
 /** Opens this tool on a picture of the visitor's. @param {File} file */
 export async function tryPicture(file) {
   try {
-    const { picture } = await request(`sessions/${app.state.id}/picture`, file);
+    const picture = await backend.fitPicture(app.state.id, file);
     closeDialog();
     app.look({ tool: "draw", picture });
   } catch (error) {
