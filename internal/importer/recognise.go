@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"autoencoder-playground/internal/bom"
 )
 
 type kind int
@@ -90,7 +92,7 @@ func kindOf(head []byte) (kind, error) {
 	if bytes.HasPrefix(head, []byte("\x89PNG")) {
 		return 0, nil // PNG, the commonest, need not be tried as text
 	}
-	text, _ := io.ReadAll(asText(bytes.NewReader(head)))
+	text, _ := io.ReadAll(bom.NewReader(bytes.NewReader(head)))
 	if bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r\f\x1a", r) }) {
 		return 0, nil
 	}

@@ -6,18 +6,12 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"autoencoder-playground/internal/bom"
 )
-
-func asText(file io.Reader) io.Reader {
-	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-}
 
 // errEnough ends a visit early, without a fault.
 var errEnough = errors.New("enough")
@@ -29,7 +23,7 @@ func eachLine(e *entry, visit func(number int, line []byte) error) error {
 		return err
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(asText(bufio.NewReaderSize(file, int(min(e.size, 1<<16)))))
+	lines := bufio.NewScanner(bom.NewReader(bufio.NewReaderSize(file, int(min(e.size, 1<<16)))))
 	lines.Buffer(nil, MaxRowBytes+len("\r\n"))
 	lines.Split(splitLines)
 	number := 1

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -12,9 +13,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extension "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"autoencoder-playground/internal/bom"
 	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
 )
@@ -35,7 +35,7 @@ func Parse(file string, content []byte) (*Lesson, error) {
 	if len(content) > MaxBytes {
 		return nil, fmt.Errorf("%s: a lesson may be %d KB at most", file, MaxBytes>>10)
 	}
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	content, err := io.ReadAll(bom.NewReader(bytes.NewReader(content)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
