@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -30,12 +29,6 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 
 // source is a lesson's text.
 type source []byte
-
-func (s source) html(node ast.Node) HTML {
-	var out strings.Builder
-	_ = markdown.Renderer().Render(&out, s, node) // a Builder cannot fail
-	return HTML(out.String())
-}
 
 // raw returns a heading's or a code block's own text.
 func (s source) raw(node ast.Node) []byte { return node.Lines().Value(s) }

@@ -19,19 +19,32 @@ import (
 	"autoencoder-playground/internal/figure"
 )
 
+var (
+	errHeading = errors.New(`after the title, a heading is a step's "## Name", or "### Predict" or "### Why" inside one`)
+	errAnswer  = errors.New(`each answer starts with "- [ ]", or with "- [x]" if it is right`)
+)
+
 // reader goes through a lesson's blocks in order.
 type reader struct {
 	source
 	lesson   Lesson
 	prose    *HTML // where text goes now
-	at       int   // the line to blame for an error
+	written  map[*HTML]*strings.Builder
+	at       int // the line to blame for an error
 	stepLine int
 	viewLine int
 	blocks   []string // the kinds of block that this step has had
 }
 
-// Parse reads a lesson. An error starts with the file's name and the line.
-func Parse(file string, content []byte) (*Lesson, error) {
+// Parse reads a lesson, and refuses one that would not show as it was meant. An error starts with the file's
+// name and the line.
+func Parse(file string, content []byte) (*Lesson, error) { return parse(file, content, true) }
+
+// Reread reads a lesson that a session has stored, without proofreading it. Answers are kept by their step's
+// index, so text that was once accepted must always give the same steps.
+func Reread(file string, content []byte) (*Lesson, error) { return parse(file, content, false) }
+
+func parse(file string, content []byte, strict bool) (*Lesson, error) {
 	if len(content) > MaxBytes {
 		return nil, fmt.Errorf("%s: a lesson may be %d KB at most", file, MaxBytes>>10)
 	}
@@ -39,16 +52,21 @@ func Parse(file string, content []byte) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
+	document := markdown.Parser().Parse(text.NewReader(content))
+	if strict {
+		if line, err := proofread(content, document); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, line, err)
+		}
+	}
 	r := &reader{source: content, lesson: Lesson{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Source: content}, at: 1}
-	r.prose = &r.lesson.Intro
-	if err := r.read(); err != nil {
+	r.prose, r.written = &r.lesson.Intro, map[*HTML]*strings.Builder{}
+	if err := r.read(document); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", file, r.at, err)
 	}
 	return &r.lesson, nil
 }
 
-func (r *reader) read() (err error) {
-	document := markdown.Parser().Parse(text.NewReader(r.source))
+func (r *reader) read(document ast.Node) (err error) {
 	for node := document.FirstChild(); node != nil && err == nil; node = node.NextSibling() {
 		r.at = r.line(node)
 		heading, isHeading := node.(*ast.Heading)
@@ -66,7 +84,7 @@ func (r *reader) read() (err error) {
 		case r.step() != nil && r.prose == &r.step().Question && isChoice(node.FirstChild()):
 			err = r.options(node)
 		default:
-			*r.prose += r.html(node)
+			r.write(r.prose, node)
 		}
 	}
 	if err == nil && r.step() == nil {
@@ -75,6 +93,15 @@ func (r *reader) read() (err error) {
 		return r.endStep()
 	}
 	return err
+}
+
+// write adds a node to some HTML. Joining strings would take seconds for a file of many short paragraphs.
+func (r *reader) write(to *HTML, node ast.Node) {
+	if r.written[to] == nil {
+		r.written[to] = &strings.Builder{}
+	}
+	_ = markdown.Renderer().Render(r.written[to], r.source, node) // a Builder cannot fail
+	*to = HTML(r.written[to].String())
 }
 
 func (r *reader) title(heading *ast.Heading) string {
@@ -100,7 +127,7 @@ func (r *reader) heading(heading *ast.Heading) error {
 	case heading.Level == 3 && r.step() != nil && strings.EqualFold(title, "why"):
 		r.prose = &r.step().Why
 	default:
-		return errors.New(`after the title, a heading is a step's "## Name", or "### Predict" or "### Why" inside one`)
+		return errHeading
 	}
 	return nil
 }
@@ -205,11 +232,11 @@ func (r *reader) options(list ast.Node) error {
 		box := checkBox(item)
 		r.at = r.line(item)
 		if box == nil {
-			return errors.New(`each answer starts with "- [ ]", or with "- [x]" if it is right`)
+			return errAnswer
 		}
 		option := Option{Right: box.IsChecked}
 		for words := box.NextSibling(); words != nil; words = words.NextSibling() {
-			option.Text += r.html(words)
+			r.write(&option.Text, words)
 		}
 		r.step().Options = append(r.step().Options, option)
 	}

@@ -1,0 +1,211 @@
+package lesson
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"autoencoder-playground/internal/experiment"
+)
+
+// proofreader finds the slips that are valid Markdown, but would leave a part of a lesson missing or misplaced.
+type proofreader struct {
+	source
+	at     int  // the line to blame for an error
+	hashes bool // steps start with "## ", and not with underlined titles
+	step   draft
+}
+
+// draft is what a step has had so far.
+type draft struct {
+	sections []string // "Predict" and "Why"
+	right    bool     // an answer is marked so
+	// The lines of the first answer, and of the first text after the answers; 0 if there is none.
+	answers, afterAnswers int
+}
+
+func (d draft) has(section string) bool { return slices.Contains(d.sections, section) }
+func (d draft) predicting() bool {
+	return len(d.sections) > 0 && d.sections[len(d.sections)-1] == "Predict"
+}
+
+// proofread returns the first slip, and its line.
+func proofread(s source, document ast.Node) (line int, err error) {
+	p := &proofreader{source: s, hashes: bytes.Contains(s, []byte("\n## "))}
+	err = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || node.Type() != ast.TypeBlock {
+			return ast.WalkContinue, nil
+		}
+		return ast.WalkContinue, p.block(node)
+	})
+	if err == nil {
+		err = p.endStep()
+	}
+	return p.at, err
+}
+
+func isNested(node ast.Node) bool { return node.Parent().Kind() != ast.KindDocument }
+
+func (p *proofreader) block(node ast.Node) error {
+	p.at = p.line(node)
+	switch node := node.(type) {
+	case *ast.Heading:
+		return p.heading(node)
+	case *ast.FencedCodeBlock:
+		return p.fenced(node)
+	case *ast.CodeBlock:
+		if looksLikeData(p.raw(node)) {
+			return errors.New("put this between ``` lines that name its kind: experiment, view, claims or text")
+		}
+		return p.prose(node)
+	case *ast.ListItem:
+		return p.answer(node)
+	case *ast.Paragraph, *ast.TextBlock:
+		if !isNested(node) && p.step.answers > 0 && p.step.afterAnswers == 0 {
+			p.step.afterAnswers = p.at
+		}
+		return p.prose(node)
+	}
+	return nil
+}
+
+// sectionNamed returns "Predict", "Why" or nothing.
+func sectionNamed(title string) string {
+	return map[string]string{"predict": "Predict", "why": "Why"}[strings.ToLower(title)]
+}
+
+func (p *proofreader) heading(heading *ast.Heading) error {
+	section := sectionNamed(string(p.raw(heading)))
+	switch underlined := !bytes.HasPrefix(bytes.TrimSpace(p.source[max(0, heading.Pos()):]), []byte("#")); {
+	case heading.Level == 2 && underlined && p.hashes:
+		return errors.New(`the dashes under this text make it a step's title; put a blank line before them, or write "## Name"`)
+	case isNested(heading) && (heading.Level == 2 || section != ""):
+		return errors.New("this heading is inside a list or a quote; start it at the left margin")
+	case heading.Level == 2 && section != "" && !p.step.has(section):
+		return fmt.Errorf(`write "### %s", since "## " starts a new step`, section)
+	case heading.Level == 2:
+		return p.endStep()
+	case !isNested(heading) && heading.PreviousSibling() != nil && (heading.Level != 3 || section == ""):
+		return errHeading
+	case p.step.has(section):
+		return fmt.Errorf(`this step already has a "### %s"; start the next step with "## Name"`, section)
+	case section == "Predict" && (heading.NextSibling() == nil || heading.NextSibling().Kind() == ast.KindHeading):
+		return errors.New(`write the question under "### Predict"`)
+	case section != "":
+		p.step.sections = append(p.step.sections, section)
+	}
+	return nil
+}
+
+func (p *proofreader) endStep() error {
+	switch step := p.step; {
+	case step.answers > 0 && !step.right:
+		p.at = step.answers
+		return errors.New(`no answer is right; start at least one with "- [x]"`)
+	case step.afterAnswers > 0 && !step.has("Why"):
+		p.at = step.afterAnswers
+		return errors.New(`this text would show with the question; put "### Why" before it, or move it above the answers`)
+	}
+	p.step = draft{}
+	return nil
+}
+
+func (p *proofreader) answer(item *ast.ListItem) error {
+	box, list := checkBox(item), item.Parent()
+	switch {
+	case box == nil && isChoice(list.FirstChild()):
+		return errAnswer
+	case box == nil:
+		return nil
+	case !p.step.predicting():
+		return errors.New(`answers belong under a step's "### Predict"`)
+	case isNested(list):
+		return errors.New("this answer is inside a list or a quote; start it at the left margin")
+	case !isChoice(list.FirstChild()):
+		p.at = p.line(list)
+		return errAnswer
+	case box.NextSibling() == nil:
+		return errors.New("this answer needs some words after its box")
+	case item.ChildCount() > 1:
+		p.at = p.line(item.FirstChild().NextSibling())
+		return errors.New("this is indented under an answer, which is one paragraph; start it at the left margin")
+	case p.step.answers == 0:
+		p.step.answers = p.at
+	}
+	p.step.right = p.step.right || box.IsChecked
+	return nil
+}
+
+var fence = regexp.MustCompile("^[ \t>]*(```+|~~~+)")
+
+func (p *proofreader) fenced(code *ast.FencedCodeBlock) error {
+	kind, content := string(code.Language(p.source)), p.raw(code)
+	switch isData := slices.Contains([]string{"experiment", "view", "claims"}, strings.ToLower(kind)); {
+	case !p.isClosed(code):
+		return errors.New("this code block is not closed; end it with a line that holds only the ``` or ~~~ that opened it")
+	case kind == "" && looksLikeData(content):
+		return errors.New("name this code block's kind on its first line: ```experiment, ```view, ```claims or ```text")
+	case isData && isNested(code):
+		return errors.New("this code block is inside a list or a quote; start it at the left margin")
+	case isData && len(code.Info.Value(p.source)) > len(kind):
+		return fmt.Errorf("start the block's content on the line after %q", kind)
+	case kind == "view":
+		if _, err := experiment.Members(content, "it"); err != nil {
+			return fmt.Errorf("in this view, %w", err)
+		}
+	}
+	return nil
+}
+
+// isClosed is false for a block that runs to the end of the file, or on into the next block.
+func (p *proofreader) isClosed(code *ast.FencedCodeBlock) bool {
+	opening, rest, _ := bytes.Cut(p.source[max(0, code.Pos()):], []byte("\n"))
+	marks := fence.FindSubmatch(opening)
+	for line := range bytes.Lines(rest) {
+		if end := fence.FindSubmatch(line); marks != nil && end != nil && bytes.HasPrefix(end[1], marks[1]) {
+			return len(bytes.TrimSpace(line[len(end[0]):])) == 0
+		}
+	}
+	return marks == nil
+}
+
+var dataStart = regexp.MustCompile(`^(\{\s*["}]|\{$|(experiment|view|claims)$)`)
+
+// looksLikeData reports whether code starts as an experiment, a view or claims do.
+func looksLikeData(code []byte) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(string(code)), "\n")
+	first = strings.TrimSpace(first)
+	_, notAClaim := parseClaim(first, 0)
+	return dataStart.MatchString(first) || notAClaim == nil
+}
+
+// Lines that Markdown takes for text, but that were meant as something else.
+var (
+	nearHeading = regexp.MustCompile(`^[#＃]{2,}`)
+	nearSection = regexp.MustCompile(`^[#*_]*(Predict|Why)[*_:]*$`)
+	nearAnswer  = regexp.MustCompile(`^([-*+•–—]|\d+[.)])?[\s\pZ]*(\[[\s\pZ]*[xX✓✔*]?[\s\pZ]*\]|\([ xX]\))([^(\[]|$)`)
+	nearFence   = regexp.MustCompile("(?i)([`~'´‘’]{2,}|^`) *(experiment|view|claims) *($|\\{)")
+)
+
+func (p *proofreader) prose(node ast.Node) error {
+	for i, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
+		line := bytes.TrimSpace(segment.Value(p.source))
+		switch section := nearSection.FindSubmatch(line); {
+		case nearHeading.Match(line):
+			return errors.New(`a heading starts at the left margin and has a space after its marks, as in "## Add noise" or "### Why"`)
+		case section != nil && !isNested(node) && !p.step.has(string(section[1])):
+			return fmt.Errorf(`write "### %s"`, section[1])
+		case nearAnswer.Match(line) && (i > 0 || !isChoice(node.Parent())):
+			return errAnswer
+		case nearFence.Match(line):
+			return errors.New("a code block opens with ``` and its kind, on a line of their own at the left margin")
+		}
+		p.at++
+	}
+	return nil
+}
