@@ -149,3 +149,37 @@ func TestAPasserByLeavesNothingOnTheDisk(t *testing.T) {
 	p.click("Pause")
 	p.await(`await fetch("api/sessions").then((answer) => answer.json()).then((list) => list.length === 1)`)
 }
+
+func TestCopyCopiesOverPlainHTTP(t *testing.T) {
+	inEveryBrowser(t, func(t *testing.T) {
+		p := newSite(t).open(t, linkTo(quick))
+		p.run(`delete Navigator.prototype.clipboard`) // as at any address but this computer's own
+		p.click("Share")
+		p.click("Copy")
+		p.await(`named("button", "Copied")`)
+		link := p.run(`named("input", "Watch this session").value`)
+		p.click("Close")
+		p.run(`document.body.appendChild(document.createElement("textarea")).focus()`)
+		p.paste()
+		p.await(`$("textarea").value === %q`, link)
+	})
+}
+
+// These events have no relatedTarget, as in Safari.
+func TestTheDropCoverStaysUntilTheDragLeavesTheWindow(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.click("Your own…")
+	drag := func(kind, over string) {
+		p.run(`((dataTransfer) => {
+			dataTransfer.items.add(new File([], "a.png", { type: "image/png" }));
+			$(%q).dispatchEvent(new DragEvent(%q, { dataTransfer, bubbles: true }));
+		})(new DataTransfer())`, over, kind)
+	}
+	drag("dragenter", "dialog")
+	drag("dragover", "dialog")
+	drag("dragenter", ".box")
+	drag("dragleave", "dialog")
+	p.expect(`shown("dialog ae-drop").length`, "1")
+	drag("dragleave", ".box")
+	p.expect(`shown("ae-drop").length`, "0")
+}

@@ -244,3 +244,26 @@ func TestAFaultInAScriptIsNotBlamedOnTheNetwork(t *testing.T) {
 	p.click("Export")
 	p.await(said + ` === "The files could not be listed: the server cannot be reached."`)
 }
+
+func TestAMenuShowsAllItsTextAndClosesAsMenusDo(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	const open = `shown(".panel").map((panel) => panel.className)`
+	p.click("What this shows")
+	p.expect(`shown(".panel").map((panel) => panel.scrollWidth <= panel.clientWidth)`, "true")
+	p.click("Explore")
+	p.expect(open, "panel explore")
+	p.press(".panel button", kb.Escape)
+	p.expect(`[`+open+`.length, document.activeElement.ariaLabel]`, "0,Explore")
+	p.click("Download")
+	p.click("Pause")
+	p.expect(open, "")
+}
+
+func TestTheThemeColoursThePageAndTheRuns(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	const colours = `[getComputedStyle($("aside")).backgroundColor, getComputedStyle($("aside")).getPropertyValue("--run-1")]`
+	for _, theme := range [][2]string{{"dark", "rgb(24, 34, 49)"}, {"light", "rgb(255, 255, 255)"}} {
+		p.run(`app.look({ dark: %v })`, theme[0] == "dark")
+		p.expect(colours, theme[1]+","+p.run(`app.catalogue.themes.%s.runs[1]`, theme[0]))
+	}
+}

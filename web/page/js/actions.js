@@ -30,6 +30,5 @@ export class Actions extends Part {
 
   update() {
     this.#watching.hidden = this.#own.hidden = app.state.owner;
-    document.documentElement.style.colorScheme = app.view.dark ? "dark" : "light";
   }
 }

@@ -18,10 +18,9 @@ export class Card extends Part {
       header.append(make("label", { className: "check", title }, this.#baselines, "Baselines"));
     }
     header.append(figureTools(() => this.#query()));
-    this.append(
-      header,
-      newFigure(() => (this.#kinds().length > 0 ? this.#query() : undefined)),
-    );
+    const figure = newFigure(() => (this.#kinds().length > 0 ? this.#query() : undefined));
+    figure.onframe = ({ name, labels = [] }) => this.classList.toggle("in-rows", name === "triples" && labels.length > 0);
+    this.append(header, figure);
   }
 
   #kinds() {

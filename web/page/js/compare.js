@@ -77,7 +77,7 @@ export class Compare extends Part {
 
   /** @param {number} run */
   #remove(run) {
-    this.#replaceRuns(() => overrides().toSpliced(run, 1));
+    this.#replaceRuns(() => overrides().filter((_, other) => other !== run));
   }
 
   /** @param {() => Values[]} runs */
@@ -108,6 +108,6 @@ function overrides() {
 
 /** The values for a new run, likeliest first. @param {Setting} setting @returns {Value[]} */
 function candidates({ name, contrast = [], choices = [], stops = [] }) {
-  if (name === "layers") return CODE_SIZES.map((size) => app.run.settings.layers.with(-1, size));
+  if (name === "layers") return CODE_SIZES.map((size) => [...app.run.settings.layers.slice(0, -1), size]);
   return [...contrast, ...choices.map(({ value }) => value), ...stops];
 }

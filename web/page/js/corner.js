@@ -6,6 +6,7 @@ import { closeDialog, showDialog } from "./dialog.js";
 import { iconButton, make } from "./dom.js";
 import { downloadButton } from "./download.js";
 import { newFigure } from "./figure.js";
+import { menu } from "./menu.js";
 
 /** @import { Query } from "./types.js" */
 
@@ -53,21 +54,4 @@ function downloads(query) {
       backend.figure(app.state.id, { ...query, step: app.view.step }, format),
     ),
   );
-}
-
-/**
- * A button that opens a small panel, which is filled each time that it opens.
- * @param {string} icon
- * @param {string} name
- * @param {() => Node[]} fill
- */
-export function menu(icon, name, fill) {
-  const panel = make("div", { className: `panel ${icon}`, popover: "auto" });
-  const opener = iconButton(icon, name, () => {
-    const { right, bottom } = opener.getBoundingClientRect();
-    Object.assign(panel.style, { right: `${Math.max(8, document.body.clientWidth - right)}px`, top: `${bottom + scrollY + 4}px` });
-    panel.replaceChildren(...fill());
-  });
-  opener.popoverTargetElement = panel;
-  return make("div", {}, opener, panel);
 }

@@ -30,14 +30,12 @@ export function closeDialog() {
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} box */
 export function copyButton(box) {
-  const copy = button("Copy", async () => {
-    box.select();
-    try {
-      await navigator.clipboard.writeText(box.value);
-      copy.textContent = "Copied";
-    } catch {
-      copy.textContent = "Press Ctrl+C"; // browsers offer the clipboard only over HTTPS and on localhost
-    }
+  const copy = button("Copy", () => {
+    box.focus();
+    box.setSelectionRange(0, box.value.length);
+    // Browsers offer navigator.clipboard only over HTTPS and on localhost, and a class is on neither.
+    // eslint-disable-next-line baseline/use-baseline
+    copy.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   });
   return copy;
 }

@@ -1,3 +1,7 @@
+import { reflectAria } from "./aria.js";
+
+reflectAria();
+
 /**
  * Makes an element. Children that are strings stay text.
  * @template {keyof HTMLElementTagNameMap} Tag

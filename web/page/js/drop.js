@@ -12,6 +12,8 @@ const zone = (title, help) => make("div", {}, make("h2", {}, title), make("p", {
 export class Drop extends Part {
   #train = zone("Train on this", "Pictures, a folder, a zip, or IDX, NumPy or CSV files. Saved weights open here too.");
   #tryOut = zone("Reconstruct this picture", "See what each network makes of it.");
+  /** @type {EventTarget | null} */
+  #entered = null;
 
   build() {
     this.append(this.#train, this.#tryOut);
@@ -21,12 +23,14 @@ export class Drop extends Part {
       event.preventDefault();
       this.#tryOut.hidden = items.length > 1 || (items.length === 1 && !items[0].type.startsWith("image/")) || !app.hasFigure("gallery");
       for (const target of this.children) target.classList.toggle("aimed", target === this.#aim(event));
-      this.togglePopover(true);
+      this.hidden = false;
     });
-    addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || this.togglePopover(false));
+    // A drag enters one element before it leaves the last. Safari does not say where it has gone, so this keeps track.
+    addEventListener("dragenter", ({ target }) => (this.#entered = target));
+    addEventListener("dragleave", ({ target }) => target === this.#entered && (this.hidden = true));
     addEventListener("drop", (event) => {
       const [transfer, aim] = [event.dataTransfer, this.#aim(event)];
-      this.togglePopover(false);
+      this.hidden = true;
       if (!transfer?.files.length) return;
       event.preventDefault();
       const [first, second] = transfer.files;
@@ -38,6 +42,6 @@ export class Drop extends Part {
 
   /** @param {DragEvent} event */
   #aim({ clientX }) {
-    return this.#tryOut.checkVisibility() && clientX > innerWidth / 2 ? this.#tryOut : this.#train;
+    return !this.hidden && !this.#tryOut.hidden && clientX > innerWidth / 2 ? this.#tryOut : this.#train;
   }
 }

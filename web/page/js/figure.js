@@ -116,6 +116,7 @@ export class Figure extends Part {
     );
     labels.forEach(({ text }, i) => setText(this.#labels.children[i], text));
     rebuild(this.#regions, regions, () => regions.map((region) => regionElement(region, (index) => this.onpick(index))));
+    this.classList.toggle("labelled", labels.length > 0);
     if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
     else this.removeAttribute("tabindex");
     this.ariaBusy = String(feed !== this.#feed);

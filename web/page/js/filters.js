@@ -30,6 +30,7 @@ export class Filters extends Part {
     this.#side.hidden = inPlane || runs.every(({ settings }) => settings.tied);
     setText(this.#hint, hint(inPlane, layer));
 
+    this.#columns.classList.toggle("four", runs.length === 4);
     while (this.#columns.children.length > runs.length) this.#columns.lastChild?.remove();
     while (this.#columns.children.length < runs.length) this.#columns.append(column(this.#columns.children.length));
     this.#columns.querySelectorAll("h3").forEach((heading, index) => {

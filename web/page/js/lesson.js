@@ -158,7 +158,7 @@ export class Lesson extends Part {
       ariaPressed: String(chosen),
       ariaDisabled: String(stage > PREDICTING),
     });
-    if (stage === EXPLAINED && options[i].right) option.append(make("b", {}, " ✓\u00a0right"));
+    if (option.classList.toggle("right", stage === EXPLAINED && options[i].right)) option.append(make("b", {}, " ✓\u00a0right"));
     return option;
   }
 }

@@ -10,6 +10,7 @@ import { Explore } from "./explore.js";
 import { Figure } from "./figure.js";
 import { Filters } from "./filters.js";
 import { Formulas } from "./formulas.js";
+import { arrange } from "./layout.js";
 import { Lesson } from "./lesson.js";
 import { linked, linkedExperiment } from "./links.js";
 import { Network } from "./network.js";
@@ -18,6 +19,7 @@ import { Notices } from "./notices.js";
 import { onKey } from "./present.js";
 import { Presets } from "./presets.js";
 import { Settings } from "./settings.js";
+import { applyTheme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
@@ -53,13 +55,8 @@ async function openOnceThereIsRoom() {
   }
 }
 
-customElements.define("ae-notices", Notices);
-addEventListener("error", ({ error }) => error && app.complain(error, "Something went wrong"));
-addEventListener("unhandledrejection", ({ reason }) => app.complain(reason, "Something went wrong"));
-try {
+async function start() {
   app.catalogue = await backend.catalogue();
-  const { light, dark } = app.catalogue.themes;
-  light.runs.forEach((colour, run) => document.body.style.setProperty(`--run-${run}`, `light-dark(${colour}, ${dark.runs[run]})`));
   await openOnceThereIsRoom();
   const parts = {
     Figure,
@@ -80,10 +77,17 @@ try {
     Drop,
   };
   for (const [name, part] of Object.entries(parts)) customElements.define(`ae-${name.toLowerCase()}`, part);
+  app.addEventListener("change", arrange);
+  arrange();
   // A button that the mouse has pressed lets go of the focus, so that Space plays instead of pressing it again.
   addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur());
   addEventListener("keydown", onKey);
   addEventListener("popstate", () => location.reload());
-} catch (error) {
-  app.complain(error, "The playground could not start");
 }
+
+customElements.define("ae-notices", Notices);
+app.addEventListener("change", applyTheme);
+applyTheme();
+addEventListener("error", ({ error }) => error && app.complain(error, "Something went wrong"));
+addEventListener("unhandledrejection", ({ reason }) => app.complain(reason, "Something went wrong"));
+start().catch((error) => app.complain(error, "The playground could not start"));

@@ -1,7 +1,8 @@
 import { app, Part } from "./app.js";
-import { menu, toolsOnOffer } from "./corner.js";
+import { toolsOnOffer } from "./corner.js";
 import { button, find, inColourOf, make, rebuild, setText } from "./dom.js";
 import { Figure } from "./figure.js";
+import { closeMenu, menu } from "./menu.js";
 import { NOTATIONS } from "./notation.js";
 import { counted, grouped } from "./words.js";
 
@@ -69,7 +70,7 @@ function role(layer, pretraining) {
 
 /** @param {string} tool */
 function open(tool) {
-  document.querySelector("ae-network :popover-open")?.closest("div")?.hidePopover();
+  closeMenu();
   if (tool === "formulas") app.look({ formulas: !app.view.formulas });
   else app.look({ tool: toolsOnOffer().some(({ card }) => card === tool) ? tool : "map" });
   document.querySelector("ae-explore:not([hidden]) button")?.closest("button")?.focus();

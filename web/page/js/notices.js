@@ -7,22 +7,32 @@ const NOTICE_MS = 9000;
 export class Notices extends Part {
   #latest = make("div");
   #troubles = make("div");
-  #warning = make("div", { className: "warning" });
+  #warning = make("div");
   #timer = 0;
   /** @type {Set<string>} */
   #dismissed = new Set();
 
   build() {
-    const clear = () => this.#latest.replaceChildren();
     this.append(this.#warning, this.#troubles, this.#latest);
     app.addEventListener("notice", (event) => {
       const { text, isError } = /** @type {CustomEvent<{ text: string, isError: boolean }>} */ (event).detail;
-      this.#latest.replaceChildren(...(text ? [notice(isError ? "error" : "", clear, text)] : []));
-      clearTimeout(this.#timer);
-      if (!isError) this.#timer = setTimeout(clear, NOTICE_MS);
+      this.#say(text, isError);
     });
     // An error stays to be read, until the visitor tries something else.
-    addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && this.#latest.querySelector(".error") && clear(), true);
+    addEventListener(
+      "click",
+      ({ target }) => target instanceof HTMLButtonElement && this.#latest.querySelector(".error") && this.#say(""),
+      true,
+    );
+  }
+
+  /** @param {string} text */
+  #say(text, isError = false) {
+    const clear = () => this.#say("");
+    this.#latest.replaceChildren(...(text ? [notice(isError ? "error" : "", clear, text)] : []));
+    this.#warning.hidden = isError; // a refusal mostly has the warning's reason, so it stands in for it
+    clearTimeout(this.#timer);
+    if (text && !isError) this.#timer = setTimeout(clear, NOTICE_MS);
   }
 
   update() {
@@ -30,7 +40,8 @@ export class Notices extends Part {
     rebuild(this.#warning, warning ?? "", () => (warning ? [notice("error", () => this.#warning.replaceChildren(), warning)] : []));
     // Runs with the same kind of trouble share a message, whatever its numbers.
     const troubled = (app.state.runs ?? []).map((run, index) => ({ ...run, index })).filter(({ trouble }) => trouble);
-    const kinds = Map.groupBy(troubled, ({ trouble = "" }) => trouble.replace(/\d+/g, ""));
+    const kindOf = (/** @type {{ trouble?: string }} */ { trouble = "" }) => trouble.replace(/\d+/g, "");
+    const kinds = new Map(troubled.map(kindOf).map((kind) => [kind, troubled.filter((run) => kindOf(run) === kind)]));
     this.#dismissed = new Set([...this.#dismissed].filter((kind) => kinds.has(kind)));
     const shown = [...kinds].filter(([kind]) => !this.#dismissed.has(kind));
     // The numbers change in place, so that the button holds still to be pressed.

@@ -3,6 +3,7 @@
 import { app, CARDS } from "./app.js";
 import { find } from "./dom.js";
 import { Lesson } from "./lesson.js";
+import { openMenu } from "./menu.js";
 import { playOrPause, stepOnce } from "./play.js";
 
 let slide = 0;
@@ -54,7 +55,7 @@ function usersOf(key) {
 export function onKey(event) {
   const { key, target, defaultPrevented, ctrlKey, metaKey, altKey } = event;
   const typing = target instanceof Element && target.matches(usersOf(key));
-  const taken = defaultPrevented || ctrlKey || metaKey || altKey || document.querySelector("dialog[open], :popover-open");
+  const taken = defaultPrevented || ctrlKey || metaKey || altKey || document.querySelector("dialog[open]") || openMenu();
   if (taken || (typing && !key.startsWith("Page")) || !KEYS[key] || (!app.view.presenting && key !== " ")) return;
   event.preventDefault();
   KEYS[key]();

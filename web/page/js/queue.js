@@ -1,6 +1,6 @@
 /** Runs jobs one at a time, in the order in which they come. @template T */
 export class Queue {
-  /** @type {{ job: () => Promise<T>, subject: string, done: PromiseWithResolvers<T> }[]} the first is under way */
+  /** @type {{ job: () => Promise<T>, subject: string, callers: ((outcome: Promise<T>) => void)[] }[]} the first is under way */
   #jobs = [];
   #onempty;
 
@@ -16,20 +16,22 @@ export class Queue {
   /**
    * @param {() => Promise<T>} job
    * @param {string} subject if the last job has the same and is still waiting, this one takes its place
+   * @returns {Promise<T>}
    */
   add(job, subject) {
-    const last = this.#jobs.slice(1).at(-1);
-    if (subject && last?.subject === subject) return Object.assign(last, { job }).done.promise;
-    /** @type {PromiseWithResolvers<T>} */
-    const done = Promise.withResolvers();
-    if (this.#jobs.push({ job, subject, done }) === 1) void this.#work();
-    return done.promise;
+    return new Promise((resolve) => {
+      const last = this.#jobs.slice(1).at(-1);
+      if (subject && last?.subject === subject) Object.assign(last, { job }).callers.push(resolve);
+      else if (this.#jobs.push({ job, subject, callers: [resolve] }) === 1) void this.#work();
+    });
   }
 
   async #work() {
     for (; this.busy; this.#jobs.shift()) {
-      const { job, done } = this.#jobs[0];
-      await job().then(done.resolve, done.reject);
+      const { job, callers } = this.#jobs[0];
+      const outcome = job();
+      await Promise.allSettled([outcome]);
+      for (const resolve of callers) resolve(outcome);
     }
     this.#onempty();
   }

@@ -87,8 +87,8 @@ function widths(setting, write) {
     const boxes = layers.map((_, l) => {
       const ariaLabel = l === layers.length - 1 ? "Code size" : `Width of layer ${l + 1}`;
       const box = make("input", { type: "number", ariaLabel, title: ariaLabel, min: "1", max: String(setting.max) });
-      box.onchange = () => change(box.value === "" ? layers : layers.with(l, allowed(setting, box.valueAsNumber)));
-      const remove = iconButton("close", `Remove layer ${l + 1}`, () => change(layers.toSpliced(l, 1)));
+      box.onchange = () => change(layers.map((width, i) => (i === l && box.value !== "" ? allowed(setting, box.valueAsNumber) : width)));
+      const remove = iconButton("close", `Remove layer ${l + 1}`, () => change(layers.filter((_, i) => i !== l)));
       return make("span", {}, box, ...(layers.length > 1 ? [remove] : []));
     });
     const wider = () => Math.max(layers[0], Math.min(512, Math.max(64, 2 * layers[0])));

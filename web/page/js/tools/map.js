@@ -9,8 +9,10 @@ export function map() {
     runFigure(run, () => ({ name: "decoded", x: app.view.x, y: app.view.y })),
     ...(app.run.figures.includes("codegrid") ? [runFigure(run, () => ({ name: "codegrid" }))] : []),
   ];
+  const maps = columns(figures);
+  maps.classList.toggle("with-grids", app.run.figures.includes("codegrid"));
   return {
-    elements: [make("p", {}, "Point anywhere in a map to decode that place."), columns(figures)],
+    elements: [make("p", {}, "Point anywhere in a map to decode that place."), maps],
     query: () => ({ name: "codemap", run: app.view.run }),
   };
 }

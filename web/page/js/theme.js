@@ -1,0 +1,14 @@
+import { app } from "./app.js";
+
+let applied = "";
+
+/** Gives the page the viewer's theme, and the runs their colours in it once the catalogue has come. */
+export function applyTheme() {
+  const root = document.documentElement;
+  const theme = app.view.dark ? "dark" : "light";
+  const colours = app.catalogue.themes?.[theme].runs ?? [];
+  if (applied === `${theme} ${colours}`) return;
+  applied = `${theme} ${colours}`;
+  root.dataset.theme = theme;
+  colours.forEach((colour, run) => root.style.setProperty(`--run-${run}`, colour));
+}
