@@ -91,7 +91,7 @@ func TestAFingerDrawsOnAPhone(t *testing.T) {
 
 func TestAPhoneShowsTheNoiseAndItsEffectTogether(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
-	p.resize(390, 844)
+	p.chromium().resize(390, 844)
 	const slider = `$("ae-noise [type=range]").getBoundingClientRect()`
 	p.await(`innerWidth === 390 && ` + slider + `.top > innerHeight`)
 	p.click("Settings")

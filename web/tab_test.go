@@ -96,13 +96,13 @@ const circumstances = `JSON.stringify({
 func (p *tab) settle() {
 	p.t.Helper()
 	p.await(`state.id && !app.editing && shown("ae-figure").length > 0 &&
-		shown("ae-figure").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
+		shown("ae-figure:not(.veiled)").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
 }
 
 // click clicks the button, tab or summary of a name.
 func (p *tab) click(name string) {
 	p.t.Helper()
-	p.clickOn(`named("button:enabled, summary b, label", %q)`, name)
+	p.clickOn(`named("button:enabled:not(.primary[aria-disabled=true]), summary b, label", %q)`, name)
 }
 
 // clickOn clicks an element with the mouse. If the page moves under the mouse, as it may while figures arrive, the

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 )
 
 func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
@@ -26,7 +24,7 @@ func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
 			p.await(`state.lesson?.name === %q`, l.Name)
 			p.run(`app.send({ type: "pause" }).then(() => app.send({ type: "goto", step: %d }))`, i)
 			p.await(`$("ae-lesson h3")?.textContent === %q && !$(".lit") && !app.view.baselines`, step.Title)
-			p.click("Run")
+			p.run(`app.send({ type: "answer", step: %d, answer: { stage: 1 } }).then(() => app.send({ type: "step" }))`, i)
 			for _, name := range step.View.Show {
 				p.await(`shown(".lit [data-shows=%[1]s], [data-tool=%[1]s], ae-%[1]s.lit, .lit ae-%[1]s").length`, name)
 			}
@@ -40,7 +38,7 @@ func TestAPhoneThatFollowsIsBroughtBackToEachQuestion(t *testing.T) {
 	s := newSite(t)
 	teacher := s.open(t, "?lesson="+s.sessions.Library[1].Name)
 	phone := s.open(t, "?session="+teacher.run(`state.id`))
-	phone.resize(390, 844)
+	phone.chromium().resize(390, 844)
 	phone.await(`(scrollTo(0, 9999), scrollY > 1000) && !shown("ae-lesson footer").length`)
 	teacher.run(`app.send({ type: "goto", step: 1 })`)
 	phone.await(`state.lesson.step === 1 && $("ae-lesson h3").getBoundingClientRect().top > 0`)
@@ -54,6 +52,67 @@ func (p *tab) openFile(name, markdown string) {
 	}
 	p.click("Lessons")
 	p.chooseFiles("dialog[open] [type=file]", path)
+}
+
+// openLesson opens a quick one, whose later steps go on with the first's networks but for the last.
+func (s *site) openLesson(t *testing.T) *tab {
+	step := func(title, experiment, view string) string {
+		if experiment != "" {
+			experiment = "```experiment\n" + experiment + "\n```"
+		}
+		return "\n\n## " + title + "\n\n" + experiment + "\n\n```view\n" + view + "\n```\n\n### Predict\n\nWell?\n\n### Why\n\nBecause."
+	}
+	p := s.open(t, linkTo(quick))
+	p.openFile("quick.md", "# Quick"+
+		step("One", `{"train_size": 640, "holdout": 300, "layers": [16, 4]}`, `{"show": ["filters", "robustness"]}`)+
+		step("Two", "", `{"show": ["network", "triples"]}`)+
+		step("Three", "", `{"show": ["filters"]}`)+
+		step("Four", "", `{"show": ["filters"], "layer": 2}`)+
+		step("Five", "", `{"show": ["walk"]}`)+
+		step("Six", `{"train_size": 640, "holdout": 300, "layers": [8]}`, `{"show": ["loss"]}`))
+	p.await(`$("ae-lesson h3").textContent === "One" && !app.editing`)
+	return p
+}
+
+// explain runs the open step, and shows why.
+func (p *tab) explain() {
+	p.t.Helper()
+	p.click("Run")
+	p.finish()
+	p.click("Why?")
+	p.await(`shown(".why").length`)
+}
+
+func TestAnExplanationNeverStandsBesideUntrainedNetworks(t *testing.T) {
+	p := newSite(t).openLesson(t)
+	p.explain()
+	p.click("Reset")
+	p.await(`state.step === 0 && state.lesson.answers[0].stage === 2 && !$(".why")`)
+	p.click("Run")
+	p.await(`state.status === "finished" && shown(".why").length && named("button", "Next step")`)
+}
+
+func TestNoFigureGivesAPredictionAway(t *testing.T) {
+	s := newSite(t)
+	p := s.openLesson(t)
+	p.click("Step")
+	p.await(`state.step === 1 && !$(".veiled")`)
+	p.explain()
+	viewer := s.open(t, "?session="+p.run(`state.id`))
+	const network = "clean,noisy,code,answer"
+	for i, want := range []string{"robustness,filters", network + ",triples", network, network + ",filters"} {
+		p.run(`app.send({ type: "goto", step: %d })`, i+1)
+		p.await(figures+` == %q`, want)
+		viewer.await(figures+` == %q`, want)
+	}
+	p.reload()
+	p.await(figures+` == %q`, network+",filters")
+	p.run(`app.look({ tool: "walk" })`)
+	p.await(figures + ` == "gallery,gallery"`)
+	p.click("Look")
+	p.await(figures + ` == "gallery,gallery,walk"`)
+	p.click("Step 6: Six")
+	p.await(figures+` == %q`, network+",triples,loss,filters")
 }
 
 func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
@@ -84,15 +143,6 @@ func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {
 	})
 }
 
-func TestADoubleClickOnNextDoesNotSkipThePrediction(t *testing.T) {
-	s := newSite(t)
-	p := s.open(t, "?lesson="+s.sessions.Library[0].Name)
-	p.await(`named("button", "Run")`)
-	p.run(`named("button", "Run").dispatchEvent(new MouseEvent("click", { detail: 2 }))`)
-	p.run(`app.send({ type: "keep" })`) // which is answered after anything that the click has sent
-	p.expect(`state.lesson.answers[0].stage`, "0")
-}
-
 func TestALessonThatCouldNotBeLoadedComesWithTheNetwork(t *testing.T) {
 	s := newSite(t)
 	p, l := s.open(t, linkTo(quick)), s.sessions.Library[0]
@@ -109,44 +159,6 @@ func TestALessonsLinkOpensPaused(t *testing.T) {
 	s := newSite(t)
 	l := s.sessions.Library[2]
 	s.open(t, "?lesson="+l.Name+"&step=2").await(`state.status === "paused" && state.step === 0 && $("ae-lesson h3")?.textContent === %q`, l.Steps[1].Title)
-}
-
-func TestPresentFollowsAClicker(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
-	p.resize(1280, 720)
-	p.click("Present")
-	const figures = `shown("ae-figure").map((f) => f.dataset.shows)`
-	p.await(figures + ` == "triples,loss" && parseFloat(getComputedStyle($("[data-shows=loss]")).fontSize) >= 18 && document.documentElement.scrollHeight <= 720`)
-	p.keys(".")
-	p.await(`state.status === "paused"`)
-	step := p.run(`state.step`)
-	p.keys(kb.F5, kb.PageDown)
-	p.await(`state.step === %s + 1 && `+figures+` == "filters,filters"`, step)
-	p.keys(kb.PageUp, kb.PageUp)
-	p.await(figures + ` == "clean,noisy,code,answer"`)
-	p.click("Settings")
-	p.click("Masking")
-	p.press("ae-noise [type=range]", kb.ArrowLeft, kb.F5)
-	p.await(`app.run.settings.level < 0.5 && state.step === %s + 2`, step)
-	p.keys(kb.PageDown)
-	p.await(`$("[data-shows=triples] canvas").ariaLabel.includes("masking noise") && !shown("ae-settings").length`)
-	if readout := p.run(`(dispatchEvent(new Event("offline")), $(".readout").innerText)`); !strings.Contains(readout, "reconnecting") {
-		t.Errorf("without a network it says %q", readout)
-	}
-	p.await(`app.online`)
-	p.keys(kb.Escape)
-	p.await(`shown("ae-settings").length && !$(".lit")`)
-}
-
-func TestASlideWhoseFigureHasGoneGivesWayToTheReconstructions(t *testing.T) {
-	p := newSite(t).open(t, linkTo(`{"train_size": 640, "layers": [16, 4]}`))
-	p.click("Present")
-	p.run(`app.point(["features"])`)
-	p.await(`shown("ae-figure").map((f) => f.dataset.shows) == "features"`)
-	p.click("Settings")
-	p.click("Network")
-	p.click("Remove layer 1")
-	p.await(`shown("ae-figure").map((f) => f.dataset.shows) == "triples,loss"`)
 }
 
 func TestAxeFindsNothingSerious(t *testing.T) {

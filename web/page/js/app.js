@@ -30,6 +30,8 @@ class App extends EventTarget {
     tabs: {},
     /** @type {string[]} the cards that a lesson or a slide points at */
     lit: [],
+    /** @type {import("./veil.js").Veil | undefined} */
+    veil: undefined,
     formulas: false,
     /** @type {import("./notation.js").Notation} */
     notation: "playground",
@@ -176,7 +178,7 @@ class App extends EventTarget {
     const tool =
       names.find((name) => name !== "network" && !CARDS.includes(name) && this.catalogue.figures.some(({ card }) => card === name)) ?? "";
     const tabs = Object.fromEntries(kinds.map(({ card, name }) => [card, name]));
-    this.look({ ...view, lit, tool, formulas, tabs, step: -1 });
+    this.look({ lit, tool, formulas, tabs, step: -1, ...view });
     document.querySelector(tool ? "ae-explore" : ".lit")?.scrollIntoView({ block: "nearest" });
   }
 
@@ -197,21 +199,23 @@ class App extends EventTarget {
 
   /**
    * Sends a command once those before it are answered, tells the visitor what came of it, and returns whether it took effect.
-   * @param {Command | (() => Command)} command a function, if it builds on the state, which is only current when its turn comes
+   * @param {Command | (() => Command | undefined)} command a function, if it builds on the state, which is only current when its turn comes
    * @param {string} [subject] of waiting commands with one subject only the newest is sent, so a dragged slider builds no queue
+   * @param {(error: unknown) => void} [failed]
    */
-  send(command, subject = "") {
+  send(command, subject = "", failed = (error) => this.complain(error)) {
     const { id } = this.state;
     const stillHere = () => id === this.state.id;
     return this.#commands.add(async () => {
       try {
-        const state = stillHere() && (await this.connection.send(typeof command === "function" ? command() : command));
+        const ready = stillHere() && (typeof command === "function" ? command() : command);
+        const state = ready && (await this.connection.send(ready));
         if (!state || !stillHere()) return false;
         this.#receive(state);
         if (state.notice) this.notify(state.notice);
         return true;
       } catch (error) {
-        if (stillHere()) this.complain(error);
+        if (stillHere()) failed(error);
         return false;
       }
     }, subject);

@@ -1,6 +1,7 @@
 import { app, Part } from "./app.js";
 import { make, paint, rebuild, same, setText } from "./dom.js";
 import { regionElement } from "./regions.js";
+import { isVeiled } from "./veil.js";
 
 /** @import { Frame, Label, Query } from "./types.js" */
 
@@ -63,7 +64,8 @@ export class Figure extends Part {
     const { width, height } = this.#box;
     const wanted = this.isConnected && width >= 16 && height > 0 ? this.wanted() : undefined;
     const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
-    this.#watch(wanted && { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step, ...wanted });
+    const veiled = this.classList.toggle("veiled", Boolean(wanted && isVeiled(wanted.name)));
+    this.#watch(wanted && !veiled ? { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step, ...wanted } : undefined);
     for (const region of this.#regions.querySelectorAll("button.image"))
       region.ariaPressed = String(region.getAttribute("value") === String(app.view[this.choice]));
   }
@@ -78,8 +80,8 @@ export class Figure extends Part {
     app.connection.unwatch(this.#feed);
     [this.#query, this.#feed, this.#answered] = [query, `figure-${++feeds}`, false];
     delete this.dataset.error;
+    this.ariaBusy = String(Boolean(query));
     if (!query) return;
-    this.ariaBusy = "true";
     this.classList.add("stale");
     app.connection.watch(this.#feed, query, {
       show: (frame, png) => void this.#show(frame, png),
@@ -119,7 +121,7 @@ export class Figure extends Part {
     this.classList.toggle("labelled", labels.length > 0);
     if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
     else this.removeAttribute("tabindex");
-    this.ariaBusy = String(feed !== this.#feed);
+    this.ariaBusy = String(Boolean(this.#query) && feed !== this.#feed);
     this.classList.toggle("stale", frame.name !== this.#query?.name);
     Object.assign(this.dataset, { shows: frame.name, step: frame.step });
     delete this.dataset.error;

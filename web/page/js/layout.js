@@ -1,7 +1,8 @@
 // Which cards are in view, and how they are arranged. It goes by what the cards show, so it runs after their updates.
 
-import { app } from "./app.js";
+import { app, CARDS } from "./app.js";
 import { find } from "./dom.js";
+import { currentVeil } from "./veil.js";
 
 const main = find(document, "main", HTMLElement);
 
@@ -17,14 +18,20 @@ export function arrange() {
   main.classList.toggle("pointing-low", cards(".bottom > .lit").length > 0);
   main.classList.toggle("roomy", cards(".roomy").length > 0);
   main.classList.toggle("with-pairs", cards(".pair > :not(.away)").length > 0);
+  document.body.classList.toggle("present", app.view.presenting);
   document.body.classList.toggle("in-lesson", Boolean(app.state.lesson));
 }
 
 function inView() {
-  if (cards("").includes("tool")) return ["tool"];
-  if (!app.view.presenting) return cards("");
-  if (cards(".lit").length > 0) return cards(".lit");
-  return app.state.lesson ? ["images"] : ["images", "errors"];
+  const { presenting, adjusting } = app.view;
+  if (cards("").includes("tool") && !(presenting && adjusting)) return ["tool"];
+  if (!presenting) return cards("");
+  const veil = currentVeil();
+  const seen = app.catalogue.figures.filter(({ name, card }) => CARDS.includes(card) && veil?.seen.includes(name)).map(({ card }) => card);
+  const chosen = veil ? ["network", ...seen] : cards(".lit");
+  if (chosen.length === 0) return app.state.lesson && !adjusting ? ["images"] : ["images", "errors"];
+  // Beside the settings there is always a picture of the noisy input and what comes of it.
+  return adjusting && !chosen.includes("network") ? [...chosen, "images"] : chosen;
 }
 
 function layout() {

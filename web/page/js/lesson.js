@@ -1,68 +1,95 @@
+import { answerOf, sendAnswers, unsent } from "./answers.js";
 import { app, Part } from "./app.js";
 import { backend } from "./backend.js";
 import { button, iconButton, make, rebuild, setText } from "./dom.js";
+import { endText, EXPLAINED, LOOKING, PREDICTING, stepText } from "./lesson-text.js";
+import { veilFor } from "./veil.js";
 
-/** @import { Answer, Lesson as Content, LessonState, Step } from "./types.js" */
+/** @import { Command, Lesson as Content, LessonState } from "./types.js" */
 
-const [PREDICTING, LOOKING, EXPLAINED] = [0, 1, 2];
-
-/** The server has escaped any HTML in a lesson's source. @param {string} className @param {string} innerHTML */
-const prose = (className, innerHTML) => make("div", { className: `prose ${className}`, innerHTML, hidden: !innerHTML });
+const DOUBLE_PRESS_MS = 500;
 
 /** The next in the menu, which a lesson from a file has not. @param {LessonState} lesson */
 const following = (lesson) => app.catalogue.lessons.find((_, i, all) => all[i - 1]?.name === lesson.name);
 
+/** An explanation is of trained networks, so it waits for them again after a restart. @param {LessonState} lesson */
+const stageOf = ({ step, answers }) => Math.min(answers[step].stage, app.state.status === "finished" ? EXPLAINED : LOOKING);
+
+/** Moves on in the lesson, after what has been written. @param {Command} command */
+function send(command) {
+  sendAnswers();
+  return app.send(command);
+}
+
+/** @param {number} step */
+const goTo = (step) => send({ type: "goto", step });
+
 /** The open lesson's step: predict, run, look, and read why. Viewers follow the owner through it. */
 export class Lesson extends Part {
-  /** @type {Content | undefined} */
+  /** @type {Content | null | undefined} undefined while it loads, and null if it could not */
   #content;
   #fetched = "";
   #pointedFor = "";
   #scrolledFor = "";
+  #sentFor = "";
+  /** The last step has given way to the lesson's end. */
+  #ended = false;
+  #presses = 0;
   #body = make("div", { className: "body" });
+  #unsent = make("p", { className: "unsent" }, "Not saved yet. It will be once the connection is back.");
   #back = button("Back", () => this.back());
-  /** A double click must not skip the prediction. */
-  #next = button("", ({ detail }) => detail < 2 && this.next(), { className: "primary" });
-  #restore = button("Restore this step's settings", () => this.#goTo(app.state.lesson?.step ?? 0));
+  #next = button("", () => this.next(), { className: "primary" });
+  #restore = button("Restore this step's settings", () => goTo(app.state.lesson?.step ?? 0));
   #all = make("fieldset");
 
   build() {
-    this.#all.append(this.#body, this.#restore, make("footer", {}, this.#back, this.#next));
+    this.#all.append(this.#body, this.#unsent, this.#restore, make("footer", {}, this.#back, this.#next));
     this.append(this.#all);
   }
 
-  /** Does what the main button says, which is all that a clicker needs. */
+  /** Does what the main button says, which is all that a clicker needs. A press counts once the last one's effect could be seen. */
   async next() {
-    const { lesson, status, owner } = app.state;
+    const { lesson, owner } = app.state;
     if (!lesson || !this.#content || !owner) return;
-    const { stage } = lesson.answers[lesson.step];
-    if (stage === PREDICTING) await this.#answer({ stage: LOOKING });
-    if (stage === PREDICTING || (stage === LOOKING && status !== "finished")) return app.send({ type: "play" });
-    if (stage === LOOKING && this.#content.steps[lesson.step].why) return this.#answer({ stage: EXPLAINED });
-    if (lesson.step + 1 < this.#content.steps.length) return this.#goTo(lesson.step + 1);
-    return app.send({ type: "lesson", name: following(lesson)?.name });
+    this.#next.ariaDisabled = "true";
+    try {
+      if (++this.#presses === 1) await this.#nextMove(this.#content, lesson).make();
+    } finally {
+      setTimeout(() => (this.#next.ariaDisabled = String(--this.#presses > 0)), DOUBLE_PRESS_MS);
+    }
   }
 
   back() {
     const { lesson, owner } = app.state;
-    if (lesson?.step && owner) void this.#goTo(lesson.step - 1);
+    if (this.#ended) this.#showEnd(false);
+    else if (lesson?.step && owner) void goTo(lesson.step - 1);
   }
 
-  /** @param {number} step */
-  #goTo(step) {
-    return app.send({ type: "goto", step });
+  /** @param {Content} content @param {LessonState} lesson @returns {{ label: string, make: () => unknown }} */
+  #nextMove({ steps }, lesson) {
+    const [{ step }, { status }, stage] = [lesson, app.state, stageOf(lesson)];
+    const reach = (/** @type {number} */ stage) => send({ type: "answer", step, answer: { stage } });
+    const play = () => send({ type: "play" });
+    if (stage === PREDICTING) return { label: status === "finished" ? "Look" : "Run", make: async () => (await reach(LOOKING)) && play() };
+    if (status !== "finished") return { label: status === "running" ? "Training…" : "Run", make: play };
+    if (stage === LOOKING && steps[step].why) return { label: "Why?", make: () => reach(EXPLAINED) };
+    if (step + 1 < steps.length) return { label: "Next step", make: () => goTo(step + 1) };
+    if (!this.#ended) return { label: "Finish the lesson", make: () => this.#showEnd(true) };
+    const name = following(lesson)?.name;
+    return { label: name ? "Next lesson" : "Close the lesson", make: () => send({ type: "lesson", name }) };
   }
 
-  /** @param {Partial<Answer>} answer */
-  #answer(answer, step = app.state.lesson?.step) {
-    return app.send({ type: "answer", step, answer }, `${Object.keys(answer)} of step ${step}`);
+  /** @param {boolean} ended */
+  #showEnd(ended) {
+    this.#ended = ended;
+    this.update();
   }
 
   /** @param {string} key */
   async #fetch(key) {
-    [this.#fetched, this.#content] = [key, undefined];
+    [this.#fetched, this.#content, this.#ended] = [key, undefined, false];
     const content = await backend.lesson(app.state.id).catch((error) => app.complain(error, "The lesson could not be loaded"));
-    if (this.#fetched === key) this.#content = content ?? undefined;
+    if (this.#fetched === key) this.#content = content ?? null;
     app.look({});
   }
 
@@ -72,20 +99,31 @@ export class Lesson extends Part {
     this.hidden = !lesson;
     if (!app.online && !this.#content) this.#fetched = ""; // to try again
     if (lesson && app.online && key !== this.#fetched) void this.#fetch(key);
-    const step = lesson && this.#content?.steps[lesson.step];
-    this.#pointAt(step || undefined, step ? `${key} ${lesson.step}` : "", Boolean(lesson?.answers[lesson.step].stage));
-    if (!lesson || !step || !this.#content) return;
+    if (app.online && key !== this.#sentFor) queueMicrotask(sendAnswers);
+    this.#sentFor = app.online ? key : "";
+    this.#point(key);
+    const content = this.#content;
+    if (!lesson || !content?.steps[lesson.step]) return;
 
-    const [content, { stage, prediction }] = [this.#content, lesson.answers[lesson.step]];
-    this.dataset.stage = ["predicting", "looking", "explained"][stage];
-    rebuild(this.#body, [key, lesson.step, stage, step.options.length > 0 && prediction], () => this.#build(content, lesson));
-    this.#bringIntoView(`${key} ${lesson.step} ${stage}`, stage);
-    const onward = lesson.step + 1 < content.steps.length ? "Next step" : following(lesson) ? "Next lesson" : "Finish the lesson";
-    const looking = { paused: "Run", running: "Training…", finished: step.why ? "Why?" : onward }[status];
-    setText(this.#next, [status === "finished" ? "Look" : "Run", looking, onward][stage]);
+    const answer = { ...answerOf(lesson), stage: stageOf(lesson) };
+    const chosen = content.steps[lesson.step].options.length > 0 && answer.prediction;
+    this.#ended &&= lesson.step === content.steps.length - 1 && status === "finished";
+    this.dataset.stage = this.#ended ? "ended" : ["predicting", "looking", "explained"][answer.stage];
+    this.classList.toggle("titled", this.#ended || (lesson.step === 0 && answer.stage === PREDICTING));
+    rebuild(this.#body, [key, lesson.step, this.dataset.stage, chosen], () => [
+      ...heading(content, lesson),
+      ...(this.#ended ? endText(following(lesson)) : stepText(content, lesson, answer)),
+    ]);
+    for (const box of this.#body.querySelectorAll("textarea")) {
+      const text = answer[box.name === "note" ? "note" : "prediction"] ?? "";
+      if (box.value !== text) box.value = text;
+    }
+    this.#bringIntoView(`${key} ${lesson.step} ${this.dataset.stage}`, answer.stage);
+    setText(this.#next, this.#nextMove(content, lesson).label);
     this.#all.disabled = !owner;
-    this.#back.disabled = lesson.step === 0;
-    this.#restore.hidden = !lesson.altered;
+    this.#unsent.hidden = app.online || unsent().length === 0;
+    this.#back.disabled = lesson.step === 0 && !this.#ended;
+    this.#restore.hidden = !lesson.altered || this.#ended;
   }
 
   /** On a phone, the last figure that was pointed at has scrolled the text away. @param {string} key @param {number} stage */
@@ -95,70 +133,27 @@ export class Lesson extends Part {
     if (stage !== LOOKING) requestAnimationFrame(() => (this.querySelector(".why") ?? this).scrollIntoView({ block: "nearest" }));
   }
 
-  /**
-   * Shows a step's figures, but not before the prediction, and only once so that the viewer can look elsewhere.
-   * @param {Step | undefined} step @param {string} key @param {boolean} predicted
-   */
-  #pointAt(step, key, predicted) {
-    const pointFor = key && `${key} ${predicted}`;
+  /** Shows a step's figures, but not before the prediction, and only once so that the viewer can look elsewhere. @param {string} key */
+  #point(key) {
+    const { lesson, step: trained } = app.state;
+    const [step, before] = lesson ? [0, 1].map((back) => this.#content?.steps[lesson.step - back]) : [];
+    const predicting = lesson && stageOf(lesson) === PREDICTING && this.#content !== null;
+    const pointFor = lesson ? `${key} ${lesson.step} ${predicting} ${Boolean(step)}` : "";
     if (pointFor === this.#pointedFor) return;
     this.#pointedFor = pointFor;
     const { show = [], ...view } = step?.view ?? {};
-    queueMicrotask(() => (predicted ? app.point(show, view) : app.point([], { ...view, baselines: false })));
+    if (!predicting) return queueMicrotask(() => app.point(show, { ...view, veil: undefined }));
+    // Training that the visitor starts during the prediction is theirs to watch.
+    const veil = trained === 0 ? undefined : step ? veilFor(step, before) : { seen: [], coming: [] };
+    queueMicrotask(() => app.point(veil?.seen ?? [], { ...view, veil, baselines: false, lit: [], tool: "", formulas: false }));
   }
+}
 
-  /** @param {Content} content @param {LessonState} lesson */
-  #build({ title, intro, steps }, { step: index, answers }) {
-    const [step, answer] = [steps[index], answers[index]];
-    const dot = (/** @type {Step} */ { title }, /** @type {number} */ i) =>
-      button(String(i + 1), () => this.#goTo(i), { ariaLabel: `Step ${i + 1}: ${title}`, ariaPressed: String(i === index) });
-    /** @type {(part: "prediction" | "note", placeholder: string) => HTMLElement} */
-    const box = (part, placeholder) => {
-      const area = make("textarea", {
-        className: part,
-        value: answer[part],
-        placeholder,
-        ariaLabel: placeholder,
-        maxLength: 1000,
-        rows: 2,
-      });
-      area.oninput = () => this.#answer({ [part]: area.value }, index);
-      return area;
-    };
-    const predict =
-      step.options.length > 0 ? step.options.map((_, i) => this.#option(step, answer, i)) : [box("prediction", "Your prediction")];
-    return [
-      make(
-        "header",
-        {},
-        make("h2", {}, title),
-        iconButton("close", "Leave the lesson", () => app.send({ type: "lesson" })),
-      ),
-      make("div", { className: "chips" }, ...steps.map(dot)),
-      prose("intro", index === 0 ? intro : ""),
-      make("h3", {}, step.title),
-      prose("text", step.text),
-      make(
-        "div",
-        { className: "predict", hidden: !step.question && step.options.length === 0 },
-        prose("question", step.question),
-        ...predict,
-      ),
-      ...(answer.stage === EXPLAINED ? [prose("why", step.why)] : []),
-      ...(answer.stage > PREDICTING ? [box("note", "What did you see? Your notes")] : []),
-    ];
-  }
-
-  /** @param {Step} step @param {Answer} answer @param {number} i */
-  #option({ options }, { prediction, stage }, i) {
-    const chosen = prediction === String(i);
-    const option = button("", () => stage === PREDICTING && this.#answer({ prediction: String(i) }), {
-      className: "option",
-      innerHTML: options[i].text,
-      ariaPressed: String(chosen),
-      ariaDisabled: String(stage > PREDICTING),
-    });
-    if (option.classList.toggle("right", stage === EXPLAINED && options[i].right)) option.append(make("b", {}, " ✓\u00a0right"));
-    return option;
-  }
+/** @param {Content} content @param {LessonState} lesson */
+function heading({ title, steps }, lesson) {
+  const leave = iconButton("close", "Leave the lesson", () => send({ type: "lesson" }));
+  const dots = steps.map((step, i) =>
+    button(String(i + 1), () => goTo(i), { ariaLabel: `Step ${i + 1}: ${step.title}`, ariaPressed: String(i === lesson.step) }),
+  );
+  return [make("header", {}, make("h2", {}, title), leave), make("div", { className: "chips" }, ...dots)];
 }

@@ -10,13 +10,14 @@ import { Explore } from "./explore.js";
 import { Figure } from "./figure.js";
 import { Filters } from "./filters.js";
 import { Formulas } from "./formulas.js";
+import { onKey } from "./keys.js";
 import { arrange } from "./layout.js";
 import { Lesson } from "./lesson.js";
 import { linked, linkedExperiment } from "./links.js";
 import { Network } from "./network.js";
 import { Noise } from "./noise.js";
 import { Notices } from "./notices.js";
-import { onKey } from "./present.js";
+import { resumePresenting } from "./present.js";
 import { Presets } from "./presets.js";
 import { Settings } from "./settings.js";
 import { applyTheme } from "./theme.js";
@@ -79,6 +80,7 @@ async function start() {
   for (const [name, part] of Object.entries(parts)) customElements.define(`ae-${name.toLowerCase()}`, part);
   app.addEventListener("change", arrange);
   arrange();
+  resumePresenting();
   // A button that the mouse has pressed lets go of the focus, so that Space plays instead of pressing it again.
   addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur());
   addEventListener("keydown", onKey);

@@ -32,7 +32,7 @@ export class Transport extends Part {
       button("Share", showShare),
       button("‹", () => turn(-1), { ariaLabel: "Previous", title: "Previous: Page Up or ←" }),
       button("›", () => turn(1), { ariaLabel: "Next", title: "Next: Page Down or →" }),
-      button("Exit", () => present(false), { title: "Escape" }),
+      button("Exit", () => present(false), { title: "Leave Present: Escape" }),
     );
     this.#buttons.append(this.#play, this.#step, reset, this.#undo, this.#redo, this.#pace);
     this.append(this.#buttons, new Timeline(), make("p", { className: "readout" }, this.#epoch, this.#detail), slides, this.#raise);
