@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 // save presses the button that saves a file, and returns what arrives on the disk.
@@ -37,7 +40,7 @@ func TestFiguresAndExportsDownload(t *testing.T) {
 		p.click("All the filters of code 16")
 		p.await(`$("dialog[open] canvas").ariaLabel.includes("16 encoder filters")`)
 		for format, mark := range map[string]string{"png": "\x89PNG", "svg": "<svg", "pdf": "%PDF"} {
-			if file := p.save("filters." + format); !bytes.Contains(file, []byte(mark)) {
+			if file := p.save("filters-code-16." + format); !bytes.Contains(file, []byte(mark)) {
 				t.Errorf("the %s begins %.20q", format, file)
 			}
 		}
@@ -48,6 +51,46 @@ func TestFiguresAndExportsDownload(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestAToolOffersEachColumnAsItIsOnScreen(t *testing.T) {
+	s := newSite(t)
+	p := s.open(t, linkTo(quick))
+	p.finish()
+	p.run(`app.set(() => ({ name: "β/宽 0.5" }), "", 0)`)
+	// saves checks that the menu's file is the figure with some options.
+	saves := func(name, figure string) {
+		t.Helper()
+		p.click("Download")
+		got := p.save(name)
+		p.keys(kb.Escape)
+		response, err := http.Get(s.URL + "/api/sessions/" + p.run(`state.id`) + "/figures/" + figure)
+		check(t, err)
+		defer response.Body.Close()
+		if want, _ := io.ReadAll(response.Body); !bytes.Equal(got, want) {
+			t.Errorf("%s is not %s", name, figure)
+		}
+	}
+	p.click("Look at unit 2") // of the first run
+	p.press(".knobs [type=number]", kb.End, "7")
+	p.press(".check input", " ")
+	saves("filter-β-宽-0.5.png", "filter.png?run=0&unit=2")
+	saves("unit-code-16.png", "unit.png?run=1&unit=7&off=true")
+
+	p.click("Slow motion")
+	p.click("3. Decode")
+	saves("step-β-宽-0.5.png", "step.png?run=0&stage=2")
+
+	p.click("Sliders")
+	p.changes("sliders", func() { p.press(".units input", kb.End) })
+	set := p.run(`JSON.stringify(JSON.stringify({ 15: Number(shown(".units input").at(-1).valueAsNumber.toPrecision(4)) }))`)
+	saves("sliders-code-16.png", "sliders.png?run=1&image=0&set="+url.QueryEscape(set))
+	saves("sliders-β-宽-0.5.png", "sliders.png?run=0&image=0")
+
+	p.click("Code map")
+	p.click("Download")
+	p.expect(`shown(".panel h3, .panel span").map((e) => e.textContent).join("; ")`,
+		"β/宽 0.5; Code map; The point, decoded; The map, decoded; code 16; Code map; The point, decoded; The map, decoded")
 }
 
 func TestAFailedExportSaysSoAndSavesNothing(t *testing.T) {

@@ -75,6 +75,29 @@ func TestAViewerCanUseEveryToolAndChangesNothing(t *testing.T) {
 	})
 }
 
+func TestADrawingAndMovedSlidersOutlastAVisitToAnotherTool(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quick))
+	p.finish()
+	const drawing = `[$(".pad > canvas").toDataURL(), $(".beside > ae-figure").wanted().strokes]`
+	p.click("Draw your own")
+	p.changes("drawing", p.drawStroke)
+	drawn := p.run(drawing)
+	p.click("Sliders")
+	p.changes("sliders", func() { p.press(".units input", kb.End) })
+	p.click("Draw")
+	p.expect(drawing, drawn)
+	p.click("Sliders")
+	p.settle()
+	p.expect(`shown(".moved").length`, "1")
+
+	p.click("Back to the figures")
+	p.click("+ Add")
+	p.await(`state.runs.length === 3`)
+	p.click("Draw your own")
+	p.settle()
+	p.expect(drawing, drawn)
+}
+
 func TestAFingerDrawsOnAPhone(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.click("Pause")

@@ -41,7 +41,8 @@ class App extends EventTarget {
     dark: (sessionStorage.getItem("dark") ?? String(darkScheme.matches)) === "true",
     // The open tool, and what has been chosen in the tools.
     tool: "",
-    unit: 0,
+    /** @type {Record<number, number>} the unit that is looked at, by run */
+    units: {},
     to: -1,
     stage: 0,
     x: 0.5,

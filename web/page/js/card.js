@@ -36,8 +36,8 @@ export class Card extends Part {
   #query() {
     const { name, of_run } = this.#kind();
     const { run, image, baselines } = app.view;
-    // Without a run, the server shows the first that the figure means something for.
-    return of_run ? { name, image, run: app.run.figures.includes(name) ? run : -1 } : { name, baselines };
+    const first = app.state.runs.findIndex(({ figures }) => figures.includes(name));
+    return of_run ? { name, image, run: app.run.figures.includes(name) ? run : first } : { name, baselines };
   }
 
   update() {

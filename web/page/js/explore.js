@@ -1,6 +1,7 @@
 import { app, Part } from "./app.js";
-import { figureTools, toolsOnOffer } from "./corner.js";
-import { button, make, rebuild, setText } from "./dom.js";
+import { downloadMenu, toolsOnOffer } from "./corner.js";
+import { button, make, rebuild, same, setText } from "./dom.js";
+import { Figure } from "./figure.js";
 import { build, sliders, walk } from "./tools/code.js";
 import { draw } from "./tools/draw.js";
 import { map } from "./tools/map.js";
@@ -17,13 +18,33 @@ export class Explore extends Part {
   #tabs = make("div", { className: "tabs" });
   #help = make("p", { className: "about" });
   #stage = make("div", { className: "stage" });
-  /** @type {Tool | undefined} */
-  #tool;
+  /** @type {Map<string, { tool: Tool, madeFor: unknown }>} they are kept, with whatever has been drawn or set in them */
+  #tools = new Map();
 
   build() {
     const back = button("← Back", () => app.look({ tool: "" }), { ariaLabel: "Back to the figures" });
-    const corner = figureTools(() => this.#tool?.query() ?? { name: "drawing" }, ["download"]);
+    const corner = make(
+      "div",
+      { className: "tools" },
+      downloadMenu(() => this.#results()),
+    );
     this.append(make("header", {}, back, this.#tabs, corner), this.#help, this.#stage);
+  }
+
+  /** What the tool's figures show now, but for those that are there to choose or draw on. */
+  #results() {
+    const figures = [...this.#stage.querySelectorAll("ae-figure:not(.gallery *, .pad *)")];
+    return figures.flatMap((figure) => (figure instanceof Figure && figure.wanted()) || []);
+  }
+
+  /** A tool is made anew for other data, or for other layers if it has controls for them. @param {string} name */
+  #toolNamed(name) {
+    const { runs, data, showcase } = app.state;
+    const madeFor = [data, showcase, name === "draw" || runs.map(({ settings }) => settings.layers)];
+    const old = this.#tools.get(name);
+    const kept = old && same(old.madeFor, madeFor) ? old : { tool: TOOLS[name](), madeFor };
+    this.#tools.set(name, kept);
+    return kept;
   }
 
   update() {
@@ -35,13 +56,10 @@ export class Explore extends Part {
     rebuild(this.#tabs, [offered.length, open?.card], () =>
       offered.map((kind) => button(kind.title, () => app.look({ tool: kind.card }), { ariaPressed: String(kind === open) })),
     );
-    const { runs, inputs, showcase } = app.state;
-    rebuild(this.#stage, [open?.card, runs.map(({ settings }) => settings.layers), inputs, showcase], () => {
-      this.#tool = open && TOOLS[open.card]();
-      return this.#tool?.elements ?? [];
-    });
-    this.#tool?.update?.();
-    this.#stage.querySelectorAll(".column > h3").forEach((heading, run) => setText(heading, runs[run].name));
+    const { tool, madeFor } = open ? this.#toolNamed(open.card) : {};
+    rebuild(this.#stage, [open?.card, madeFor], () => tool?.elements ?? []);
+    tool?.update?.();
+    this.#stage.querySelectorAll(".column > h3").forEach((heading, run) => setText(heading, app.state.runs[run].name));
     this.#stage.style.setProperty("--x", String(app.view.x));
     this.#stage.style.setProperty("--y", String(app.view.y));
   }

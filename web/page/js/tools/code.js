@@ -17,7 +17,12 @@ export function sliders() {
   /** @type {Record<number, number>[]} the values set by hand, by run and unit */
   const set = app.state.runs.map(() => ({}));
   const first = app.state.runs.map(() => 0);
-  const query = (run = app.view.run) => ({ name: "sliders", run, image: app.view.image, unit: first[run], set: JSON.stringify(set[run]) });
+  const query = (/** @type {number} */ run) => ({
+    name: "sliders",
+    image: app.view.image,
+    unit: first[run],
+    set: JSON.stringify(set[run]),
+  });
 
   /** @param {number} run @param {number} unit */
   function slider(run, unit) {
@@ -58,13 +63,13 @@ export function sliders() {
     return [figure, make("div", { className: "knobs" }, make("div", { className: "line" }, restore, page), list)];
   }
 
-  return { elements: [gallery("Image", "image"), columns(column)], query };
+  return { elements: [gallery("Image", "image"), columns(column)] };
 }
 
 /** @returns {Tool} */
 export function walk() {
   const query = () => ({ name: "walk", image: app.view.image, to: app.view.to });
-  return { elements: [gallery("From", "image"), gallery("To", "to"), newFigure(query)], query };
+  return { elements: [gallery("From", "image"), gallery("To", "to"), newFigure(query)] };
 }
 
 /** @returns {Tool} */
@@ -82,7 +87,6 @@ export function build() {
   const query = () => ({ name: "buildup", image: app.view.image, unit: count.valueAsNumber - 1 });
   return {
     elements: [gallery("Image", "image"), make("label", { className: "line count" }, "Units so far", count, shown), newFigure(query)],
-    query,
     update: () => setText(shown, count.value),
   };
 }

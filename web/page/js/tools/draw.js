@@ -21,7 +21,7 @@ export async function tryPicture(file) {
 export function draw() {
   if (app.value("dataset") === "spiral") {
     const query = () => ({ name: "drawing", x: app.view.x, y: app.view.y });
-    return { elements: [make("p", {}, "Point anywhere in the plane, and see where each run moves that point."), newFigure(query)], query };
+    return { elements: [make("p", {}, "Point anywhere in the plane, and see where each run moves that point."), newFigure(query)] };
   }
   const pad = new Pad();
   const query = () => ({
@@ -49,7 +49,6 @@ export function draw() {
   );
   return {
     elements: [make("div", { className: "beside" }, side, results), images],
-    query,
     update() {
       if (pad.picture !== app.view.picture) return pad.clear(Boolean(app.view.picture), app.view.picture);
       modes.forEach((mode, erases) => (mode.ariaPressed = String(!pad.picture && pad.erasing === Boolean(erases))));

@@ -11,8 +11,5 @@ export function map() {
   ];
   const maps = columns(figures);
   maps.classList.toggle("with-grids", app.run.figures.includes("codegrid"));
-  return {
-    elements: [make("p", {}, "Point anywhere in a map to decode that place."), maps],
-    query: () => ({ name: "codemap", run: app.view.run }),
-  };
+  return { elements: [make("p", {}, "Point anywhere in a map to decode that place."), maps] };
 }

@@ -9,7 +9,6 @@ import { newFigure } from "../figure.js";
 /**
  * @typedef {object} Tool
  * @property {HTMLElement[]} elements
- * @property {() => Query} query its main figure, for downloads
  * @property {() => void} [update]
  */
 

@@ -24,14 +24,13 @@ export function step() {
   const hold = button("Hold still", () => app.look({ step: app.state.timeline.at(-1)?.step ?? 0 }), {
     title: "Stay on one step while training goes on",
   });
-  const query = () => ({ name: "step", stage: app.view.stage, run: app.view.run });
+  const query = () => ({ name: "step", stage: app.view.stage });
   const column = (/** @type {number} */ run) => {
     const figure = runFigure(run, query);
     return [wordsOf(figure), figure];
   };
   return {
     elements: [make("div", { className: "chips" }, ...tabs, take, hold), about, columns(column)],
-    query,
     update() {
       const { owner, status } = app.state;
       tabs.forEach((tab, stage) => (tab.ariaPressed = String(stage === app.view.stage)));

@@ -4,21 +4,16 @@ import { columns, runFigure, wordsOf } from "./parts.js";
 
 /** @returns {import("./parts.js").Tool} */
 export function unit() {
-  const redraw = () => app.look({});
-  const inputs = app.state.runs.map(({ settings }, run) => {
-    const max = String(settings.layers[Math.min(app.view.layer, settings.layers.length) - 1] - 1);
-    const value = String(run === app.view.run ? Math.min(app.view.unit, Number(max)) : 0);
-    return {
-      number: make("input", { type: "number", min: "0", max, value, oninput: redraw }),
-      off: make("input", { type: "checkbox", onchange: redraw }),
-    };
+  const inputs = app.state.runs.map((_, run) => {
+    const number = make("input", { type: "number", min: "0" });
+    number.oninput = () => app.look({ units: { ...app.view.units, [run]: Math.round(number.valueAsNumber) || 0 } });
+    return { number, off: make("input", { type: "checkbox", onchange: () => app.look({}) }) };
   });
 
   /** @param {string} name @param {number} run */
   function query(name, run) {
-    const { number, off } = inputs[run];
-    const unit = Math.max(0, Math.min(Number(number.max), Math.round(number.valueAsNumber) || 0));
-    return { name, run, unit, layer: app.view.layer, ...(name === "unit" ? { off: off.checked } : { decoder: app.view.decoder }) };
+    const { layer, decoder } = app.view;
+    return { name, unit: unitOf(run), layer, ...(name === "unit" ? { off: inputs[run].off.checked } : { decoder }) };
   }
 
   /** @param {number} run */
@@ -34,5 +29,22 @@ export function unit() {
     return [make("div", { className: "knobs" }, choice, filter, wordsOf(filter), wordsOf(atWork)), atWork];
   }
 
-  return { elements: [columns(column)], query: () => query("unit", app.view.run) };
+  return {
+    elements: [columns(column)],
+    update() {
+      inputs.forEach(({ number }, run) => {
+        number.max = String(lastUnit(run));
+        if (number !== document.activeElement) number.valueAsNumber = unitOf(run);
+      });
+    },
+  };
 }
+
+/** @param {number} run */
+function lastUnit(run) {
+  const layers = app.state.runs[run]?.settings.layers ?? [1];
+  return layers[Math.min(app.view.layer, layers.length) - 1] - 1;
+}
+
+/** @param {number} run */
+const unitOf = (run) => Math.max(0, Math.min(lastUnit(run), app.view.units[run] ?? 0));
