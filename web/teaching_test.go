@@ -99,20 +99,28 @@ func TestNoFigureGivesAPredictionAway(t *testing.T) {
 	p.await(`state.step === 1 && !$(".veiled")`)
 	p.explain()
 	viewer := s.open(t, "?session="+p.run(`state.id`))
-	const network = "clean,noisy,code,answer"
-	for i, want := range []string{"robustness,filters", network + ",triples", network, network + ",filters"} {
+	const inputs, network = "clean,noisy", "clean,noisy,code,answer"
+	const everything = network + ",triples,loss,filters"
+	for i, want := range []string{inputs + ",robustness,filters", network + ",triples", inputs} {
 		p.run(`app.send({ type: "goto", step: %d })`, i+1)
 		p.await(figures+` == %q`, want)
 		viewer.await(figures+` == %q`, want)
 	}
 	p.reload()
-	p.await(figures+` == %q`, network+",filters")
-	p.run(`app.look({ tool: "walk" })`)
-	p.await(figures + ` == "gallery,gallery"`)
+	p.await(figures+` == %q && $(".question")`, inputs)
 	p.click("Look")
-	p.await(figures + ` == "gallery,gallery,walk"`)
-	p.click("Step 6: Six")
-	p.await(figures+` == %q`, network+",triples,loss,filters")
+	p.await(figures+` == %q`, everything+",features")
+	p.click("Step 5: Five") // whose tool stays closed
+	p.await(figures+` == %q && $("ae-lesson h3").textContent === "Five"`, everything+",features")
+
+	p.click("Step 2: Two")
+	p.click("Present")
+	p.await(figures + ` == "robustness,filters" && !shown(".veiled").length`)
+	p.click("Settings")
+	p.await(figures + ` == "triples"`)
+	p.click("Exit")
+	p.run(`app.send({ type: "goto", step: 5 })`)
+	p.await(figures+` == %q`, everything)
 }
 
 func TestACopiedViewBecomesALessonThatKeepsItsAnswers(t *testing.T) {

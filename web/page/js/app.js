@@ -30,8 +30,8 @@ class App extends EventTarget {
     tabs: {},
     /** @type {string[]} the cards that a lesson or a slide points at */
     lit: [],
-    /** @type {import("./veil.js").Veil | undefined} */
-    veil: undefined,
+    /** @type {string[] | undefined} during a prediction, all that may be seen */
+    unveiled: undefined,
     formulas: false,
     /** @type {import("./notation.js").Notation} */
     notation: "playground",

@@ -1,8 +1,8 @@
 // Which cards are in view, and how they are arranged. It goes by what the cards show, so it runs after their updates.
 
-import { app, CARDS } from "./app.js";
+import { app } from "./app.js";
 import { find } from "./dom.js";
-import { currentVeil } from "./veil.js";
+import { unveiled } from "./veil.js";
 
 const main = find(document, "main", HTMLElement);
 
@@ -26,10 +26,9 @@ function inView() {
   const { presenting, adjusting } = app.view;
   if (cards("").includes("tool") && !(presenting && adjusting)) return ["tool"];
   if (!presenting) return cards("");
-  const veil = currentVeil();
-  const seen = app.catalogue.figures.filter(({ name, card }) => CARDS.includes(card) && veil?.seen.includes(name)).map(({ card }) => card);
-  const chosen = veil ? ["network", ...seen] : cards(".lit");
-  if (chosen.length === 0) return app.state.lesson && !adjusting ? ["images"] : ["images", "errors"];
+  const cardOf = (/** @type {string} */ name) => app.catalogue.figures.find((kind) => kind.name === name)?.card ?? name;
+  const chosen = (unveiled()?.map(cardOf) ?? cards(".lit")).filter((card) => cards("").includes(card));
+  if (chosen.length === 0) return app.state.lesson ? ["images"] : ["images", "errors"];
   // Beside the settings there is always a picture of the noisy input and what comes of it.
   return adjusting && !chosen.includes("network") ? [...chosen, "images"] : chosen;
 }

@@ -50,8 +50,5 @@ function option({ text, right }, number, lesson, { prediction, stage }) {
 
 /** @param {{ title: string }} [next] the lesson that follows */
 export function endText(next) {
-  return [
-    make("h3", {}, "That is the end of this lesson"),
-    ...(next ? [make("p", {}, "The next one is ", make("b", {}, next.title))] : []),
-  ];
+  return [make("h3", {}, "That is the end of this lesson"), ...(next ? [make("p", {}, "Next: ", make("b", {}, next.title))] : [])];
 }

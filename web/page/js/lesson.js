@@ -3,7 +3,7 @@ import { app, Part } from "./app.js";
 import { backend } from "./backend.js";
 import { button, iconButton, make, rebuild, setText } from "./dom.js";
 import { endText, EXPLAINED, LOOKING, PREDICTING, stepText } from "./lesson-text.js";
-import { veilFor } from "./veil.js";
+import { unveiledIn } from "./veil.js";
 
 /** @import { Command, Lesson as Content, LessonState } from "./types.js" */
 
@@ -142,10 +142,10 @@ export class Lesson extends Part {
     if (pointFor === this.#pointedFor) return;
     this.#pointedFor = pointFor;
     const { show = [], ...view } = step?.view ?? {};
-    if (!predicting) return queueMicrotask(() => app.point(show, { ...view, veil: undefined }));
+    if (!predicting) return queueMicrotask(() => app.point(show, { ...view, unveiled: undefined }));
     // Training that the visitor starts during the prediction is theirs to watch.
-    const veil = trained === 0 ? undefined : step ? veilFor(step, before) : { seen: [], coming: [] };
-    queueMicrotask(() => app.point(veil?.seen ?? [], { ...view, veil, baselines: false, lit: [], tool: "", formulas: false }));
+    const unveiled = trained === 0 ? undefined : step ? unveiledIn(step, before) : [];
+    queueMicrotask(() => app.point(unveiled ?? [], { ...view, unveiled, baselines: false, lit: [] }));
   }
 }
 

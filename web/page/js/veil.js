@@ -5,26 +5,29 @@ import { app, CARDS } from "./app.js";
 
 /** @import { Step } from "./types.js" */
 
-/**
- * @typedef {object} Veil
- * @property {string[]} seen what the step before has shown, which stays in view
- * @property {string[]} coming what this step will show
- */
+/** No network has a part in these. */
+const INPUTS = ["clean", "noisy"];
 
-/** @param {Step} step @param {Step} [before] @returns {Veil | undefined} */
-export function veilFor({ question, options, view }, before) {
-  if (!question && options.length === 0) return undefined;
+/** Whether a name in a step's `show` is in view without being asked for, which a tool is not. @param {string} name */
+const isInView = (name) => name === "network" || app.catalogue.figures.some((kind) => kind.name === name && CARDS.includes(kind.card));
+
+/**
+ * What may be seen during a step's prediction: that which the step before has shown. Undefined stands for everything.
+ * @param {Step} step
+ * @param {Step} [before]
+ */
+export function unveiledIn({ question, options, view }, before) {
+  if ((!question && options.length === 0) || !view.show.some(isInView)) return undefined;
   const looksDifferent = /** @type {const} */ (["run", "layer", "decoder"]).some((option) => view[option] !== before?.view[option]);
-  return { seen: before?.view.show.filter((name) => !looksDifferent || !view.show.includes(name)) ?? [], coming: view.show };
+  return (before?.view.show ?? []).filter((name) => isInView(name) && !(looksDifferent && view.show.includes(name)));
 }
 
-/** Untrained networks give nothing away. */
-export const currentVeil = () => (app.state.step > 0 ? app.view.veil : undefined);
+/** Untrained networks give nothing away, and in Present the settings take the question's place. */
+export const unveiled = () => (app.state.step > 0 && !(app.view.presenting && app.view.adjusting) ? app.view.unveiled : undefined);
 
-/** The network and the tools are veiled only if the step will show them. @param {string} name a figure's */
+/** @param {string} name a figure's */
 export function isVeiled(name) {
-  const veil = currentVeil();
-  const card = veil && app.catalogue.figures.find((figure) => figure.name === name)?.card;
-  if (!veil || !card) return false;
-  return CARDS.includes(card) ? !veil.seen.includes(name) : veil.coming.includes(card) && !veil.seen.includes(card);
+  const card = app.catalogue.figures.find((kind) => kind.name === name)?.card;
+  const shownAs = card === "network" && !INPUTS.includes(name) ? card : name;
+  return unveiled()?.includes(shownAs) === false && isInView(shownAs);
 }
