@@ -46,10 +46,10 @@ func startChromium(t *testing.T) driver {
 		skipWithout(t, "Chromium or Chrome")
 	}
 	check(t, err)
-	return newChromiumTab(t, shared, chromedp.WithNewBrowserContext())
+	return newChromiumTab(shared, t, chromedp.WithNewBrowserContext())
 }
 
-func newChromiumTab(t *testing.T, parent context.Context, options ...chromedp.ContextOption) *chromium {
+func newChromiumTab(parent context.Context, t *testing.T, options ...chromedp.ContextOption) *chromium {
 	ctx, closeTab := chromedp.NewContext(parent, options...)
 	c := &chromium{t: t, ctx: ctx, messages: chromedp.Console(ctx), folder: t.TempDir(), held: input.MouseButtonNone}
 	t.Cleanup(closeTab)
@@ -72,7 +72,7 @@ func (p *tab) chromium() *chromium {
 
 // duplicate opens the same address in another tab of the same visitor.
 func (p *tab) duplicate() *tab {
-	other := newTab(p.t, newChromiumTab(p.t, p.chromium().ctx), p.run(`location.href`))
+	other := newTab(p.t, newChromiumTab(p.chromium().ctx, p.t), p.run(`location.href`))
 	other.settle()
 	return other
 }
