@@ -62,10 +62,11 @@ export class Figure extends Part {
 
   update() {
     const { width, height } = this.#box;
-    const wanted = this.isConnected && width >= 16 && height > 0 ? this.wanted() : undefined;
-    const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
+    const wanted = this.isConnected ? this.wanted() : undefined;
     const veiled = this.classList.toggle("veiled", Boolean(wanted && isVeiled(wanted.name)));
-    this.#watch(wanted && !veiled ? { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step, ...wanted } : undefined);
+    const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
+    const view = { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step };
+    this.#watch(wanted && !veiled && width >= 16 && height > 0 ? { ...view, ...wanted } : undefined);
     for (const region of this.#regions.querySelectorAll("button.image"))
       region.ariaPressed = String(region.getAttribute("value") === String(app.view[this.choice]));
   }
@@ -103,8 +104,8 @@ export class Figure extends Part {
     const [number, feed] = [++this.#received, this.#feed];
     this.#answered = true;
     this.update();
-    const bitmap = await createImageBitmap(png);
-    if (number < this.#shown) return bitmap.close();
+    const bitmap = await createImageBitmap(png).catch(() => undefined); // which WebKit refuses once the page is being left
+    if (!bitmap || number < this.#shown) return bitmap?.close();
     this.#shown = number;
     paint(this.#canvas, bitmap);
     this.#canvas.ariaLabel = frame.alt;
