@@ -20,6 +20,7 @@ const network = ["fetch", "WebSocket", "XMLHttpRequest", "EventSource"];
 const address = { selector: "Literal[value=/\\bapi\\x2f/], TemplateElement[value.raw=/\\bapi\\x2f/]", message };
 
 export default [
+  { ignores: ["web/page/vendor"] },
   {
     files: ["**/*.js"],
     languageOptions: { globals: globals.browser },

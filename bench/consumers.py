@@ -39,6 +39,10 @@ CASES = {
         "dataset": "mnist", "train_size": 12000, "holdout": 2000, "hidden": "sigmoid", "tied": False, "noise": "none",
         "rho": 0.1, "beta": 3, "decay": 0.003, "epochs": 6,
     },
+    "l1-topk": SMALL | {
+        "schedule": "cosine", "noise": "none",
+        "runs": [{"l1": 0.3, "tied": False}, {"l1": 0.3}, {"topk": 6}, {"topk": 4, "layers": [64, 32], "code": "linear", "tied": False}],
+    },
     "stacked": SMALL | {
         "layers": [64, 32], "hidden": "sigmoid", "pretrain": 2, "noise": "masking", "level": 0.3, "loss": "cross-entropy",
         "schedule": "cosine", "rate": 0.01,

@@ -50,7 +50,7 @@ func TestOwnImagesArePreviewedTrainedOnAndListed(t *testing.T) {
 		p.await(`$("dialog[open] .problem")?.textContent.includes("short.csv") && state.inputs === 784`)
 		p.chooseFiles(`dialog[open] [multiple]`, pictures(t)...)
 		const about = `$("dialog[open]")?.textContent`
-		p.await(about + `.includes("12 images of 20 × 16, in colour") && ` + about + `.includes("<b>12.png") && $(".preview canvas").width > 0`)
+		p.await(about + `.includes("12 images of 20 × 16, in colour") && ` + about + `.includes("<b>12.png") && $(".preview img").naturalWidth > 0`)
 		p.click("Transpose")
 		p.await(about + `.includes("16 × 20")`)
 		p.click("Train on these")

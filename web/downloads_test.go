@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -106,11 +107,10 @@ func TestAFailedExportSaysSoAndSavesNothing(t *testing.T) {
 			},
 			"the server cannot be reached": badGateway,
 			"the transfer was cut short": func(w http.ResponseWriter, _ *http.Request) {
-				if browserOf(t) == "webkit" { // whose library on Linux takes a close between two chunks for the end
-					w.Header().Set("Content-Length", "2000000")
-				}
 				_, _ = io.WriteString(w, strings.Repeat("half", 250_000))
-				panic(http.ErrAbortHandler)
+				conn, _, _ := http.NewResponseController(w).Hijack()
+				_ = conn.(laggingConn).Conn.(*net.TCPConn).SetLinger(0) // as the server does
+				conn.Close()
 			},
 		} {
 			s.intercept("results.zip", answer)

@@ -71,7 +71,7 @@ func TestAViewerCanUseEveryToolAndChangesNothing(t *testing.T) {
 		for _, stage := range []string{"2. Encode", "3. Decode", "4. Compare", "5. Gradient", "6. Update"} {
 			p.changes("step", func() { p.click(stage) })
 		}
-		p.await(`shown(".words").every((words) => words.textContent.includes("that weight goes from")) && state.revision === %s`, revision)
+		p.await(`shown(".words").every((words) => words.textContent.includes("so it goes from")) && state.revision === %s`, revision)
 	})
 }
 
@@ -137,15 +137,34 @@ func TestTheTimelineMovesEveryFigure(t *testing.T) {
 	p.await(`app.view.step > 3`)
 }
 
+const formulas = `$("ae-formulas .lines").textContent.replaceAll("ˆ", "^")`
+
 func TestFormulasFollowTheSettingsAndPointAtTheirPictures(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
-	const formulas = `$("ae-formulas .lines").textContent`
+	inEveryBrowser(t, func(t *testing.T) {
+		p := newSite(t).open(t, linkTo(quick))
+		p.click("The encoder's formulas")
+		p.await(formulas + `.includes("z=ReLU(Wx~+b)x^=σ(WTz+c)L=12‖x^−x‖2")`)
+		p.clickOn(`$("[data-part=weights]")`)
+		p.await(`$("ae-filters.pointed") && $("ae-formulas .hint").textContent.includes("the encoder's weights")`)
+		p.click("Textbook: tied sigmoid")
+		p.await(formulas + `.includes("y=σ(Wx~+b)z=σ(WTy+c)L=12‖z−x‖2") && $("[data-symbol=code]").textContent === "y"`)
+		p.click("Textbook: untied")
+		p.await(formulas + `.includes("x^=σ(Vz+c)L=‖x−x^‖2")`)
+	})
+}
+
+func TestFormulasAndTheArrowAreThoseOfThePhaseInView(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"train_size": 1280, "holdout": 300, "epochs": 1, "layers": [20, 8], "pretrain": 1, "labels": 100}`))
+	p.finish()
 	p.click("The encoder's formulas")
-	p.await(formulas + `.includes("z=ReLU(Wx~+b)x^=σ(WTz+c)L=12‖x^−x‖2")`)
-	p.press("[data-picture=filters]")
-	p.await(`$("ae-filters.pointed")`)
-	p.click("Textbook: tied sigmoid")
-	p.await(formulas + `.includes("y=σ(Wx~+b)z=σ(WTy+c)L=12‖z−x‖2") && $("[data-symbol=code]").textContent === "y"`)
-	p.click("Textbook: untied")
-	p.await(formulas + `.includes("x^=σ(Vz+c)L=‖x−x^‖2")`)
+	const arrow = `$("ae-network .arrow").textContent`
+	p.await(formulas + `.includes("softmax") && ` + arrow + ` === "no noise"`)
+	p.run(`app.look({ step: 1 })`)
+	p.await(formulas + `.includes("z=ReLU(W1x~+b1)x^=σ(W1Tz+c1)") && !` + formulas + `.includes("W2") && ` + arrow + ` === "add noise"`)
+}
+
+func TestAToolThatDoesNotApplySaysWhy(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"dataset": "spiral"}`))
+	p.click("Explore")
+	p.await(`shown(".panel button:disabled").some((tool) => tool.title.includes("these are points"))`)
 }

@@ -79,8 +79,7 @@ func TestALinkRepeatsLiveEdits(t *testing.T) {
 
 	other := s.open(t, strings.TrimPrefix(p.run(`named("input", "Run this experiment").value`), s.URL+"/"))
 	other.finish()
-	const errors = `state.runs.map((run) => run.test_error)`
-	if got, want := other.run(errors), p.run(errors); got != want || other.run(`state.id`) == p.run(`state.id`) {
+	if got, want := other.run(scores), p.run(scores); got != want || other.run(`state.id`) == p.run(`state.id`) {
 		t.Errorf("the link ends with the errors %s, and the session with %s", got, want)
 	}
 }
@@ -168,6 +167,11 @@ func TestWhatGoesWrongIsExplained(t *testing.T) {
 	p.await(`$(".notice.trouble")?.textContent.includes("rate 3: Diverged")`)
 	p.finish()
 	p.await(`state.runs[1].epoch === 5`)
+
+	p = s.open(t, linkTo(`{"train_size": 640, "output": "linear", "optimizer": "sgd", "rate": 3}`))
+	p.finish()
+	p.click("Start again")
+	p.await(`state.status === "finished" && state.epoch === 5 && !app.run.diverged`)
 }
 
 // Pressing the button ends the typing, and the answer to that comes before the mouse is let go.

@@ -11,27 +11,31 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"autoencoder-playground/internal/host"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
-	"autoencoder-playground/internal/session"
 	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/store/bolt"
+	"autoencoder-playground/internal/train/traintest"
 	"autoencoder-playground/web"
 )
 
 // site is a real server, whose connections can be cut.
 type site struct {
 	*httptest.Server
-	sessions    *session.Manager
+	sessions    *host.Host
+	file        *bolt.File
 	saved       *store.Store
+	folder      string
 	where       server.Site
-	limits      session.Limits
+	limits      host.Limits
 	connections sync.Map
 	// instead answers for the server if it returns true, as a proxy or a fault would.
 	instead atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 }
 
 func newSite(t *testing.T) *site {
-	s := &site{limits: session.DefaultLimits}
+	s := &site{limits: host.DefaultLimits}
 	s.start(t, "127.0.0.1:0", t.TempDir())
 	t.Cleanup(s.stop)
 	return s
@@ -41,12 +45,13 @@ func (s *site) start(t *testing.T, address, folder string) {
 	library, lessonError := lesson.Load(web.Lessons, "lessons")
 	listener, listenError := net.Listen("tcp", address)
 	var storeError error
-	s.saved, storeError = store.Open(folder)
+	s.folder = folder
+	s.file, s.saved, storeError = bolt.Open(folder)
 	if errors.Join(lessonError, listenError, storeError) != nil {
 		t.Fatal(lessonError, listenError, storeError)
 	}
-	s.sessions = session.NewManager(s.saved, s.limits, library)
-	s.Server = &httptest.Server{Listener: laggingListener{listener}, Config: server.New(s.sessions, s.where)}
+	s.sessions = host.New(s.saved, traintest.Loader, s.limits, library)
+	s.Server = &httptest.Server{Listener: laggingListener{listener}, Config: server.New(s.sessions, s.where, s.file.TemporaryFile)}
 	usual := http.NewServeMux()
 	usual.Handle("/", s.Config.Handler)
 	usual.HandleFunc("/expose.js", expose)
@@ -73,12 +78,12 @@ func (s *site) stop() {
 	s.sessions.Close()
 	s.CloseClientConnections()
 	s.Close()
-	s.saved.Close()
+	s.file.Close()
 }
 
 func (s *site) restart(t *testing.T) {
 	s.stop()
-	s.start(t, s.Listener.Addr().String(), s.saved.Folder())
+	s.start(t, s.Listener.Addr().String(), s.folder)
 }
 
 func (s *site) dropSockets() {

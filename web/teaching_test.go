@@ -92,6 +92,19 @@ func TestAnExplanationNeverStandsBesideUntrainedNetworks(t *testing.T) {
 	p.await(`state.status === "finished" && shown(".why").length && named("button", "Next step")`)
 }
 
+func TestALessonStartsAfreshAndOnlyOneFromTheMenuHasALink(t *testing.T) {
+	s := newSite(t)
+	p := s.openLesson(t)
+	p.explain()
+	p.click("Start afresh")
+	p.await(`state.step === 0 && state.lesson.answers[0].stage === 0 && !named("button", "Start afresh")`)
+
+	name := p.run(`app.catalogue.lessons[0].name`)
+	p.run(`app.send({ type: "lesson", name: "%s.md", markdown: "# Mine\n\n## One\n\n~~~experiment\n{}\n~~~" })`, name)
+	p.click("Share")
+	p.await(`state.lesson.name === %q && named("input", "Run this experiment") && !named("input", "Do this lesson")`, name)
+}
+
 func TestNoFigureGivesAPredictionAway(t *testing.T) {
 	s := newSite(t)
 	p := s.openLesson(t)

@@ -15,6 +15,7 @@ import (
 
 	"autoencoder-playground/bench/rig"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/dataset/data"
 )
 
 // timeTraining sets each epoch's training beside all the rest: starting, loading and scoring.
@@ -36,7 +37,7 @@ func timeTraining() {
 
 // timeImports reads MNIST's digits back from three kinds of file.
 func timeImports(folder string) {
-	digits := dataset.Sources[0].Load(dataset.Options{}).Train
+	digits := rig.Must(dataset.Sources[0].Load(data.Files, dataset.Options{})).Train
 	for _, count := range []int{6_000, 60_000} {
 		var table, pictures bytes.Buffer
 		array, archive := rig.IDXHeader(count, 28, 28), zip.NewWriter(&pictures)
@@ -76,7 +77,7 @@ func (o *oneBuffer) Put(buffer *png.EncoderBuffer) { o.buffer = buffer }
 
 // idx is an array of a photograph's bytes, over and over.
 func idx(count, height, width, channels int) []byte {
-	patches, array := dataset.Sources[2].Load(dataset.Options{Patch: 32}).Train, rig.IDXHeader(count, height, width, channels)
+	patches, array := rig.Must(dataset.Sources[2].Load(data.Files, dataset.Options{Patch: 32})).Train, rig.IDXHeader(count, height, width, channels)
 	values := make([]float32, patches.Pixels())
 	for i := range count * height * width * channels / len(values) {
 		patches.Read(values, i)

@@ -14,8 +14,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/export"
 	"autoencoder-playground/internal/importer"
 )
@@ -23,7 +23,7 @@ import (
 func describeDataset(ctx context.Context, args []string, c console) error {
 	flags := flag.NewFlagSet("dataset", flag.ContinueOnError)
 	flags.Int("size", 0, "scale the middle square of each image to this `side` (default: its own size, or 32 if above 64)")
-	flags.Int("patch", experiment.UsualOptions().Patch, "the `side` of the patches cut from a single photograph")
+	flags.Int("patch", config.UsualOptions().Patch, "the `side` of the patches cut from a single photograph")
 	flags.Bool("invert", false, "swap light and dark")
 	flags.Bool("transpose", false, "swap rows and columns, as EMNIST needs")
 	out := flags.String("out", "", "write the images as the network will see them to this .npy `file`")
@@ -37,7 +37,7 @@ func describeDataset(ctx context.Context, args []string, c console) error {
 	given := map[string]json.RawMessage{}
 	flags.Visit(func(f *flag.Flag) { given[f.Name] = []byte(f.Value.String()) })
 	delete(given, "out")
-	o, err := experiment.ParseOptions(given)
+	o, err := config.ParseOptions(given)
 	if err != nil {
 		return err
 	}
@@ -134,4 +134,40 @@ func saveImages(path string, images dataset.Images) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// findImages reads an experiment's own images from the given path, or else from the one that it names. That may be
+// from the working folder or from the experiment file's. Failing that, it looks for the same images among exports.
+func findImages(ctx context.Context, file, given string, c console) config.Finder {
+	return func(name, digest string) (*dataset.Source, error) {
+		paths := []string{name, filepath.Join(filepath.Dir(file), name)}
+		if given != "" {
+			name, paths = given, []string{given}
+		} else if digest != "" {
+			paths = append(paths, filepath.Join(filepath.Dir(file), dataset.FileName))
+		}
+		for i, path := range paths {
+			if _, err := os.Stat(path); err != nil {
+				continue
+			}
+			collection, err := importPath(ctx, path, c)
+			if err != nil {
+				return nil, err
+			}
+			if collection.SkippedCount > 0 {
+				fmt.Fprintf(c.err, "Skipped: %d; playground dataset says which, and why.\n", collection.SkippedCount)
+			}
+			source, isExport := collection.Source(name, filepath.Base(name)), i == 2
+			switch same := digest == "" || source.Digest() == digest; {
+			case isExport && !same:
+				continue
+			case isExport:
+				source.Label = "Your images"
+			case !same:
+				fmt.Fprintf(c.err, "The images in %s are not those that this was trained on before.\n", path)
+			}
+			return source, nil
+		}
+		return nil, fmt.Errorf("%.200q is no file or folder, and none of %s; --dataset says where your own images are", name, config.BuiltInNames())
+	}
 }

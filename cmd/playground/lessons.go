@@ -14,7 +14,7 @@ import (
 )
 
 // quickWork is about five seconds of training on two cores.
-const quickWork = 5e10
+const quickWork = 1e11
 
 // checkLessons trains lessons and tests what they claim.
 func checkLessons(ctx context.Context, args []string, c console) error {
@@ -37,7 +37,10 @@ func checkLessons(ctx context.Context, args []string, c console) error {
 		limit = quickWork
 	}
 	for _, l := range library {
-		for v := range l.Check(ctx, *seeds, limit) {
+		for v, err := range l.Check(ctx, loader, *seeds, limit) {
+			if err != nil {
+				return err
+			}
 			outcome := "ok   "
 			held++
 			if !v.Holds {

@@ -14,13 +14,15 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"autoencoder-playground/internal/dataset/data"
 	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/train"
 )
 
 const usage = `Usage:
   playground [--addr HOST:PORT] [--data FOLDER] [--open] [...]
         Serve the page, and print its address.
-  playground train FILE [--json] [--out DIR] [--baselines]
+  playground train FILE [--json] [--out DIR] [--baselines] [--dataset PATH]
         Train the experiment in FILE, or on standard input if FILE is -.
         FILE may also be saved weights, which are trained for whatever is left.
   playground dataset PATH [--size N] [--invert] [--transpose] [--patch N] [--out FILE.npy]
@@ -34,8 +36,10 @@ Options:
 `
 
 var commands = map[string]func(context.Context, []string, console) error{
-	"train": train, "dataset": describeDataset, "sessions": listSessions, "check": checkLessons,
+	"train": trainFile, "dataset": describeDataset, "sessions": listSessions, "check": checkLessons,
 }
+
+var loader = train.NewLoader(data.Files)
 
 // console is where a command reads and writes.
 type console struct {

@@ -20,6 +20,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/dataset/data"
 )
 
 const small = `{"dataset": "photos", "patch": 5, "train_size": 330, "holdout": 100, "epochs": 2, `
@@ -93,7 +94,8 @@ func TestSavedWeightsGiveTheReportedError(t *testing.T) {
 			t.Errorf("%s.png: %v", name, err)
 		}
 	}
-	train := dataset.Sources[2].Load(dataset.Options{Patch: 5}).Train
+	set, _ := dataset.Sources[2].Load(data.Files, dataset.Options{Patch: 5})
+	train := set.Train
 	for run, name := range []string{"run-0.safetensors", "run-1.safetensors"} {
 		file, _ := os.ReadFile(filepath.Join(folder, name))
 		tensors, err := safetensors.Deserialize(file)

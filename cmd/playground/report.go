@@ -2,15 +2,17 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"text/tabwriter"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
 )
 
 // reportEpoch prints a line for each run that has been trained since its last.
 func (t *trainer) reportEpoch() error {
-	snapshot := t.Snapshot()
-	var runs []experiment.Run
+	snapshot := measure.Scorer{Snapshot: t.Snapshot()}
+	var runs []train.Run
 	for i, run := range snapshot.Runs {
 		if run.DivergedAt == 0 && run.Step > t.reported[i] {
 			runs, t.reported[i] = append(runs, run), run.Step
@@ -25,13 +27,13 @@ func (t *trainer) reportEpoch() error {
 }
 
 // conclude says what went wrong, if anything, and prints the results that are still to be printed.
-func (t *trainer) conclude(snapshot *experiment.Snapshot, withBaselines bool) error {
+func (t *trainer) conclude(snapshot measure.Scorer, withBaselines bool) error {
 	for _, run := range snapshot.Runs {
-		if trouble := snapshot.Trouble(run); trouble != "" {
+		if trouble := snapshot.Advise(run).String(); trouble != "" {
 			fmt.Fprintf(t.err, "Run %d (%s): %s\n", run.Index, run.Name, trouble)
 		}
 	}
-	var baselines []experiment.BaselineReport
+	var baselines []measure.BaselineReport
 	if withBaselines {
 		baselines = snapshot.BaselineReports()
 	}
@@ -46,14 +48,14 @@ func (t *trainer) conclude(snapshot *experiment.Snapshot, withBaselines bool) er
 	return nil
 }
 
-func (t *trainer) printTable(snapshot *experiment.Snapshot, baselines []experiment.BaselineReport) error {
+func (t *trainer) printTable(snapshot measure.Scorer, baselines []measure.BaselineReport) error {
 	took := fmt.Sprintf("in %.1f s", t.spent.Seconds())
 	if t.first > 0 {
 		took = fmt.Sprintf("in all (opened at step %d)", t.first)
 	}
 	fmt.Fprintf(t.out, "%d images %s, tested on %d images with %s.\n\n", snapshot.Images, took, snapshot.Data.Test.Count, snapshot.TestNoise())
 	table := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
-	row := func(name string, readings ...experiment.Reading) {
+	row := func(name string, readings ...measure.Reading) {
 		fmt.Fprint(table, name)
 		for _, reading := range readings {
 			if reading.IsZero() {
@@ -72,7 +74,7 @@ func (t *trainer) printTable(snapshot *experiment.Snapshot, baselines []experime
 		row(r.Name, r.TestError, r.PSNR, r.CleanError, r.TrainError, r.MeanActivation, r.LabelError)
 	}
 	for _, r := range baselines {
-		if r.Clipped {
+		if r.Baseline = strings.TrimSpace(r.Baseline + " " + r.Tuning); r.Clipped {
 			r.Baseline += ", clipped"
 		}
 		row(r.Baseline, r.TestError, r.PSNR, r.CleanError)

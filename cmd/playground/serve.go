@@ -14,11 +14,13 @@ import (
 
 	"github.com/pkg/browser"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/host"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/server"
-	"autoencoder-playground/internal/session"
 	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/store/bolt"
+	"autoencoder-playground/internal/store/migrate"
 )
 
 // hosting is how the server is asked to run.
@@ -26,12 +28,12 @@ type hosting struct {
 	addr, data, lessons string
 	open, version       bool
 	public              *url.URL
-	limits              session.Limits
+	limits              host.Limits
 }
 
 func parseHosting(args []string, c console) (h hosting, err error) {
 	flags := flag.NewFlagSet("playground", flag.ContinueOnError)
-	h.limits = session.DefaultLimits
+	h.limits = host.DefaultLimits
 	flags.StringVar(&h.addr, "addr", "127.0.0.1:8080", "the `address` to listen on; 0.0.0.0:8080 opens it to other devices")
 	dataFlag(flags, &h.data)
 	flags.StringVar(&h.lessons, "lessons", "", "a `folder` of lessons to offer before the built-in ones")
@@ -84,18 +86,21 @@ func serve(ctx context.Context, args []string, c console) error {
 		return err
 	}
 	defer listener.Close()
-	saved, err := store.Open(h.data)
+	file, saved, err := bolt.Open(h.data)
 	if err != nil {
 		return err
 	}
-	defer saved.Close()
+	defer file.Close()
 
 	debug.SetGCPercent(40) // the heap is mostly numbers, which cost the collector nothing
 	debug.SetMemoryLimit(int64(h.limits.Memory) * 85 / 100)
-	sessions := session.NewManager(saved, h.limits, library)
+	if upgrade(ctx, saved, c); ctx.Err() != nil {
+		return nil
+	}
+	sessions := host.New(saved, loader, h.limits, library)
 	site := server.Site{Listening: listener.Addr().(*net.TCPAddr).AddrPort(), Public: h.public}
-	web := server.New(sessions, site)
-	go experiment.LoadData(experiment.Default().SettingsAt(0)[0]) // while the browser is on its way
+	web := server.New(sessions, site, file.TemporaryFile)
+	go loader.Load(config.Default()) //nolint:errcheck // it only gets ahead of the browser
 	h.announce(site, c)
 
 	failed := make(chan error, 1)
@@ -111,6 +116,15 @@ func serve(ctx context.Context, args []string, c console) error {
 	return errors.Join(err, web.Close())
 }
 
+func upgrade(ctx context.Context, saved *store.Store, c console) {
+	if outdated := len(migrate.Outdated(saved)); outdated > 0 {
+		fmt.Fprintf(c.err, "Upgrading %d sessions and uploads that an earlier version saved. It is safe to interrupt.\n", outdated)
+	}
+	if failed := migrate.All(ctx, saved); failed > 0 {
+		fmt.Fprintf(c.err, "%d could not be upgraded, and have been left as they are. If the disk is full, make room and start again.\n", failed)
+	}
+}
+
 func (h hosting) library() (lesson.Library, error) {
 	builtIn, err := builtInLessons()
 	if err != nil || h.lessons == "" {
@@ -123,7 +137,8 @@ func (h hosting) library() (lesson.Library, error) {
 func (h hosting) announce(site server.Site, c console) {
 	address := "http://" + site.Listening.String()
 	if site.Listening.Addr().IsUnspecified() {
-		address = fmt.Sprint("http://localhost:", site.Listening.Port())
+		// The same name as by default, since a browser keeps its cookie, and so its sessions, by the name.
+		address = fmt.Sprint("http://127.0.0.1:", site.Listening.Port())
 	}
 	fmt.Fprintln(c.out, "Autoencoder Playground is at", address)
 	if others := site.Addresses(); len(others) > 0 {

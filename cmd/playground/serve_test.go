@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"autoencoder-playground/bench/rig"
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/server"
 )
 
 func TestAKilledServerKeepsWhatItAcknowledgedAndTheHostCanPruneIt(t *testing.T) {
@@ -66,5 +69,32 @@ func TestAnExperimentFindsItsImagesBesideItsFile(t *testing.T) {
 	}
 	if status, _, stderr := playground(t, `{"dataset": "minst"}`, "train", "-"); status != 1 || !strings.Contains(stderr, `"dataset"`) || !strings.Contains(stderr, "mnist") {
 		t.Errorf("a slip of the pen: status %d, messages %q", status, stderr)
+	}
+}
+
+func TestOpeningToTheRoomKeepsTheNameThatOwnsTheSessions(t *testing.T) {
+	for _, address := range []string{"127.0.0.1:8080", "0.0.0.0:8080", "[::]:8080"} {
+		var out strings.Builder
+		hosting{}.announce(server.Site{Listening: netip.MustParseAddrPort(address)}, console{out: &out})
+		if !strings.Contains(out.String(), "is at http://127.0.0.1:8080\n") {
+			t.Errorf("on %s it says %q", address, out.String())
+		}
+	}
+}
+
+func TestExportsOfOwnImagesRepeatByThemselves(t *testing.T) {
+	folder, results := t.TempDir(), t.TempDir()
+	table, moved := filepath.Join(folder, "mine.csv"), filepath.Join(folder, "moved.csv")
+	rig.Must(0, os.WriteFile(table, []byte(strings.Repeat(strings.Repeat("0,255,10,", 5)+"20\n"+strings.Repeat("90,0,255,", 5)+"7\n", 10)), 0o600))
+	_, out, _ := playground(t, `{"dataset": "`+table+`", "epochs": 1}`, "train", "-", "--json", "--out", results)
+	rig.Must(0, os.Rename(table, moved))
+	for i, args := range [][]string{{"experiment.json"}, {"run-0.safetensors"}, {"run-0.safetensors", "--dataset", moved}} {
+		if i == 2 {
+			rig.Must(0, os.Remove(filepath.Join(results, dataset.FileName)))
+		}
+		_, again, stderr := playground(t, "", append([]string{"train", "--json", filepath.Join(results, args[0])}, args[1:]...)...)
+		if lines := jsonLines(t, again); len(lines) != 1 || lines[0]["test_error"] != jsonLines(t, out)[0]["test_error"] {
+			t.Errorf("%s gives %q and %q, want %q", args, again, stderr, out)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/adrg/xdg"
 
 	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/store/bolt"
 )
 
 func dataFlag(flags *flag.FlagSet, folder *string) {
@@ -39,11 +41,18 @@ func listSessions(_ context.Context, args []string, c console) error {
 	if _, err := os.Stat(folder); err != nil {
 		return err
 	}
-	saved, err := store.Open(folder)
-	if err != nil {
+	open := bolt.Inspect
+	if *prune {
+		open = bolt.Open
+	}
+	file, saved, err := open(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = fmt.Fprintln(c.out, "0 of 0 sessions and uploads, with 0.0 of 0.0 MB.")
+		return err
+	} else if err != nil {
 		return err
 	}
-	defer saved.Close()
+	defer file.Close()
 
 	chosen, bytes := choose(saved.Entries(), ids, *days), 0
 	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
@@ -64,7 +73,7 @@ func listSessions(_ context.Context, args []string, c console) error {
 		}
 	}
 	fmt.Fprintln(c.out, "Deleted:", len(chosen))
-	if err := saved.Shrink(); err != nil {
+	if err := file.Shrink(); err != nil {
 		return fmt.Errorf("the file could not be shrunk, but the server will use its room again: %w", err)
 	}
 	return nil

@@ -14,16 +14,19 @@ import (
 	"slices"
 	"time"
 
-	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/export"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/tensors"
+	"autoencoder-playground/internal/train"
 )
 
-func train(ctx context.Context, args []string, c console) error {
+func trainFile(ctx context.Context, args []string, c console) error {
 	flags := flag.NewFlagSet("train", flag.ContinueOnError)
 	asJSON := flags.Bool("json", false, "print a line of JSON for each run and epoch, as it happens")
 	out := flags.String("out", "", "write the report, figures, numbers, weights and PyTorch script into this `folder`")
 	baselines := flags.Bool("baselines", false, "also score PCA, the Wiener filter, a blur, a median filter and the mean image")
+	images := flags.String("dataset", "", "the `path` of your own images, if they are no longer where the file says")
 	files, err := parseFlags(flags, args, c)
 	if err != nil {
 		return err
@@ -31,7 +34,7 @@ func train(ctx context.Context, args []string, c console) error {
 	if len(files) != 1 {
 		return errors.New("train takes one experiment file or file of weights, or - for standard input; see playground train --help")
 	}
-	training, err := openTraining(files[0], c.in, pathsBeside(ctx, files[0], c))
+	training, err := openTraining(files[0], c.in, findImages(ctx, files[0], *images, c))
 	if err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func train(ctx context.Context, args []string, c console) error {
 	t.Settle()
 	t.ScoreStopped()
 	snapshot := t.Snapshot()
-	if err := t.conclude(snapshot, *baselines); err != nil {
+	if err := t.conclude(measure.Scorer{Snapshot: snapshot}, *baselines); err != nil {
 		return err
 	}
 	if *out != "" {
@@ -60,33 +63,14 @@ func train(ctx context.Context, args []string, c console) error {
 			return err
 		}
 	}
-	if !slices.ContainsFunc(snapshot.Runs, func(run experiment.Run) bool { return run.DivergedAt == 0 }) {
+	if !slices.ContainsFunc(snapshot.Runs, func(run train.Run) bool { return run.DivergedAt == 0 }) {
 		return errors.New("no run reached its end")
 	}
 	return nil
 }
 
-// pathsBeside finds images by a path from the working folder, or else from the experiment's own.
-func pathsBeside(ctx context.Context, file string, c console) experiment.Finder {
-	return func(name string) (*dataset.Source, error) {
-		for _, path := range []string{name, filepath.Join(filepath.Dir(file), name)} {
-			if _, err := os.Stat(path); err == nil {
-				collection, err := importPath(ctx, path, c)
-				if err != nil {
-					return nil, err
-				}
-				if collection.SkippedCount > 0 {
-					fmt.Fprintf(c.err, "Skipped: %d; playground dataset says which, and why.\n", collection.SkippedCount)
-				}
-				return collection.Source(name, filepath.Base(name)), nil
-			}
-		}
-		return nil, fmt.Errorf("%.200q is no file or folder, and none of %s", name, experiment.BuiltInNames())
-	}
-}
-
 // openTraining starts the experiment in a file, or carries on from the weights in it.
-func openTraining(path string, stdin io.Reader, find experiment.Finder) (*experiment.Training, error) {
+func openTraining(path string, stdin io.Reader, find config.Finder) (*train.Training, error) {
 	if path == "-" {
 		return readTraining(stdin, false, find)
 	}
@@ -102,20 +86,36 @@ func openTraining(path string, stdin io.Reader, find experiment.Finder) (*experi
 	return training, nil
 }
 
-func readTraining(in io.Reader, namedAsWeights bool, find experiment.Finder) (*experiment.Training, error) {
+func readTraining(in io.Reader, namedAsWeights bool, find config.Finder) (*train.Training, error) {
 	file := bufio.NewReader(in)
-	if start, _ := file.Peek(export.WeightsPrefix); namedAsWeights || export.IsWeights(start) {
-		weights, err := io.ReadAll(io.LimitReader(file, export.MaxWeightsBytes+1))
-		if err != nil {
-			return nil, err
-		}
-		return export.Open(weights, find)
+	if start, _ := file.Peek(tensors.Prefix); namedAsWeights || tensors.Is(start) {
+		return readWeights(file, find)
 	}
 	e, err := find.Read(file)
 	if err != nil {
 		return nil, err
 	}
-	return experiment.Start(e), nil
+	data, err := loader.Load(e)
+	if err != nil {
+		return nil, err
+	}
+	return train.Start(e, data), nil
+}
+
+func readWeights(in io.Reader, find config.Finder) (*train.Training, error) {
+	file, err := io.ReadAll(io.LimitReader(in, export.MaxWeightsBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	weights, err := export.ReadWeights(file, find)
+	if err != nil {
+		return nil, err
+	}
+	data, err := loader.Load(weights.Experiment)
+	if err != nil {
+		return nil, err
+	}
+	return weights.Open(data)
 }
 
 // The animation is made of so many snapshots at most, with so much of weights in all.
@@ -123,13 +123,13 @@ const mostFrames, framesBytes = 36, 128 << 20
 
 // trainer trains an experiment to its end, and tells the console how it goes.
 type trainer struct {
-	*experiment.Training
+	*train.Training
 	console
 	exports  bool
-	timeline []*experiment.Snapshot // for the animation
-	lines    *json.Encoder          // nil for a table at the end
-	reported []int                  // each run's step at its last line
-	first    int                    // the step that it started from
+	timeline []*train.Snapshot // for the animation
+	lines    *json.Encoder     // nil for a table at the end
+	reported []int             // each run's step at its last line
+	first    int               // the step that it started from
 	spent    time.Duration
 }
 
@@ -139,6 +139,7 @@ func (t *trainer) train(ctx context.Context) error {
 	frames := min(mostFrames, framesBytes/t.Experiment().WeightBytes())
 	progress := newProgress(t.err, all)
 	defer progress.clear()
+	t.Settle() // which tells a run that blows up from one that started badly
 	for !t.Done() {
 		if ctx.Err() != nil {
 			return errors.New("training was interrupted")

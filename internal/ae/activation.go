@@ -7,13 +7,42 @@ import (
 	"autoencoder-playground/internal/kernel"
 )
 
-// Activation is a function f that a layer applies to each weighted sum.
+// Activation is a function f of each weighted sum a.
 type Activation struct {
 	Name, Label string
+	symbol      string
 	// apply sets y = f(a).
 	apply func(y, a []float32)
-	// slope multiplies δ by f′(a). It may overwrite a.
+	// slope multiplies delta by f′(a). It may overwrite a.
 	slope func(delta, a, y []float32)
+}
+
+// Activate is the layer y = f(x).
+type Activate struct {
+	F     *Activation
+	Units int
+}
+
+func (a Activate) Outputs() int { return a.Units }
+
+func (a Activate) Forward(b Batch) {
+	for i := range b.X.Rows {
+		a.F.apply(b.Y.Row(i), b.X.Row(i))
+	}
+}
+
+// Backward is dx = dy f′(x).
+func (a Activate) Backward(b Batch) {
+	for i := range b.X.Rows {
+		a.F.slope(b.DX.Row(i), b.X.Row(i), b.Y.Row(i))
+	}
+}
+
+func (a Activate) Formula(x string, _ Letters) string {
+	if a.F == Linear {
+		return x
+	}
+	return a.F.symbol + "(" + x + ")"
 }
 
 // Activations lists the choices for hidden layers.
@@ -21,21 +50,21 @@ var Activations = []*Activation{ReLU, Sigmoid, Tanh, SiLU, Linear}
 
 // ReLU is max(0, a).
 var ReLU = &Activation{
-	Name: "relu", Label: "ReLU",
+	Name: "relu", Label: "ReLU", symbol: `\mathrm{ReLU}`,
 	apply: kernel.ReLU,
 	slope: func(delta, _, y []float32) { kernel.ReLUSlope(delta, y) },
 }
 
 // Sigmoid is σ(a) = 1 / (1 + exp(−a)), with the slope y (1 − y).
 var Sigmoid = &Activation{
-	Name: "sigmoid", Label: "sigmoid",
+	Name: "sigmoid", Label: "sigmoid", symbol: `\sigma`,
 	apply: kernel.Sigmoid,
 	slope: func(delta, _, y []float32) { kernel.SigmoidSlope(delta, y) },
 }
 
 // Tanh is 2 σ(2a) − 1.
 var Tanh = &Activation{
-	Name: "tanh", Label: "tanh",
+	Name: "tanh", Label: "tanh", symbol: `\mathrm{tanh}`,
 	apply: func(y, a []float32) {
 		copy(y, a)
 		kernel.Add(y, a)
@@ -53,7 +82,7 @@ var Tanh = &Activation{
 
 // SiLU is a σ(a), a ReLU with a smooth corner.
 var SiLU = &Activation{
-	Name: "silu", Label: "SiLU",
+	Name: "silu", Label: "SiLU", symbol: `\mathrm{SiLU}`,
 	apply: func(y, a []float32) {
 		kernel.Sigmoid(y, a)
 		for j := range y {
@@ -78,7 +107,7 @@ var Linear = &Activation{
 
 // softmax is exp(aⱼ) / Σ exp(a). It needs no slope, since it only ever ends in labelLoss.
 var softmax = &Activation{
-	Name: "softmax",
+	Name: "softmax", symbol: `\mathrm{softmax}`,
 	apply: func(y, a []float32) {
 		total := logSumExp(a)
 		for j := range y {

@@ -6,15 +6,15 @@ import (
 	"autoencoder-playground/internal/kernel"
 )
 
-// Filters returns what the units of encoder layer l respond to, as images, or what their mirrors in the
-// decoder draw. Above the first layer this is an approximation: the weights are multiplied out, as if
+// Filters returns what the units of the encoder's block l respond to, as images, or what their mirrors in the
+// decoder draw. Above the first block this is an approximation: the weights are multiplied out, as if
 // the activations between them were linear.
 func (m Model) Filters(l int, decoder bool) Matrix {
 	weights := func(l int) Matrix {
 		if decoder {
-			return m.Mirror(l).byInput()
+			return m.mirror(l).Dense().W.T().Matrix()
 		}
-		return m.Encoder[l].ByUnit()
+		return m.Encoder[l].Dense().W.Matrix()
 	}
 	filters := weights(l)
 	for l--; l >= 0; l-- {

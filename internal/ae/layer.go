@@ -1,102 +1,51 @@
 package ae
 
-import "autoencoder-playground/internal/kernel"
+import (
+	"strconv"
 
-// Layer computes y = f(W x + b).
-//
-// It holds W with a row for each unit or, if ByInput, Wᵀ. A decoder's layers are ByInput, so a layer and its
-// mirror can be tied by sharing one matrix. So is a wide first layer, because a product can then skip the rows
-// of the black pixels; if it is tied, its mirror is not.
-type Layer struct {
-	W       Matrix
-	B       Matrix // one row
-	F       *Activation
-	ByInput bool
+	"autoencoder-playground/internal/engine"
+)
 
-	turnedTied bool   // it is a tied encoder's, and yet ByInput
-	centre     Matrix // one row or none: the mean input, if the layer learns from the difference
+// Layer is one function on the way from a network's input to its output. It keeps nothing between calls.
+type Layer interface {
+	// Outputs is how many numbers it gives for each image.
+	Outputs() int
+	// Forward sets b.Y from b.X.
+	Forward(b Batch)
+	// Backward sets b.DX from b.DY, by the chain rule.
+	Backward(b Batch)
+	// Formula is the TeX for its output, given that of its input and the letters for its parameters.
+	Formula(x string, letters Letters) string
 }
 
-// Units is the number of the layer's outputs.
-func (l Layer) Units() int { return l.B.Cols }
-
-// ByUnit returns the weights with a row for each unit. They must not be changed.
-func (l Layer) ByUnit() Matrix { return l.byUnit(l.W) }
-
-// byUnit does the same for any matrix that is held as the weights are.
-func (l Layer) byUnit(m Matrix) Matrix {
-	if l.ByInput {
-		return m.Transposed()
-	}
-	return m
+// Learner is a layer with parameters.
+type Learner interface {
+	Layer
+	Parameters() []Tensor
+	// Gradient adds the derivatives with respect to its parameters, once b.DY is known for the whole batch.
+	Gradient(b Batch, g *engine.Gradient)
 }
 
-// byInput returns the weights with a row for each input. They must not be changed.
-func (l Layer) byInput() Matrix {
-	if l.ByInput {
-		return l.W
-	}
-	return l.W.Transposed()
+// Tensor is a parameter with its name, shaped as PyTorch holds it.
+type Tensor struct {
+	Name string
+	Parameter
 }
 
-// weigh sets each row of sums to W x.
-func (l Layer) weigh(m *multiplier, sums, x Matrix) { m.multiply(sums, x, l.W, !l.ByInput) }
+// Letters are the TeX for a layer's parameters.
+type Letters struct{ Weights, Biases string }
 
-// activate adds the bias to one image's a, and sets y = f(a).
-func (l Layer) activate(y, a []float32) {
-	kernel.Add(a, l.B.Row(0))
-	l.F.apply(y, a)
+// Number writes a setting's value for a formula.
+func Number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+// Batch is what one layer sees of some images, with a row for each.
+type Batch struct {
+	X, Y Matrix // its input and its output
+	// DX and DY are the derivatives with respect to those. They are one matrix if the layer has no parameters
+	// and keeps the size. The first layer's DX has no columns, since nothing needs it.
+	DX, DY Matrix
+
+	First    int     // the place of the first of these images in the whole batch
+	Progress float64 // of training, from 0 to 1, and 1 outside it
+	*engine.Multiplier
 }
-
-// backward carries δ back through the weights, to the derivative with respect to the layer's input.
-func (l Layer) backward(m *multiplier, dx, delta Matrix) { m.multiply(dx, delta, l.W, l.ByInput) }
-
-// Network is layers that each feed the next.
-type Network []Layer
-
-// Apply returns the network's outputs for a batch.
-func (n Network) Apply(x Matrix) Matrix {
-	return n.NewPass(x.Rows).Forward(x)
-}
-
-// Pass holds what each layer of a network computes for a batch.
-type Pass struct {
-	network    Network
-	a, y       []Matrix
-	multiplier *multiplier
-}
-
-// NewPass makes room for batches of up to the given size.
-func (n Network) NewPass(batch int) *Pass {
-	return &Pass{network: n, a: n.newBuffers(batch), y: n.newBuffers(batch)}
-}
-
-func (n Network) newBuffers(batch int) []Matrix {
-	buffers := make([]Matrix, len(n))
-	for l, layer := range n {
-		buffers[l] = kernel.NewMatrix(batch, layer.Units())
-	}
-	return buffers
-}
-
-// Forward returns the network's outputs for a batch. They are good until the next call.
-func (p *Pass) Forward(x Matrix) Matrix {
-	return p.ForwardRows(x, 0, x.Rows)
-}
-
-// ForwardRows is Forward for the images in [from, to). Calls on separate rows may run at once.
-func (p *Pass) ForwardRows(x Matrix, from, to int) Matrix {
-	x = x.Slice(from, to)
-	for l, layer := range p.network {
-		a, y := p.a[l].Slice(from, to), p.y[l].Slice(from, to)
-		layer.weigh(p.multiplier, a, x)
-		for i := range a.Rows {
-			layer.activate(y.Row(i), a.Row(i))
-		}
-		x = y
-	}
-	return x
-}
-
-// Output returns the outputs of layer l, with a row for each image that there is room for.
-func (p *Pass) Output(l int) Matrix { return p.y[l] }

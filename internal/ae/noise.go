@@ -12,13 +12,15 @@ type Noise struct {
 	// Additive noise has a standard deviation for its level, and leaves [0, 1]. For the other kinds
 	// the level is the fraction of the pixels hit.
 	Additive bool
+	// Formula is the TeX for a corrupted \given at a \level.
+	Formula string
 	// Corrupt sets noisy to a corrupted copy of an image.
 	Corrupt func(noisy, clean []float32, shape dataset.Shape, level float32, key Key)
 }
 
 // NoNoise leaves the image as it is.
 var NoNoise = &Noise{
-	Name: "none", Label: "none",
+	Name: "none", Label: "none", Formula: `\given`,
 	Corrupt: func(noisy, clean []float32, _ dataset.Shape, _ float32, _ Key) { copy(noisy, clean) },
 }
 
@@ -26,24 +28,24 @@ var NoNoise = &Noise{
 var Noises = []*Noise{
 	NoNoise,
 	{
-		Name: "gaussian", Label: "Gaussian", Additive: true,
+		Name: "gaussian", Label: "Gaussian", Additive: true, Formula: `\given + \level \epsilon, \ \epsilon \sim N(0, I)`,
 		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Gaussian(noisy, clean, uint64(key), level)
 		},
 	},
 	{
-		Name: "masking", Label: "masking",
+		Name: "masking", Label: "masking", Formula: `\given \text{ with each value set to 0 with probability } \level`,
 		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Speckle(noisy, clean, uint64(key), level, 0)
 		},
 	},
 	{
-		Name: "salt-and-pepper", Label: "salt & pepper",
+		Name: "salt-and-pepper", Label: "salt & pepper", Formula: `\given \text{ with each value set to 0 or 1 with probability } \level`,
 		Corrupt: func(noisy, clean []float32, _ dataset.Shape, level float32, key Key) {
 			kernel.Speckle(noisy, clean, uint64(key), level, level/2)
 		},
 	},
-	{Name: "blocks", Label: "blocks", Corrupt: blankBlocks},
+	{Name: "blocks", Label: "blocks", Formula: `\given \text{ with each block set to 0 with probability } \level`, Corrupt: blankBlocks},
 }
 
 // blankBlocks lays a grid over the image at a random offset and blanks each cell by chance, so that

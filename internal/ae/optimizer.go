@@ -3,6 +3,7 @@ package ae
 import (
 	"math"
 
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
 
@@ -10,10 +11,11 @@ import (
 type Optimizer struct {
 	Name, Label string
 	UsualRate   float64
-	moments     bool // it keeps running means of g and g², m and v
+	Formula     string // in TeX, for the direction that a weight moves against, with \slope for g
+	moments     bool   // it keeps running means of g and g², m and v
 	// tune completes the update for step t, counted from 1.
 	tune  func(u kernel.Update, t float64) kernel.Update
-	apply func(w, g, m, v []float32, u kernel.Update)
+	apply engine.Rule
 }
 
 // Optimizers lists the choices.
@@ -21,17 +23,18 @@ var Optimizers = []*Optimizer{Adam, SGD}
 
 // SGD is w −= rate × g.
 var SGD = &Optimizer{
-	Name: "sgd", Label: "SGD", UsualRate: 0.1,
+	Name: "sgd", Label: "SGD", UsualRate: 0.1, Formula: `\slope`,
 	tune:  func(u kernel.Update, _ float64) kernel.Update { return u },
 	apply: func(w, g, _, _ []float32, u kernel.Update) { kernel.Descend(w, g, u) },
 }
 
+const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+
 // Adam is w −= rate × m̂ / (√v̂ + ε), from Kingma and Ba (2015), where m̂ = m / (1 − β₁ᵗ) and
 // v̂ = v / (1 − β₂ᵗ). The two corrections are folded into the rate and ε.
 var Adam = &Optimizer{
-	Name: "adam", Label: "Adam", UsualRate: 0.002, moments: true,
+	Name: "adam", Label: "Adam", UsualRate: 0.002, moments: true, Formula: `\mathrm{Adam}\left(\slope\right)`,
 	tune: func(u kernel.Update, t float64) kernel.Update {
-		const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 		root := math.Sqrt(1 - math.Pow(beta2, t))
 		u.Rate *= float32(root / (1 - math.Pow(beta1, t)))
 		u.Beta1, u.Beta2, u.Epsilon = beta1, beta2, float32(epsilon*root)

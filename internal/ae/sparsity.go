@@ -3,29 +3,55 @@ package ae
 import (
 	"math"
 
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
 
-// A unit that is always off or always on counts as this far from 0 or 1, where KL is infinite.
-const meanMargin = 1e-6
+// Sparsity is β Σⱼ KL(ρ ‖ z̄ⱼ), where z̄ⱼ is unit j's mean over the batch. The form is that of Ng's notes,
+// "Sparse autoencoder" (2011).
+type Sparsity struct {
+	Rho, Beta float64
+	pull      []float32 // its derivative with respect to each z̄ⱼ
+}
 
 // KL is the divergence between coins that show heads with probabilities rho and mean.
 func KL(rho, mean float64) float64 {
 	return rho*math.Log(rho/mean) + (1-rho)*math.Log((1-rho)/(1-mean))
 }
 
-// sparsity returns β Σⱼ KL(ρ ‖ ȳⱼ), where ȳⱼ is unit j's mean over the batch y, and sets pull to its
-// derivative with respect to each ȳⱼ. The form is that of Ng's notes, "Sparse autoencoder" (2011).
-func sparsity(pull []float32, y Matrix, rho, beta float64) (penalty float64) {
-	sums := pull
+func (s *Sparsity) Name() string { return "sparsity" }
+
+func (s *Sparsity) Formula() string {
+	return Number(s.Beta) + ` \sum_j \mathrm{KL}(` + Number(s.Rho) + ` \,\|\, \meancode_j)`
+}
+
+// Applies to a sigmoid code alone, since a mean must lie between 0 and 1.
+func (s *Sparsity) Applies(task Task) bool {
+	return task.Decodes() && task.Encoder[len(task.Encoder)-1].Activation() == Sigmoid
+}
+
+func (s *Sparsity) Measure(_ *Trainer, z Matrix) (penalty float64) {
+	const margin = 1e-6 // from 0 and 1, where KL is infinite
+	if s.pull == nil {
+		s.pull = make([]float32, z.Cols)
+	}
+	sums := s.pull
 	clear(sums)
-	for i := range y.Rows {
-		kernel.Add(sums, y.Row(i))
+	for i := range z.Rows {
+		kernel.Add(sums, z.Row(i))
 	}
 	for j, sum := range sums {
-		mean := max(meanMargin, min(1-meanMargin, float64(sum)/float64(y.Rows)))
-		penalty += beta * KL(rho, mean)
-		pull[j] = float32(beta * (-rho/mean + (1-rho)/(1-mean)))
+		mean := max(margin, min(1-margin, float64(sum)/float64(z.Rows)))
+		penalty += s.Beta * KL(s.Rho, mean)
+		s.pull[j] = float32(s.Beta * (-s.Rho/mean + (1-s.Rho)/(1-mean)))
 	}
 	return penalty
 }
+
+func (s *Sparsity) Backward(dz, _ Matrix) {
+	for i := range dz.Rows {
+		kernel.Add(dz.Row(i), s.pull)
+	}
+}
+
+func (s *Sparsity) Gradient(*engine.Gradient) {}

@@ -1,77 +1,99 @@
 package ae
 
-import "autoencoder-playground/internal/kernel"
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
 
 // tracedUnits is how many units a trace follows, of the first layer that learns.
 const tracedUnits = 4
 
-// Memory is what the optimizer remembers of the traced units. It is small enough to keep with every
-// snapshot, and is all that their next update depends on besides the weights and the batch.
-type Memory struct {
+// UnitMemory is what the optimizer remembers of a few units. It is small enough to keep with every snapshot, and
+// is all that their next update depends on besides the weights and the batch.
+type UnitMemory struct {
 	Steps int
-	M, V  []float32
+	Units []int // none, if the optimizer remembers nothing
+	M, V  Matrix
 }
 
-// firstWeights is the parameter that is traced. It follows the first layer's bias.
-const firstWeights = 1
-
-func (t *Trainer) traced() parameter { return t.parameters[firstWeights] }
-
-// eachTraced visits the traced units' part of a matrix that is held as their weights are, in the order that it is stored.
-func (t *Trainer) eachTraced(m Matrix, visit func(value *float32)) {
-	layer := t.task.Learning[0]
-	rows, cols := min(tracedUnits, m.Rows), m.Cols
-	if layer.ByInput {
-		rows, cols = m.Rows, min(tracedUnits, m.Cols)
+// UnitMemory copies the memory of the units that have been learning the most.
+func (t *Trainer) UnitMemory() UnitMemory {
+	first := t.task.Encoder[0].Dense()
+	mean, square, ok := t.gradient.Memory(first.B)
+	if !ok || t.Steps == 0 {
+		return UnitMemory{Steps: t.Steps}
 	}
-	for n := range rows * cols {
-		if layer.turnedTied {
-			visit(&m.Row(n % rows)[n/rows])
-		} else {
-			visit(&m.Row(n / cols)[n%cols])
+	units := largestUnits(first.Outputs(), func(unit int) float32 {
+		if m, v := mean.Vector()[unit], square.Vector()[unit]; m*m > 1e-6*v { // m forgets a dead unit long before v does
+			return v
 		}
-	}
+		return 0
+	})
+	m, v, _ := t.gradient.Memory(first.W)
+	return UnitMemory{t.Steps, units, m.Rows(units), v.Rows(units)}
 }
 
-// Memory returns a copy of the optimizer's memory of the traced units.
-func (t *Trainer) Memory() Memory {
-	memory := Memory{Steps: t.steps}
-	t.eachTraced(t.traced().m, func(m *float32) { memory.M = append(memory.M, *m) })
-	t.eachTraced(t.traced().v, func(v *float32) { memory.V = append(memory.V, *v) })
-	return memory
+func largestUnits(n int, size func(unit int) float32) (units []int) {
+	for unit := range n {
+		at, _ := slices.BinarySearchFunc(units, size(unit), func(other int, own float32) int { return cmp.Or(cmp.Compare(own, size(other)), -1) })
+		units = slices.Insert(units, at, unit)[:min(len(units)+1, tracedUnits)]
+	}
+	return units
 }
 
 // Trace is one step of training, laid open.
 type Trace struct {
-	Input, Target, Code, Output Matrix  // with a row for each image
-	Sum, Bias, Activation       float32 // of the first unit, for the first image
-	Losses                      []float32
+	Input, Target, Code, Output Matrix // with a row for each image
+	Sums                        Matrix // of the first layer that learns, biases included
+	Activations                 Matrix // of the same
+	Biases, Losses              []float32
 	Cost                        Cost
 	Rate                        float64
-	Before, Gradient, After     Matrix // the traced units' weights, one unit in each row
+
+	Units                   []int  // a few of that layer's, which have a row each in what follows
+	Before, Gradient, After Matrix // their weights
+	Mean, Typical           Matrix // Adam's m̂ and √v̂ for those; no rows for SGD
 }
 
-// Trace takes one step from a memory, and returns its numbers. Only the traced units come out right, so
-// the trainer must be on a copy of the model.
-func (t *Trainer) Trace(memory Memory, x, target Matrix, penalties Penalties, rate float64) Trace {
-	layer, weights := t.task.Learning[0], t.traced()
-	t.steps = memory.Steps
-	if t.steps > 0 {
-		t.eachTraced(weights.m, func(m *float32) { *m, memory.M = memory.M[0], memory.M[1:] })
-		t.eachTraced(weights.v, func(v *float32) { *v, memory.V = memory.V[0], memory.V[1:] })
-	}
-	units := func(m Matrix) Matrix { return layer.byUnit(m).Slice(0, min(tracedUnits, layer.Units())).Clone() }
-	trace := Trace{Input: x, Target: target, Rate: rate, Before: units(layer.W), Cost: t.Cost(x, target, penalties)}
-	trace.Code, trace.Output, trace.Losses = t.pass.y[t.task.encoding-1], t.task.Learning.Apply(x), t.losses[:x.Rows]
-	trace.Bias, trace.Activation = layer.B.Row(0)[0], t.pass.y[0].Row(0)[0]
-	trace.Sum = t.pass.a[0].Row(0)[0] - trace.Bias
+// Trace takes one step from a memory, and returns its numbers. Only the traced units come out right, so the
+// trainer must be on a copy of the model.
+func (t *Trainer) Trace(memory UnitMemory, x, target Matrix, progress, rate float64) Trace {
+	first := t.task.Encoder[0].Dense()
+	trace := Trace{Input: x, Target: target, Rate: rate, Units: memory.Units, Biases: slices.Clone(first.B.Vector())}
+	pass := t.task.Network().NewPass(x.Rows)
+	pass.progress = progress
+	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), pass.Output(1), pass.Output(2)
+	trace.Cost, trace.Losses = t.Cost(x, target, progress), t.losses[:x.Rows]
+	trace.Cost.Penalties = maps.Clone(trace.Cost.Penalties)
 
-	t.Descend(rate)
-	sums := kernel.NewMatrix(layer.W.Rows, layer.W.Cols)
-	t.sumGradient(sums, &block{parameter: weights})
-	trace.Gradient, trace.After = units(sums), units(layer.W)
-	for i, sum := range trace.Gradient.Padded() {
-		trace.Gradient.Padded()[i] = t.update.Scale*sum + t.update.Decay*trace.Before.Padded()[i]
+	t.differentiate()
+	gradient := t.gradient.Of(first.W)
+	if trace.Units == nil {
+		squares := make([]float32, first.Outputs())
+		gradient.RowSquares(squares)
+		trace.Units = largestUnits(len(squares), func(unit int) float32 { return squares[unit] })
+	}
+	m, v, remembers := t.gradient.Memory(first.W)
+	if t.Steps = memory.Steps; remembers {
+		m.SetRows(memory.Units, memory.M)
+		v.SetRows(memory.Units, memory.V)
+	}
+	trace.Before, trace.Gradient = first.W.Rows(trace.Units), gradient.Rows(trace.Units)
+	t.update(rate)
+	trace.After = first.W.Rows(trace.Units)
+	if remembers {
+		steps := float64(t.Steps)
+		trace.Mean = mapped(m.Rows(trace.Units), func(m float64) float64 { return m / (1 - math.Pow(beta1, steps)) })
+		trace.Typical = mapped(v.Rows(trace.Units), func(v float64) float64 { return math.Sqrt(v / (1 - math.Pow(beta2, steps))) })
 	}
 	return trace
+}
+
+func mapped(m Matrix, f func(float64) float64) Matrix {
+	for i, value := range m.Padded() {
+		m.Padded()[i] = float32(f(float64(value)))
+	}
+	return m
 }

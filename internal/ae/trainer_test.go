@@ -1,6 +1,7 @@
 package ae
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,7 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/mathext/prng"
 
+	"autoencoder-playground/internal/ae/reference"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/dataset/data"
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
 
@@ -32,50 +36,71 @@ var textbook = map[*Activation]func(float64) float64{
 	softmax: math.Exp, // normalised in textbookCost
 }
 
+// weights are those of the penalties.
+type weights struct{ rho, beta, l1, decay float64 }
+
+func (w weights) penalties() []Penalty {
+	return []Penalty{&Sparsity{Rho: w.rho, Beta: w.beta}, &L1{Weight: w.l1}, Decay{w.decay}}
+}
+
 // textbookCost computes J with no code of the trainer's, and with one weight moved by nudge.
-func textbookCost(task Task, x, target Matrix, penalties Penalties, moved *float32, nudge float64) (cost float64) {
+func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge float64) (cost float64) {
 	read := func(w *float32) float64 {
 		if w == moved {
 			return float64(*w) + nudge
 		}
 		return float64(*w)
 	}
-	means, weights := map[int]float64{}, map[*float32]bool{}
-	for i := range x.Rows {
-		var y []float64
-		for _, value := range x.Row(i) {
-			y = append(y, float64(value))
-		}
-		for l, layer := range task.Learning {
-			next := make([]float64, layer.Units())
+	means, decaying := map[int]float64{}, map[*float32]bool{}
+	through := func(network Network, y []float64) []float64 {
+		for _, layer := range network {
+			next := make([]float64, layer.Outputs())
 			for j := range next {
-				a := read(&layer.B.Row(0)[j])
-				for k := range y {
-					row, column := j, k
-					if layer.ByInput {
-						row, column = k, j
+				switch layer := layer.(type) {
+				case Dense:
+					next[j] = read(layer.B.At(0, j))
+					for k := range y {
+						next[j], decaying[layer.W.At(j, k)] = next[j]+read(layer.W.At(j, k))*y[k], true
 					}
-					w := &layer.W.Row(row)[column]
-					a, weights[w] = a+read(w)*y[k], true
-				}
-				next[j] = textbook[layer.F](a)
-				if l == task.code {
-					means[j] += next[j] / float64(x.Rows)
+				case Activate:
+					next[j] = textbook[layer.F](y[j])
+				case TopK:
+					if y[j] >= slices.Sorted(slices.Values(y))[len(y)-layer.K] {
+						next[j] = y[j]
+					}
 				}
 			}
 			y = next
 		}
-		cost += textbookLoss(task.Loss, y, target.Row(i)) / float64(x.Rows)
+		return y
+	}
+	for i := range x.Rows {
+		code := through(task.Encode(), widened(x.Row(i)))
+		for j := 0; task.Decodes() && j < len(code); j++ {
+			squares, first := 0.0, task.Decoder[0].Dense()
+			for k := range first.Outputs() {
+				squares += math.Pow(read(first.W.At(k, j)), 2)
+			}
+			means[j], cost = means[j]+code[j]/float64(x.Rows), cost+of.l1*math.Abs(code[j])*math.Sqrt(squares)/float64(x.Rows)
+		}
+		cost += textbookLoss(task.Loss, through(chain(task.Head()), code), target.Row(i)) / float64(x.Rows)
 	}
 	for _, mean := range means {
-		if rho := penalties.Rho; penalties.Beta > 0 {
-			cost += penalties.Beta * (rho*math.Log(rho/mean) + (1-rho)*math.Log((1-rho)/(1-mean)))
+		if of.beta > 0 && task.Encoder[task.Depth()-1].Activation() == Sigmoid {
+			cost += of.beta * (of.rho*math.Log(of.rho/mean) + (1-of.rho)*math.Log((1-of.rho)/(1-mean)))
 		}
 	}
-	for w := range weights {
-		cost += penalties.Decay / 2 * read(w) * read(w)
+	for w := range decaying {
+		cost += of.decay / 2 * read(w) * read(w)
 	}
 	return cost
+}
+
+func widened(values []float32) (wide []float64) {
+	for _, value := range values {
+		wide = append(wide, float64(value))
+	}
+	return wide
 }
 
 func textbookLoss(loss *Loss, y []float64, target []float32) (sum float64) {
@@ -98,38 +123,39 @@ func textbookLoss(loss *Loss, y []float64, target []float32) (sum float64) {
 
 // checkGradient reads the gradient off one SGD step at rate 1, so it checks the path that really trains.
 // Layers outside the task have a gradient of zero, and so must not move.
-func checkGradient(t *testing.T, shape Architecture, penalties Penalties, taskOf func(Model) Task) {
+func checkGradient(t *testing.T, shape Architecture, of weights, taskOf func(Model) Task) {
 	const batch = 9
-	model := NewModel(shape, uniformMatrix(1, shape.Inputs, 1).Row(0), 2)
-	for n, matrix := range model.matrices() {
-		if matrix.Rows == 1 {
-			copy(matrix.Row(0), uniformMatrix(1, matrix.Cols, Key(n)).Row(0))
+	model := shape.Start(uniformMatrix(1, shape.Inputs, 1).Row(0), 2)
+	for n, tensor := range model.Distinct() {
+		if tensor.IsVector() {
+			copy(tensor.Vector(), uniformMatrix(1, tensor.Size(), Key(n)).Row(0))
 		}
 	}
 	task, trained := taskOf(model), model.Clone()
-	x := task.Frozen.Apply(uniformMatrix(batch, shape.Inputs, 3))
-	target := uniformMatrix(batch, task.Learning[len(task.Learning)-1].Units(), 4)
+	x, target := task.Frozen.Apply(uniformMatrix(batch, shape.Inputs, 3)), uniformMatrix(batch, task.Network().Outputs(), 4)
 	for i := 0; task.Loss == labelLoss && i < batch; i++ {
 		clear(target.Row(i))
 		target.Row(i)[i%target.Cols] = 1
 	}
 
 	trainer := NewTrainer(taskOf(trained), SGD, batch+2)
-	got, want := trainer.Cost(x, target, penalties).Total(), textbookCost(task, x, target, penalties, nil, 0)
+	trainer.SetPenalties(of.penalties()...)
+	got, want := trainer.Cost(x, target, 1).Total, textbookCost(task, x, target, of, nil, 0)
 	if !(math.Abs(got-want) < 1e-5*want) {
 		t.Fatalf("the cost is %v, want %v", got, want)
 	}
 	trainer.Descend(1)
-	for n, matrix := range model.matrices() {
-		for k := range matrix.Rows * matrix.Cols {
+	for n, tensor := range model.Distinct() {
+		_, cols := tensor.Dims()
+		after := trained.Distinct()[n]
+		tensor.Each(func(k int, w *float32) {
 			const h = 1e-6
-			w := &matrix.Row(k / matrix.Cols)[k%matrix.Cols]
-			got := float64(*w - trained.matrices()[n].Row(k / matrix.Cols)[k%matrix.Cols])
-			want := (textbookCost(task, x, target, penalties, w, h) - textbookCost(task, x, target, penalties, w, -h)) / (2 * h)
+			got := float64(*w - *after.At(k/cols, k%cols))
+			want := (textbookCost(task, x, target, of, w, h) - textbookCost(task, x, target, of, w, -h)) / (2 * h)
 			if !(math.Abs(got-want) < 5e-6+1e-4*math.Abs(want)) {
-				t.Fatalf("matrix %d, value %d: the gradient is %v, and central differences give %v", n, k, got, want)
+				t.Fatalf("%s, value %d: the gradient is %v, and central differences give %v", tensor.Name, k, got, want)
 			}
-		}
+		})
 	}
 }
 
@@ -155,43 +181,105 @@ func TestGradientsAgreeWithCentralDifferences(t *testing.T) {
 	}
 }
 
-func TestGradientsOfAFirstLayerThatIsHeldByInput(t *testing.T) {
-	for units, tied := range map[int]bool{wideLayer: false, wideTiedLayer: true} {
-		shape := Architecture{Inputs: 3, Layers: []int{units, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Tied: tied, Classes: 3}
-		if !NewModel(shape, nil, 0).Encoder[0].ByInput {
-			t.Fatal("the layer is held by unit")
-		}
-		checkEveryTask(t, shape, CrossEntropy)
+func TestGradientsOfAWideFirstLayer(t *testing.T) {
+	for units, tied := range map[int]bool{engine.WideLayer: false, engine.WideTiedLayer: true} {
+		checkEveryTask(t, Architecture{Inputs: 3, Layers: []int{units, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Tied: tied, Classes: 3}, CrossEntropy)
 	}
 }
 
-func TestTiedWeightsAreStoredAndDrawnTheSameHoweverTheyAreHeld(t *testing.T) {
-	shape := Architecture{Inputs: 7, Layers: []int{wideTiedLayer, 2}, Hidden: ReLU, Code: ReLU, Output: Sigmoid, Tied: true}
-	byUnit := NewModel(shape, nil, 1)
-	shape.Hidden = Sigmoid
-	byInput := NewModel(shape, nil, 2)
-	if err := byInput.SetBytes(byUnit.Bytes()); err != nil || !byInput.Encoder[0].ByInput || byUnit.Encoder[0].ByInput {
-		t.Fatalf("the models are held alike, or loading gives %v", err)
+func TestGradientsThroughTopK(t *testing.T) {
+	for _, code := range []*Activation{ReLU, Linear, Tanh} {
+		for _, layers := range [][]int{{7}, {4, 6}} {
+			shape := Architecture{Inputs: 5, Layers: layers, Hidden: SiLU, Code: code, Output: Sigmoid, Tied: code == ReLU, TopK: 3, Classes: 3}
+			checkEveryTask(t, shape, CrossEntropy)
+		}
 	}
-	clone := byInput.Clone()
-	for _, decoder := range []bool{false, true} {
-		if !slices.Equal(clone.Filters(0, decoder).Padded(), byUnit.Filters(0, decoder).Padded()) || !slices.Equal(clone.Bytes(), byUnit.Bytes()) {
-			t.Error("the weights differ")
+}
+
+func TestTopKKeepsTheLargestAndFallsToKOverHalfOfTraining(t *testing.T) {
+	for seed := range 300 {
+		key := Key(seed)
+		units := 1 + key.With(1).Below(150)
+		layer, x := TopK{1 + key.With(2).Below(units), units}, uniformMatrix(1, units, key)
+		for j, value := range x.Row(0) {
+			x.Row(0)[j] = 1 + float32(int(value*float32(seed))) // with many ties
+		}
+		order := make([]int, units)
+		for j := range order {
+			order[j] = j
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x.Row(0)[b], x.Row(0)[a]) })
+		for progress, k := range map[float64]int{0: max(layer.K, min(100, units)), 0.5: layer.K, 1: layer.K} {
+			b, want := Batch{X: x, Y: kernel.NewMatrix(1, units), Progress: progress}, make([]float32, units)
+			for _, j := range order[:k] {
+				want[j] = x.Row(0)[j]
+			}
+			if layer.Forward(b); !slices.Equal(b.Y.Row(0), want) {
+				t.Fatalf("%+v at %v makes %v of %v", layer, progress, b.Y.Row(0), x.Row(0))
+			}
 		}
 	}
 }
 
 func checkEveryTask(t *testing.T, shape Architecture, loss *Loss) {
-	penalties := Penalties{Decay: 0.1}
+	of := weights{rho: 0.1, l1: 0.3, decay: 0.1}
 	if shape.Code == Sigmoid {
-		penalties.Rho, penalties.Beta = 0.1, 0.7
+		of.beta = 0.7
 	}
-	checkGradient(t, shape, penalties, func(m Model) Task { return m.Reconstruct(loss) })
+	checkGradient(t, shape, of, func(m Model) Task { return m.Reconstruct(loss) })
 	for l := range shape.Layers {
-		checkGradient(t, shape, penalties, func(m Model) Task { return m.Pretrain(l, loss) })
+		checkGradient(t, shape, of, func(m Model) Task { return m.Pretrain(l, loss) })
 	}
 	if loss == CrossEntropy {
-		checkGradient(t, shape, penalties, Model.Classify)
+		checkGradient(t, shape, of, Model.Classify)
+	}
+}
+
+// referenceOf gives the plain loops a model's weights, with its ties.
+func referenceOf(m Model) *reference.Autoencoder {
+	plain, held := &reference.Autoencoder{}, map[*float32]*reference.Weight{}
+	weight := func(value *float32) *reference.Weight {
+		held[value] = cmp.Or(held[value], &reference.Weight{Value: float64(*value)})
+		return held[value]
+	}
+	for _, block := range slices.Concat(m.Encoder, m.Decoder) {
+		layer := &reference.Layer{F: map[*Activation]reference.Activation{ReLU: reference.ReLU, Sigmoid: reference.Sigmoid, Linear: reference.Linear}[block.Activation()]}
+		units, inputs := block.Dense().W.Dims()
+		for j := range units {
+			layer.B, layer.W = append(layer.B, weight(block.Dense().B.At(0, j))), append(layer.W, nil)
+			for i := range inputs {
+				layer.W[j] = append(layer.W[j], weight(block.Dense().W.At(j, i)))
+			}
+		}
+		plain.Layers = append(plain.Layers, layer)
+	}
+	return plain
+}
+
+// The shapes and batches take each of the engine's ways to hold weights and to share the work.
+func TestTheFastPathTrainsAsThePlainLoopsDo(t *testing.T) {
+	const inputs = 130
+	for batch, shape := range map[int]Architecture{
+		3:  {Layers: []int{7}, Code: ReLU, Output: Sigmoid, Tied: true},
+		16: {Layers: []int{260}, Code: Sigmoid, Output: Sigmoid, Tied: true},
+		20: {Layers: []int{200, 33}, Hidden: Sigmoid, Code: Linear, Output: Linear},
+		70: {Layers: []int{50, 9}, Hidden: ReLU, Code: Linear, Output: Sigmoid},
+	} {
+		shape.Inputs = inputs
+		model := shape.Start(slices.Repeat([]float32{0.4}, inputs), 1)
+		fast, plain := NewTrainer(model.Reconstruct(Squared), Adam, batch), referenceOf(model)
+		for step := range 12 {
+			clean, noisy := uniformMatrix(batch, inputs, Key(step)), kernel.NewMatrix(batch, inputs)
+			var cleanRows, noisyRows [][]float64
+			for i := range batch {
+				kernel.Speckle(noisy.Row(i), clean.Row(i), uint64(i), 0.5, 0)
+				cleanRows, noisyRows = append(cleanRows, widened(clean.Row(i))), append(noisyRows, widened(noisy.Row(i)))
+			}
+			if got, want := fast.Cost(noisy, clean, 1).Total, plain.Train(noisyRows, cleanRows, 0.01); !(math.Abs(got/want-1) < 1e-4) {
+				t.Fatalf("%v, step %d: the cost is %v, and %v in plain loops", shape.Layers, step, got, want)
+			}
+			fast.Descend(0.01)
+		}
 	}
 }
 
@@ -210,9 +298,10 @@ func TestAdamFollowsThePaper(t *testing.T) {
 }
 
 func TestSparsityStaysFiniteForUnitsAlwaysOffOrOn(t *testing.T) {
-	y, pull := kernel.NewMatrix(1, 2), make([]float32, 2)
+	y, sparsity := kernel.NewMatrix(1, 2), Sparsity{Rho: 0.05, Beta: 3}
 	y.Row(0)[1] = 1
-	penalty := sparsity(pull, y, 0.05, 3)
+	penalty := sparsity.Measure(nil, y)
+	pull := sparsity.pull
 	if !(penalty > 0 && penalty < 100) || !(pull[0] < 0 && pull[0] > -1e7) || !(pull[1] > 0 && pull[1] < 1e7) {
 		t.Errorf("the penalty is %v, and pulls by %v", penalty, pull)
 	}
@@ -221,21 +310,22 @@ func TestSparsityStaysFiniteForUnitsAlwaysOffOrOn(t *testing.T) {
 // The Theano tutorial's dA without corruption is deterministic, and its costs are public.
 func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 	const images, batch = 50_000, 20
-	model := NewModel(Architecture{Inputs: 784, Layers: []int{500}, Code: Sigmoid, Output: Sigmoid, Tied: true}, nil, 0)
+	model := Architecture{Inputs: 784, Layers: []int{500}, Code: Sigmoid, Output: Sigmoid, Tied: true}.Allocate(nil)
 	twister := prng.NewMT19937()
 	twister.Seed(123)
 	twister.Uint32()
-	for i := range 784 { // the layer is held by input
+	for i := range 784 {
 		for j := range 500 {
 			uniform := (float64(twister.Uint32()>>5)*(1<<26) + float64(twister.Uint32()>>6)) / (1 << 53)
-			model.Encoder[0].W.Row(i)[j] = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
+			*model.Encoder[0].Dense().W.At(j, i) = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
 		}
 	}
 	published := []float64{63.289169, 55.786657, 54.763117, 54.242053, 53.888671}
 	if kernel.Name() == "portable" || testing.Short() {
 		published = published[:1]
 	}
-	digits, x := dataset.Sources[0].Load(dataset.Options{}).Train, kernel.NewMatrix(batch, 784)
+	set, _ := dataset.Sources[0].Load(data.Files, dataset.Options{})
+	digits, x := set.Train, kernel.NewMatrix(batch, 784)
 	trainer := NewTrainer(model.Reconstruct(CrossEntropy), SGD, batch)
 	for epoch, want := range published {
 		mean := 0.0
@@ -246,7 +336,7 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 			for p := range x.Padded() {
 				x.Padded()[p] *= 255.0 / 256
 			}
-			mean += trainer.Cost(x, x, Penalties{}).Total() * batch / images
+			mean += trainer.Cost(x, x, 1).Total * batch / images
 			trainer.Descend(0.1)
 		}
 		t.Logf("epoch %d: %.6f, published %.6f", epoch+1, mean, want)

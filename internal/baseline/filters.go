@@ -4,12 +4,14 @@ import (
 	"math"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/kernel"
 )
 
-// Both filters repeat the outermost pixels beyond the image's edge.
+// Filter sets y from the grey image x. Beyond its edge, the outermost pixels are repeated.
+type Filter func(y, x []float32, width int)
 
 // ByChannel applies a filter to each colour of an image alone.
-func ByChannel(filter func(y, x []float32, width int), y, x []float32, shape dataset.Shape) {
+func ByChannel(filter Filter, y, x []float32, shape dataset.Shape) {
 	channels := shape.Channels()
 	if channels == 1 {
 		filter(y, x, shape.Width)
@@ -27,58 +29,81 @@ func ByChannel(filter func(y, x []float32, width int), y, x []float32, shape dat
 	}
 }
 
-const blurRadius = 3
-
-var blurWeights = func() (weights [2*blurRadius + 1]float32) {
+// Blur returns a Gaussian blur, with σ in pixels.
+func Blur(sigma float64) Filter {
+	radius := int(math.Ceil(3 * sigma))
+	weights, total := make([]float32, 2*radius+1), float32(0)
 	for i := range weights {
-		distance := float64(i - blurRadius)
-		weights[i] = float32(math.Exp(-distance*distance/2) / math.Sqrt(2*math.Pi))
+		distance := float64(i-radius) / sigma
+		weights[i] = float32(math.Exp(-distance * distance / 2))
+		total += weights[i]
 	}
-	return weights
-}()
-
-// Blur sets y to the image x under a Gaussian blur with σ = 1 pixel.
-func Blur(y, x []float32, width int) {
-	height, column := len(x)/width, make([]float32, width+2*blurRadius)
-	for row := range height {
-		inside := column[blurRadius:][:width]
-		clear(inside)
-		for i, weight := range blurWeights {
-			for p, value := range x[max(0, min(height-1, row+i-blurRadius))*width:][:width] {
-				inside[p] += weight * value
-			}
+	for i := range weights {
+		weights[i] /= total
+	}
+	// With the margins filled in, each weight applies to the whole image at once, shifted.
+	return func(y, x []float32, width int) {
+		height, stride := len(x)/width, width+2*radius
+		framed, down, across := framed(x, width, radius), make([]float32, height*stride), make([]float32, height*stride-2*radius)
+		for i, weight := range weights {
+			kernel.AddScaled(down, framed[i*stride:], weight)
 		}
-		for i := range blurRadius {
-			column[i], column[blurRadius+width+i] = inside[0], inside[width-1]
+		for i, weight := range weights {
+			kernel.AddScaled(across, down[i:], weight)
 		}
-		for p := range width {
-			var sum float32
-			for i, weight := range blurWeights {
-				sum += weight * column[p+i]
-			}
-			y[row*width+p] = sum
+		for row := range height {
+			copy(y[row*width:][:width], across[row*stride:])
 		}
 	}
 }
 
-// Median sets each pixel of y to the median of the 3×3 pixels around it in x. With each column of three
-// in order, that is the median of the largest low, the median middle and the smallest high.
-func Median(y, x []float32, width int) {
-	height := len(x) / width
-	for row := range height {
-		above, below := x[max(0, row-1)*width:], x[min(height-1, row+1)*width:]
-		column := func(p int) [3]float32 { return inOrder(above[p], x[row*width+p], below[p]) }
-		left, centre := column(0), column(0)
-		for p := range width {
-			right := column(min(width-1, p+1))
-			low, high := max(left[0], centre[0], right[0]), min(left[2], centre[2], right[2])
-			y[row*width+p] = inOrder(low, inOrder(left[1], centre[1], right[1])[1], high)[1]
-			left, centre = centre, right
+// framed returns an image with a margin all round.
+func framed(x []float32, width, margin int) []float32 {
+	height, stride := len(x)/width, width+2*margin
+	large := make([]float32, (height+2*margin)*stride)
+	for row := range height + 2*margin {
+		from, to := x[max(0, min(height-1, row-margin))*width:][:width], large[row*stride:][:stride]
+		copy(to[margin:], from)
+		for i := range margin {
+			to[i], to[margin+width+i] = from[0], from[width-1]
 		}
 	}
+	return large
 }
 
-func inOrder(a, b, c float32) [3]float32 {
-	low, high := min(a, b), max(a, b)
-	return [3]float32{min(low, c), max(low, min(high, c)), max(high, c)}
+// Median returns the median of the side × side pixels around each, clipped to [0, 1] and rounded to a byte. It slides
+// a histogram along each row, after Huang, Yang and Tang (1979).
+func Median(side int) Filter {
+	return func(y, x []float32, width int) {
+		stride, large := width+side-1, framed(x, width, side/2)
+		levels := make([]uint8, len(large))
+		for p, value := range large {
+			levels[p] = uint8(255*max(0, min(1, value)) + 0.5)
+		}
+		for row := range len(x) / width {
+			var counts [256]int
+			median, below := 0, 0 // how many of the window's values lie under it
+			tally := func(column, change int) {
+				for i := range side {
+					level := levels[(row+i)*stride+column]
+					counts[level] += change
+					below += change & ((int(level) - median) >> 63)
+				}
+			}
+			for column := range side - 1 {
+				tally(column, +1)
+			}
+			for p := range width {
+				tally(p+side-1, +1)
+				for ; below > side*side/2; below -= counts[median] {
+					median--
+				}
+				for ; below+counts[median] <= side*side/2; median++ {
+					below += counts[median]
+				}
+				y[row*width+p] = float32(median) / 255
+				tally(p, -1)
+			}
+		}
+	}
 }

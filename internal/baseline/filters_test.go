@@ -14,24 +14,28 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 		width, height := 1+random.IntN(9), 1+random.IntN(9)
 		x, blurred, medians := make([]float32, width*height), make([]float32, width*height), make([]float32, width*height)
 		for p := range x {
-			x[p] = float32(random.NormFloat64())
+			x[p] = float32(0.5 + 0.5*random.NormFloat64())
 		}
-		Blur(blurred, x, width)
-		Median(medians, x, width)
+		sigma, side := 0.3+2*random.Float64(), 3+2*random.IntN(4)
+		Blur(sigma)(blurred, x, width)
+		Median(side)(medians, x, width)
 		for p := range x {
-			blur, neighbours := 0.0, []float32{}
-			for dy := -3; dy <= 3; dy++ {
-				for dx := -3; dx <= 3; dx++ {
-					value := x[max(0, min(height-1, p/width+dy))*width+max(0, min(width-1, p%width+dx))]
-					blur += float64(value) * math.Exp(-float64(dx*dx+dy*dy)/2) / (2 * math.Pi)
-					if dx*dx+dy*dy <= 2 {
+			blur, total, neighbours, reach := 0.0, 0.0, []float32{}, int(math.Ceil(3*sigma))
+			for dy := -9; dy <= 9; dy++ {
+				for dx := -9; dx <= 9; dx++ {
+					value, far := x[max(0, min(height-1, p/width+dy))*width+max(0, min(width-1, p%width+dx))], max(dx, -dx, dy, -dy)
+					if weight := math.Exp(-float64(dx*dx+dy*dy) / 2 / sigma / sigma); far <= reach {
+						blur, total = blur+weight*float64(value), total+weight
+					}
+					if far <= side/2 {
 						neighbours = append(neighbours, value)
 					}
 				}
 			}
 			slices.Sort(neighbours)
-			if math.Abs(float64(blurred[p])-blur) > 1e-5 || medians[p] != neighbours[4] {
-				t.Fatalf("pixel %d of %d×%d: the blur is %v and the median %v, want %v and %v", p, width, height, blurred[p], medians[p], blur, neighbours[4])
+			blur, median := blur/total, max(0, min(1, neighbours[side*side/2]))
+			if math.Abs(float64(blurred[p])-blur) > 1e-5 || math.Abs(float64(medians[p]-median)) > 0.501/255 {
+				t.Fatalf("pixel %d of %d×%d: the blur is %v and the median %v, want %v and %v", p, width, height, blurred[p], medians[p], blur, median)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/parallel"
 )
@@ -94,36 +95,48 @@ func eigenvectors(m ae.Matrix) ae.Matrix {
 	return vectors
 }
 
-// Projection returns the tied linear autoencoder that keeps the first k components.
-func (p PCA) Projection(k int) ae.Network {
-	w := p.components.Slice(0, min(k, p.components.Rows))
-	offset := kernel.NewMatrix(1, w.Rows)
+// encoder returns the weights and biases that give an image's first k components.
+func (p PCA) encoder(k int) (w, offset ae.Matrix) {
+	w = p.components.Slice(0, min(k, p.components.Rows))
+	offset = kernel.NewMatrix(1, w.Rows)
 	kernel.MulTransposed(offset, p.mean, w)
 	for j, value := range offset.Row(0) {
 		offset.Row(0)[j] = -value
 	}
-	return ae.Network{{W: w, B: offset, F: ae.Linear}, {W: w, B: p.mean, F: ae.Linear, ByInput: true}}
+	return w, offset
+}
+
+// Projection returns the tied linear autoencoder that keeps the first k components.
+func (p PCA) Projection(k int) ae.Network {
+	w, offset := p.encoder(k)
+	return ae.Network{dense(w, offset), p.decoder(w)}
+}
+
+func dense(w, b ae.Matrix) ae.Dense { return ae.Dense{W: engine.Wrap(w), B: engine.Wrap(b)} }
+
+func (p PCA) decoder(w ae.Matrix) ae.Dense {
+	return ae.Dense{W: engine.Wrap(w).T(), B: engine.Wrap(p.mean)}
 }
 
 // Wiener returns the Wiener filter: each principal component of the noisy image is scaled and shifted by
 // the least-squares fit from examples. Under Gaussian noise the scale is λ / (λ + σ²), and no linear
 // map does better. Under the other kinds, none that treats the components one by one does.
 func (p PCA) Wiener(clean, noisy ae.Matrix) ae.Network {
-	filter := p.Projection(p.components.Rows)
-	want, got := filter[:1].Apply(clean), filter[:1].Apply(noisy)
-	filter[0].W = filter[0].W.Clone()
+	w, offset := p.encoder(p.components.Rows)
+	project := ae.Network{dense(w, offset)}
+	want, got, scaled := project.Apply(clean), project.Apply(noisy), w.Clone()
 	for k := range want.Cols {
 		var x, y, xx, xy float64 // means
 		for i := range want.Rows {
-			g, w, n := float64(got.Row(i)[k]), float64(want.Row(i)[k]), float64(want.Rows)
-			x, y, xx, xy = x+g/n, y+w/n, xx+g*g/n, xy+g*w/n
+			g, t, n := float64(got.Row(i)[k]), float64(want.Row(i)[k]), float64(want.Rows)
+			x, y, xx, xy = x+g/n, y+t/n, xx+g*g/n, xy+g*t/n
 		}
 		gain := (xy - x*y) / (xx - x*x + 1e-9)
-		for pixel := range filter[0].W.Row(k) {
-			filter[0].W.Row(k)[pixel] *= float32(gain)
+		for pixel := range scaled.Row(k) {
+			scaled.Row(k)[pixel] *= float32(gain)
 		}
-		bias := &filter[0].B.Row(0)[k]
+		bias := &offset.Row(0)[k]
 		*bias = float32(gain*(float64(*bias)-x) + y)
 	}
-	return filter
+	return ae.Network{dense(scaled, offset), p.decoder(w)}
 }

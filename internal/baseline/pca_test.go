@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/dataset/data"
 	"autoencoder-playground/internal/kernel"
 )
 
@@ -19,7 +20,8 @@ func projectionError(pca PCA, k int, images dataset.Images) (mean float64) {
 
 func TestLeadingComponentsDoAsWellAsTheExactOnes(t *testing.T) {
 	for _, count := range []int{12, 1500} {
-		images := dataset.Sources[2].Load(dataset.Options{Patch: 20}).Train.Slice(0, count)
+		set, _ := dataset.Sources[2].Load(data.Files, dataset.Options{Patch: 20})
+		images := set.Train.Slice(0, count)
 		exact := FitPCA(images, images.Mean())
 		quick := PCA{exact.mean, leadingComponents(images, images.Mean())}
 		for _, k := range []int{2, 32, 128, leading} {

@@ -1,26 +1,22 @@
 package dataset
 
-import (
-	"embed"
-	"fmt"
-	"sync"
-)
-
-//go:embed data
-var files embed.FS
+import "io/fs"
 
 // Sources lists the built-in data sets.
 var Sources = []*Source{
 	{
-		Name: "mnist", Label: "Digits", Count: 60_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("mnist", digitPen) }),
+		Name: "mnist", Label: "Digits", Count: 60_000, Shape: fixed(28, 28), Load: idxLoader("mnist", digitPen),
 		Classes: []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"},
 	},
 	{
-		Name: "fashion", Label: "Clothes", Count: 12_000, Shape: fixed(28, 28), Load: once(func() Set { return loadIDX("fashion", clothesPen) }),
+		Name: "fashion", Label: "Clothes", Count: 12_000, Shape: fixed(28, 28), Load: idxLoader("fashion", clothesPen),
 		Classes: []string{"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"},
 	},
 	{Name: "photos", Label: "Photos", Count: trainingPatches, Patches: true, Shape: patchShape, Load: loadPatches},
-	{Name: "spiral", Label: "Spiral", Count: spiralPoints, Points: true, Shape: fixed(2, 1), Load: once(spiral)},
+	{
+		Name: "spiral", Label: "Spiral", Count: spiralPoints, Points: true, Shape: fixed(2, 1),
+		Load: func(fs.FS, Options) (Set, error) { return spiral(), nil },
+	},
 }
 
 func fixed(width, height int) func(Options) Shape {
@@ -28,16 +24,3 @@ func fixed(width, height int) func(Options) Shape {
 }
 
 func patchShape(o Options) Shape { return Shape{Width: o.Patch, Height: o.Patch} }
-
-func once(load func() Set) func(Options) Set {
-	set := sync.OnceValue(load)
-	return func(Options) Set { return set() }
-}
-
-// must is for errors in the embedded files, which only a broken build can have.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(fmt.Errorf("embedded data: %w", err))
-	}
-	return value
-}

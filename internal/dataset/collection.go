@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"io/fs"
 	"math/rand/v2"
 	"slices"
+	"sync"
 )
 
 // Limits on a collection.
@@ -20,17 +22,17 @@ const (
 // Collection is the images that a user has brought, in the order of their files.
 type Collection struct {
 	Shape
-	Count   int
-	Bytes   []byte // one image after another, row by row, with a pixel's colours together
-	Labels  []byte // an index into Classes for each image, or none
-	Classes []string
-	Tests   int  // so many of the last images are the files' own test set
-	Shrunk  bool // the images were larger than MaxSide
-	Photo   bool // it is one photograph, of up to PhotoSide, to cut patches from
+	Count   int      `json:"count"`
+	Bytes   []byte   `json:"-"`      // one image after another, row by row, with a pixel's colours together
+	Labels  []byte   `json:"labels"` // an index into Classes for each image, or none
+	Classes []string `json:"classes"`
+	Tests   int      `json:"tests"`  // so many of the last images are the files' own test set
+	Shrunk  bool     `json:"shrunk"` // the images were larger than MaxSide
+	Photo   bool     `json:"photo"`  // it is one photograph, of up to PhotoSide, to cut patches from
 
-	Skipped      []Skip // the first few of what was left out
-	SkippedCount int
-	Notes        []string // how the files were understood, in words for a student
+	Skipped      []Skip   `json:"skipped,omitempty"` // the first few of what was left out
+	SkippedCount int      `json:"skipped_count,omitempty"`
+	Notes        []string `json:"notes,omitempty"` // how the files were understood, in words for a student
 }
 
 // Skip is something that was left out of a collection, and why.
@@ -50,7 +52,8 @@ func (c *Collection) ClassCounts() []int {
 
 // Source makes the collection a data set. Without a test set of its own it holds out a fifth, always the same.
 func (c *Collection) Source(name, label string) *Source {
-	source := &Source{Name: name, Label: label, Classes: c.Classes, Patches: c.Photo, Own: c, Shape: c.shape, Load: c.load}
+	source := &Source{Name: name, Label: label, Classes: c.Classes, Patches: c.Photo, Own: c, Shape: c.shape, Digest: sync.OnceValue(c.Digest)}
+	source.Load = func(_ fs.FS, o Options) (Set, error) { return c.load(o), nil }
 	source.Count = max(1, c.Count-c.tested())
 	if c.Photo {
 		source.Count = trainingPatches

@@ -18,7 +18,7 @@ func numbered(count, tests int) *Collection {
 func TestTheSplitKeepsTheFilesOwnAndOtherwiseHoldsOutAFifth(t *testing.T) {
 	for _, c := range []struct{ count, own, train, test int }{{100, 0, 80, 20}, {100, 7, 93, 7}, {12, 0, 10, 2}, {2, 0, 1, 1}, {5, 5, 4, 1}} {
 		source := numbered(c.count, c.own).Source("", "")
-		set := source.Load(Options{})
+		set := load(source, Options{})
 		all := slices.Concat(set.Train.Labels, set.Test.Labels)
 		if set.Train.Count != c.train || source.Count != c.train || set.Test.Count != c.test || len(slices.Compact(slices.Sorted(slices.Values(all)))) != c.count {
 			t.Errorf("%v: trains on %v and tests on %v", c, set.Train.Labels, set.Test.Labels)
@@ -61,7 +61,7 @@ func TestAPhotographsTestPatchesComeFromAStripOfTheirOwn(t *testing.T) {
 			c.Bytes[p] = byte(255 * (x % 2))
 		}
 	}
-	set := c.Source("", "").Load(Options{Patch: 32})
+	set := load(c.Source("", ""), Options{Patch: 32})
 	if set.Train.Shape != (Shape{14, 14, true}) || slices.Min(set.Train.bytes) != slices.Max(set.Train.bytes) || set.Test.raw(0)[0] == set.Test.raw(0)[3] {
 		t.Errorf("patches of %v; the training ones span %d to %d", set.Train.Shape, slices.Min(set.Train.bytes), slices.Max(set.Train.bytes))
 	}

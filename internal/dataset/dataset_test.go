@@ -1,15 +1,20 @@
 package dataset
 
 import (
+	"errors"
+	"io/fs"
 	"math"
 	"slices"
 	"testing"
+	"testing/fstest"
+
+	"autoencoder-playground/internal/dataset/data"
 )
 
 func TestSourcesMatchWhatTheyLoad(t *testing.T) {
 	for _, source := range Sources {
 		for _, patch := range []Options{{Patch: 4}, {Patch: 13}} {
-			set := source.Load(patch)
+			set := load(source, patch)
 			if set.Train.Count != source.Count || set.Train.Shape != source.Shape(patch) || set.Test.Shape != set.Train.Shape {
 				t.Errorf("%s loads %d images of %v", source.Name, set.Train.Count, set.Train.Shape)
 			}
@@ -35,7 +40,7 @@ func average(values []float32) (mean float64) {
 }
 
 func TestMNISTHasItsKnownMeanAndLabels(t *testing.T) {
-	set := Sources[0].Load(Options{})
+	set := load(Sources[0], Options{})
 	if mean := average(set.Train.Mean()); math.Abs(mean-0.1307) > 1e-4 {
 		t.Errorf("the mean pixel is %v", mean)
 	}
@@ -45,7 +50,7 @@ func TestMNISTHasItsKnownMeanAndLabels(t *testing.T) {
 }
 
 func TestPatchesAreCentredAndClipped(t *testing.T) {
-	train := loadPatches(Options{Patch: 8}).Train
+	train := load(Sources[2], Options{Patch: 8}).Train
 	if low, high := slices.Min(train.bytes), slices.Max(train.bytes); low != 26 || high != 230 {
 		t.Errorf("patches span %d to %d of 255, want 0.1 to 0.9", low, high)
 	}
@@ -56,7 +61,7 @@ func TestPatchesAreCentredAndClipped(t *testing.T) {
 
 func BenchmarkLoadMNIST(b *testing.B) {
 	for b.Loop() {
-		loadIDX("mnist", digitPen)
+		load(Sources[0], Options{})
 	}
 }
 
@@ -73,5 +78,21 @@ func TestADrawingIsScaledAndCentredAsMNISTIs(t *testing.T) {
 	}
 	if math.Hypot(x/mass-13.5, y/mass-13.5) > 0.1 || len(inked) < 19 || len(inked) > 21 {
 		t.Errorf("its centre is (%v, %v), and it is %d pixels tall", x/mass, y/mass, len(inked))
+	}
+}
+
+func load(source *Source, options Options) Set {
+	set, err := source.Load(data.Files, options)
+	if err != nil {
+		panic(err)
+	}
+	return set
+}
+
+func TestMissingFilesAreAnError(t *testing.T) {
+	for _, source := range Sources[:3] {
+		if _, err := source.Load(fstest.MapFS{}, Options{Patch: 8}); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s gives %v", source.Name, err)
+		}
 	}
 }

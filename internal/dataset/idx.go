@@ -1,43 +1,53 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io"
-	"sync"
+	"io/fs"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
 )
 
-func loadIDX(folder string, pen Pen) Set {
-	set := Set{Pen: pen}
-	var loading sync.WaitGroup
-	for prefix, images := range map[string]*Images{"train": &set.Train, "t10k": &set.Test} {
-		loading.Go(func() {
-			path := "data/" + folder + "/" + prefix
-			pixels, sizes := readIDX(path + "-images-idx3-ubyte.gz")
-			labels, _ := readIDX(path + "-labels-idx1-ubyte.gz")
-			*images = Images{Shape: Shape{Width: sizes[2], Height: sizes[1]}, Count: sizes[0], Labels: labels, bytes: pixels}
-		})
+func idxLoader(folder string, pen Pen) func(fs.FS, Options) (Set, error) {
+	return func(files fs.FS, _ Options) (Set, error) {
+		set := Set{Pen: pen}
+		var loading errgroup.Group
+		for prefix, images := range map[string]*Images{"train": &set.Train, "t10k": &set.Test} {
+			loading.Go(func() error {
+				pixels, sizes, err := readIDX(files, folder+"/"+prefix+"-images-idx3-ubyte.gz", 3)
+				labels, _, labelsErr := readIDX(files, folder+"/"+prefix+"-labels-idx1-ubyte.gz", 1)
+				*images = Images{Shape: Shape{Width: int(sizes[2]), Height: int(sizes[1])}, Count: int(sizes[0]), Labels: labels, bytes: pixels}
+				return cmp.Or(err, labelsErr)
+			})
+		}
+		err := loading.Wait()
+		return set, err
 	}
-	loading.Wait()
-	return set
 }
 
-// readIDX reads an embedded array of bytes: a word that ends in the number of dimensions, a word for
-// the size of each, and the values.
-func readIDX(path string) (values []byte, sizes []int) {
-	file := must(gzip.NewReader(must(files.Open(path))))
-	word := func() int {
-		var bytes [4]byte
-		must(io.ReadFull(file, bytes[:]))
-		return int(binary.BigEndian.Uint32(bytes[:]))
+// readIDX reads a built-in array of bytes: a word for its type, a word for the size of each dimension, and the values.
+func readIDX(files fs.FS, path string, dimensions int) (values []byte, sizes []uint32, err error) {
+	header := make([]uint32, 1+dimensions)
+	sizes = header[1:]
+	file, err := files.Open(path)
+	if err != nil {
+		return nil, sizes, err
+	}
+	defer file.Close()
+	unpacked, err := gzip.NewReader(file)
+	if err == nil {
+		err = binary.Read(unpacked, binary.BigEndian, header)
+	}
+	if err != nil {
+		return nil, sizes, err
 	}
 	count := 1
-	for range word() & 0xff {
-		sizes = append(sizes, word())
-		count *= sizes[len(sizes)-1]
+	for _, size := range sizes {
+		count *= int(size)
 	}
 	values = make([]byte, count)
-	must(io.ReadFull(file, values))
-	return values, sizes
+	_, err = io.ReadFull(unpacked, values)
+	return values, sizes, err
 }

@@ -1,13 +1,12 @@
 package dataset
 
 import (
+	"bytes"
 	"image"
 	"image/png"
+	"io/fs"
 	"math"
 	"math/rand/v2"
-	"sync"
-
-	"autoencoder-playground/internal/memo"
 )
 
 const (
@@ -24,22 +23,22 @@ type Photo struct {
 	Gain   float32   // a patch is 0.5 + Gain × (its pixels − their mean)
 }
 
-var patchPhotos = sync.OnceValue(func() (photos []Images) {
-	for _, name := range []string{"astronaut", "brick", "chelsea", "coffee", "grass", "gravel", "rocket"} {
-		photos = append(photos, readPhoto(name))
+// loadPatches cuts patches from all the photographs but the last, which is kept to be denoised whole.
+func loadPatches(files fs.FS, o Options) (Set, error) {
+	var photos []Images
+	for _, name := range []string{"astronaut", "brick", "chelsea", "coffee", "grass", "gravel", "rocket", "camera"} {
+		file, err := fs.ReadFile(files, "photos/"+name+".png")
+		if err != nil {
+			return Set{}, err
+		}
+		picture, err := png.Decode(bytes.NewReader(file))
+		if err != nil {
+			return Set{}, err
+		}
+		photo := picture.(*image.Gray)
+		photos = append(photos, Images{Shape: Shape{Width: photo.Rect.Dx(), Height: photo.Rect.Dy()}, Count: 1, bytes: photo.Pix})
 	}
-	return photos
-})
-
-func readPhoto(name string) Images {
-	photo := must(png.Decode(must(files.Open("data/photos/" + name + ".png")))).(*image.Gray)
-	return Images{Shape: Shape{Width: photo.Rect.Dx(), Height: photo.Rect.Dy()}, Count: 1, bytes: photo.Pix}
-}
-
-var cutSizes = memo.New[int, Set](4)
-
-func loadPatches(o Options) Set {
-	return cutSizes.Get(o.Patch, func() Set { return cutPatches(patchPhotos(), readPhoto("camera"), o.Patch) })
+	return cutPatches(photos[:len(photos)-1], photos[len(photos)-1], o.Patch), nil
 }
 
 // largestPatch fits the test strip of a photograph, and its whole at the size that is denoised, either way round.

@@ -1,5 +1,7 @@
 package dataset
 
+import "io/fs"
+
 // Set is a data set, split into the images to train on and the images to test on.
 type Set struct {
 	Train, Test Images
@@ -16,5 +18,7 @@ type Source struct {
 	Patches     bool        // the images are cut from photographs
 	Own         *Collection // nil if it is built in
 	Shape       func(Options) Shape
-	Load        func(Options) Set
+	// Load reads a built-in data set from files like those of package data.
+	Load   func(fs.FS, Options) (Set, error)
+	Digest func() string // of its own collection, if it has one
 }

@@ -1,52 +1,85 @@
 package export
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/train"
 )
+
+// newTable starts a file with a byte-order mark, without which Excel misreads all that is not ASCII.
+func newTable(w io.Writer, columns []string) (*csv.Writer, error) {
+	table := csv.NewWriter(w)
+	_, err := io.WriteString(w, "\ufeff")
+	return table, cmp.Or(err, table.Write(columns))
+}
 
 // writeCurves writes a row for each point of each run's curve.
 func (s Subject) writeCurves(w io.Writer) error {
-	rows := [][]string{{
+	columns := []string{
 		"run", "name", "phase", "step", "epoch", "test_error", "train_error", "psnr", "label_error", "train_label_error",
-		"mean_activation", "dead_units", "loss", "sparsity_penalty", "decay_penalty",
-	}}
+		"mean_activation", "dead_units", "loss", "sparsity_penalty", "decay_penalty", "fit_error",
+	}
+	for _, run := range s.Snapshot.Runs {
+		for _, name := range train.PenaltiesOf(run.Curve) {
+			if !slices.Contains(columns, name+"_penalty") {
+				columns = append(columns, name+"_penalty")
+			}
+		}
+	}
+	var rows [][]string
 	for _, run := range s.Snapshot.Runs {
 		phases := run.Phases()
 		for _, p := range run.Curve {
-			rows = append(rows, []string{
-				strconv.Itoa(run.Index), textCell(run.Name), phases[p.Phase].Name, strconv.Itoa(p.Step), numberCell(p.Epoch),
-				numberCell(p.Test.Error), numberCell(p.Train.Error), numberCell(s.Snapshot.PSNR(p.Test.Error)),
-				numberCell(p.Test.LabelError), numberCell(p.Train.LabelError), numberCell(p.Test.MeanActivation), strconv.Itoa(p.Test.Dead),
-				numberCell(p.Cost.Loss), numberCell(p.Cost.Sparsity), numberCell(p.Cost.Decay),
-			})
+			cells := map[string]string{
+				"run": strconv.Itoa(run.Index), "name": textCell(run.Name), "phase": phases[p.Phase].Name, "step": strconv.Itoa(p.Step),
+				"epoch": numberCell(p.Epoch), "test_error": numberCell(p.Test.Error), "train_error": numberCell(p.Train.Error),
+				"psnr": numberCell(s.Snapshot.PSNR(p.Test.Error)), "label_error": numberCell(p.Test.LabelError),
+				"train_label_error": numberCell(p.Train.LabelError), "mean_activation": numberCell(p.Test.MeanActivation),
+				"dead_units": strconv.Itoa(p.Test.Dead), "fit_error": numberCell(p.Own().Error),
+			}
+			row := make([]string, len(columns))
+			for i, column := range columns {
+				switch penalty, is := strings.CutSuffix(column, "_penalty"); {
+				case p.Cost != nil && is:
+					row[i] = numberCell(p.Cost.Penalties[penalty])
+				case p.Cost != nil && column == "loss":
+					row[i] = numberCell(p.Cost.Loss)
+				default:
+					row[i] = cells[column]
+				}
+			}
+			rows = append(rows, row)
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	table, err := newTable(w, columns)
+	return cmp.Or(err, table.WriteAll(rows))
 }
 
 // writeCodes writes a row for each clean test image.
-func (s Subject) writeCodes(w io.Writer, run experiment.Run) error {
+func (s Subject) writeCodes(w io.Writer, run train.Run) error {
 	const atOnce = 500 // a wide code of the whole test set would be hundreds of megabytes
-	table, test, encoder := csv.NewWriter(w), s.Snapshot.Data.TestSet, run.Model.Encoder
+	test, encoder := s.Snapshot.Data.TestSet, run.Model.Encode()
 	labels, row := test.Images.Labels, []string{"image"}
 	if len(labels) > 0 {
 		row = append(row, "label", "class")
 	}
-	for unit := range encoder[len(encoder)-1].Units() {
+	for unit := range encoder.Outputs() {
 		row = append(row, fmt.Sprint("code_", unit))
 	}
-	if err := table.Write(row); err != nil {
+	table, err := newTable(w, row)
+	if err != nil {
 		return err
 	}
 	for picks := range slices.Chunk(test.Picks, atOnce) {
-		codes := s.Snapshot.Outputs(encoder, test.Only(picks...), experiment.Clean)
+		codes := s.Snapshot.Outputs(encoder, test.Only(picks...), config.Clean)
 		for i, image := range picks {
 			row = append(row[:0], strconv.Itoa(image))
 			if len(labels) > 0 {
@@ -66,7 +99,7 @@ func (s Subject) writeCodes(w io.Writer, run experiment.Run) error {
 
 // numberCell has the digits that float32 supports, and is empty for a number with no meaning.
 func numberCell(value float64) string {
-	if experiment.Reading(value).IsZero() {
+	if !train.Finite(value) {
 		return ""
 	}
 	return strconv.FormatFloat(value, 'g', -1, 32)

@@ -3,7 +3,8 @@ package export
 import (
 	"io"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/train"
 )
 
 // writeData writes the images that the experiment trains and tests on, as the script reads them.
@@ -17,13 +18,13 @@ func (s Subject) writeData(w io.Writer) error {
 }
 
 // writeExamples writes what a run makes of a few test images, to check another program against.
-func (s Subject) writeExamples(w io.Writer, run experiment.Run) error {
+func (s Subject) writeExamples(w io.Writer, run train.Run) error {
 	const count = 100
 	test, noise := s.Snapshot.Data.TestSet, s.Snapshot.TestNoise()
-	if run.Model.Classifies {
-		noise = experiment.Clean
+	if run.Model.Classifies() {
+		noise = config.Clean
 	}
-	_, images := s.Snapshot.Examiner.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
-	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encoder.Apply(images)),
+	_, images := s.Snapshot.Evaluator.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
+	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encode().Apply(images)),
 		matrixArray(answerName(run), run.Model.Network().Apply(images)))
 }

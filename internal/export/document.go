@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 )
 
 func (s Subject) writeExperiment(w io.Writer) error {
@@ -15,12 +15,15 @@ func (s Subject) writeExperiment(w io.Writer) error {
 }
 
 // document is the experiment as a person would lay it out: a line for each setting, run and change.
-func document(e experiment.Experiment) string {
+func document(e config.Experiment) string {
 	var members []string
-	for _, setting := range experiment.Declared {
+	for _, setting := range config.Declared {
 		if value, ok := e.Top[setting.Name]; ok {
 			members = append(members, fmt.Sprintf("%q: %s", setting.Name, compact(value)))
 		}
+	}
+	if e.Source().Own != nil {
+		members = append(members, `"digest": `+compact(e.Source().Digest()))
 	}
 	members = append(members, `"runs": `+listed(e.Runs), `"changes": `+listed(e.Changes))
 	return "{\n  " + strings.Join(members, ",\n  ") + "\n}\n"

@@ -10,30 +10,17 @@ import (
 	"slices"
 	"sync"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/figure"
-	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
-
-// Answer is a student's part in one step of a lesson.
-type Answer struct {
-	Step       lesson.Step
-	Prediction string // their words, or the number (from 0) of the option chosen
-	Note       string
-}
-
-// Answered is a student's part in one lesson.
-type Answered struct {
-	Title   string
-	Answers []Answer
-}
 
 // Subject is what is exported. Each run of each snapshot must have a point on its curve.
 type Subject struct {
-	Snapshot  *experiment.Snapshot
-	Timeline  iter.Seq[*experiment.Snapshot] // earlier snapshots in order of step, or nil
-	Lessons   []Answered
+	Snapshot  *train.Snapshot
+	Timeline  iter.Seq[*train.Snapshot] // earlier snapshots in order of step, or nil
+	Lessons   func() []Answered         // or nil
 	Baselines bool
 }
 
@@ -42,6 +29,7 @@ type File struct {
 	Name, Label string // the label is a few words for a menu
 	Run         int    // -1 if it is of all runs
 	MediaType   string
+	Bytes       int // of memory, roughly, that making it takes
 	Write       func(io.Writer) error
 }
 
@@ -50,20 +38,27 @@ const (
 	binaryType = "application/octet-stream"
 )
 
+// drawingBytes is about the memory that drawing one figure takes.
+const drawingBytes = 10 << 20
+
 // Files lists everything but the figures.
 func Files(s Subject) []File {
+	weights := s.Snapshot.Experiment.WeightBytes()
 	files := []File{
-		{"report.html", "Report", figure.All, "text/html; charset=utf-8", s.writeReport},
-		{"training.gif", "Animation", figure.All, "image/gif", s.writeAnimation},
-		{"curves.csv", "Curves", figure.All, csvType, s.writeCurves},
-		{"experiment.json", "Experiment", figure.All, "application/json", s.writeExperiment},
-		{"train.py", "PyTorch script", figure.All, "text/x-python; charset=utf-8", s.writeScript},
-		{"data.npz", "Images for the script", figure.All, binaryType, s.writeData},
+		{"report.html", "Report", figure.All, "text/html; charset=utf-8", drawingBytes + weights, s.writeReport},
+		{"training.gif", "Animation", figure.All, "image/gif", drawingBytes + 3*weights, s.writeAnimation},
+		{"curves.csv", "Curves", figure.All, csvType, 0, s.writeCurves},
+		{"experiment.json", "Experiment", figure.All, "application/json", 0, s.writeExperiment},
+		{"train.py", "PyTorch script", figure.All, "text/x-python; charset=utf-8", 0, s.writeScript},
+		{"data.npz", "Images for the script", figure.All, binaryType, 1 << 20, s.writeData},
+	}
+	if own := s.Snapshot.Source().Own; own != nil {
+		files = append(files, File{dataset.FileName, "Images, to repeat it elsewhere", figure.All, binaryType, 0, own.Write})
 	}
 	for _, run := range s.Snapshot.Runs {
-		add := func(ending, label, mediaType string, write func(io.Writer, experiment.Run) error) {
+		add := func(ending, label, mediaType string, write func(io.Writer, train.Run) error) {
 			name := fmt.Sprint("run-", run.Index, ending)
-			files = append(files, File{name, label, run.Index, mediaType, func(w io.Writer) error { return write(w, run) }})
+			files = append(files, File{name, label, run.Index, mediaType, weights, func(w io.Writer) error { return write(w, run) }})
 		}
 		add(".safetensors", "Weights", binaryType, s.writeWeights)
 		add(".onnx", "ONNX model", binaryType, s.writeONNX)
@@ -78,7 +73,7 @@ func Figures(s Subject) (files []File) {
 	for _, p := range s.plates() {
 		for _, extension := range []string{"png", "svg", "pdf"} {
 			format := render.Formats[extension]
-			files = append(files, File{p.name + "." + extension, p.kind.Title, p.run, format.MediaType, func(w io.Writer) error {
+			files = append(files, File{p.name + "." + extension, p.kind.Title, p.run, format.MediaType, drawingBytes, func(w io.Writer) error {
 				drawn, err := p.draw()
 				if err != nil {
 					return err
@@ -102,6 +97,11 @@ type plate struct {
 	draw func() (render.Figure, error)
 }
 
+func newPlate(snapshot *train.Snapshot, name string, query figure.Query) plate {
+	kind, _ := figure.Named(query.Name)
+	return plate{name, kind, query.Run, sync.OnceValues(func() (render.Figure, error) { return figure.Draw(snapshot, query) })}
+}
+
 // plates lists the figures in the order of the page.
 func (s Subject) plates() (plates []plate) {
 	queries := figure.Files(s.Snapshot)
@@ -110,8 +110,7 @@ func (s Subject) plates() (plates []plate) {
 		for _, name := range names {
 			if query := queries[name]; query.Name == kind.Name {
 				query.Baselines = s.Baselines
-				draw := func() (render.Figure, error) { return figure.Draw(s.Snapshot, query) }
-				plates = append(plates, plate{name, kind, query.Run, sync.OnceValues(draw)})
+				plates = append(plates, newPlate(s.Snapshot, name, query))
 			}
 		}
 	}

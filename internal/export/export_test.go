@@ -3,6 +3,7 @@ package export
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/csv"
 	"encoding/xml"
@@ -21,16 +22,20 @@ import (
 	"strings"
 	"testing"
 
+	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
+	"autoencoder-playground/internal/train/traintest"
 )
 
 const awkward = `=1+1","<script>"""\ ρ`
 
 // own makes a dozen images of noise.
-func own(name string) (*dataset.Source, error) {
+func own(name, _ string) (*dataset.Source, error) {
 	c := map[string]*dataset.Collection{
 		"colour": {Shape: dataset.Shape{Width: 10, Height: 8, Colour: true}, Count: 12, Classes: []string{awkward, "@b\n;-c"}, Labels: bytes.Repeat([]byte{0, 1}, 6), Tests: 4},
 		"narrow": {Shape: dataset.Shape{Width: 3, Height: 9}, Count: 12},
@@ -52,8 +57,8 @@ func must[T any](value T, err error) T {
 
 // trained takes up to so many steps, and keeps the first three on the timeline.
 func trained(text string, steps int) Subject {
-	training := experiment.Start(must(experiment.Finder(own).Parse([]byte(text))))
-	var timeline []*experiment.Snapshot
+	training := traintest.Start(must(config.Finder(own).Parse([]byte(text))))
+	var timeline []*train.Snapshot
 	for ; steps > 0 && !training.Done(); steps-- {
 		training.Observe()
 		if len(timeline) < 3 {
@@ -98,7 +103,7 @@ func TestTheArchiveHoldsEveryFile(t *testing.T) {
 		t.Fatal("the second run was meant to diverge")
 	}
 	var archive bytes.Buffer
-	if err := Zip(&archive, s); err != nil {
+	if err := Archive(s).Write(&archive); err != nil {
 		t.Fatal(err)
 	}
 	members := unzipped(archive.Bytes())
@@ -133,14 +138,18 @@ func TestAFailedWriteIsReportedEvenOfAnUntrainedModel(t *testing.T) {
 func TestTheExperimentFileReadsBack(t *testing.T) {
 	s := trained(`{"dataset": "narrow", "size": 4, "runs": [{"name": `+compact(awkward)+`}, {"layers": [3, 2]}],
 		"changes": [{"step": 1, "run": 1, "set": {"rate": 1e-9}}, {"step": 9, "set": {"level": 0}}]}`, 2)
-	e, want := must(experiment.Finder(own).Parse(written(t, s, "experiment.json"))), s.Snapshot.Experiment
+	e, want := must(config.Finder(own).Parse(written(t, s, "experiment.json"))), s.Snapshot.Experiment
 	if !reflect.DeepEqual([]any{e.Top, e.Runs, e.Changes}, []any{want.Top, want.Runs, want.Changes}) {
 		t.Errorf("it reads back as %+v", e)
 	}
 }
 
 func table(t *testing.T, s Subject, name string) (rows []map[string]string) {
-	records := must(csv.NewReader(bytes.NewReader(written(t, s, name))).ReadAll())
+	text, marked := bytes.CutPrefix(written(t, s, name), []byte("\ufeff"))
+	if !marked {
+		t.Errorf("%s has no byte-order mark", name)
+	}
+	records := must(csv.NewReader(bytes.NewReader(text)).ReadAll())
 	for _, record := range records[1:] {
 		row := map[string]string{}
 		for i, column := range records[0] {
@@ -167,9 +176,11 @@ func TestCurvesHoldEveryPoint(t *testing.T) {
 	}
 	for _, run := range s.Snapshot.Runs {
 		for _, p := range run.Curve {
+			cost := cmp.Or(p.Cost, &ae.Cost{Loss: math.NaN(), Penalties: map[string]float64{"decay": math.NaN()}})
 			for column, value := range map[string]float64{
 				"run": float64(run.Index), "step": float64(p.Step), "epoch": p.Epoch, "test_error": p.Test.Error, "train_error": p.Train.Error,
-				"psnr": -10 * math.Log10(p.Test.Error/240), "label_error": p.Test.LabelError, "loss": p.Cost.Loss, "decay_penalty": p.Cost.Decay,
+				"psnr": -10 * math.Log10(p.Test.Error/240), "label_error": p.Test.LabelError, "loss": cost.Loss, "decay_penalty": cost.Penalties["decay"],
+				"fit_error": p.Own().Error,
 			} {
 				if !holds(rows[0][column], value) {
 					t.Errorf("%s is not %v in %v", column, value, rows[0])
@@ -186,8 +197,8 @@ func TestCurvesHoldEveryPoint(t *testing.T) {
 func TestCodesAreThoseOfTheCleanTestImages(t *testing.T) {
 	s := trained(`{"dataset": "fashion", "train_size": 64, "holdout": 601, "layers": [5, 2]}`, 2)
 	data := s.Snapshot.Data
-	clean, _ := s.Snapshot.Examiner.Images(data.TestSet, experiment.Clean)
-	codes, rows := s.Snapshot.Runs[0].Model.Encoder.Apply(clean), table(t, s, "run-0-codes.csv")
+	clean, _ := s.Snapshot.Evaluator.Images(data.TestSet, config.Clean)
+	codes, rows := s.Snapshot.Runs[0].Model.Encode().Apply(clean), table(t, s, "run-0-codes.csv")
 	if len(rows) != 601 {
 		t.Fatalf("there are %d rows", len(rows))
 	}
@@ -258,10 +269,12 @@ func TestTheReportHasTheNumbersFiguresAndAnswers(t *testing.T) {
 	s := trained(`{"dataset": "narrow", "runs": [{"layers": [7]}, {"layers": [6, 2]}], "changes": [{"step": 1, "run": 0, "set": {"level": 0.25}}]}`, 3)
 	choice := lesson.Step{Title: "Gap", Question: "<p>What <em>comes</em> out?</p>", Options: []lesson.Option{{Text: "A copy"}, {Text: "A smudge", Right: true}}}
 	unanswered := lesson.Step{Title: "Later", Options: []lesson.Option{{Text: "The secret", Right: true}}}
-	s.Baselines, s.Lessons = true, []Answered{{"First steps", []Answer{{choice, "0", "It surprised me"}, {Prediction: "1"}, {Step: unanswered}}}}
+	s.Baselines, s.Lessons = true, func() []Answered {
+		return []Answered{{"First steps", []Answer{{choice, "0", "It surprised me", nil}, {Prediction: "1"}, {Step: unanswered}}}}
+	}
 	page := string(written(t, s, "report.html"))
 	for _, part := range []string{
-		fmt.Sprintf("<td>%.4g</td>", s.Snapshot.Reports(s.Snapshot.Runs, 0)[1].TestError), "Wiener", "6 → 2", "At step 1, in run 0: level 0.25",
+		fmt.Sprintf("<td>%.4g</td>", measure.Scorer{Snapshot: s.Snapshot}.Reports(s.Snapshot.Runs, 0)[1].TestError), "Wiener", "<b>6-2</b>", "At step 1, in run 0: level 0.25",
 		"First steps", "What <em>comes</em> out?", "<dd>A copy</dd>", "answer</dt><dd>A smudge", "It surprised me", `class="words">1<`,
 	} {
 		if !strings.Contains(page, part) {
@@ -281,7 +294,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	s := trained(`{"dataset": "colour", "layers": [2], "labels": 4, "name": `+compact(awkward)+`}`, 2)
 	question := must(lesson.Parse("a.md", []byte("# T\n\n## S\n\n```experiment\n{}\n```\n\n### Predict\n\n<script> ![a cat](https://example.com/cat.png)\n\n### Why\n\nSo.\n"))).Steps[0]
 	question.Title = awkward
-	s.Lessons = []Answered{{awkward, []Answer{{question, awkward, awkward}}}}
+	seen := must(Capture(s.Snapshot, question.View))
+	s.Lessons = func() []Answered { return []Answered{{awkward, []Answer{{question, awkward, awkward, seen}}}} }
 
 	if page := string(written(t, s, "report.html")); strings.Contains(page, "<script") || strings.Contains(page, "example.com") || !strings.Contains(page, "&lt;script&gt; a cat") {
 		t.Error("the report has a script or an outside image, or has lost the question")

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"autoencoder-playground/internal/figure"
+
 	"github.com/klauspost/compress/flate"
 )
 
@@ -21,12 +23,20 @@ func Folder(folder string, s Subject) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(file.Write(out), out.Close())
+		if err = errors.Join(file.Write(out), out.Close()); err != nil {
+			_ = os.Remove(out.Name()) // so that half a file is not taken for a whole one
+		}
+		return err
 	})
 }
 
-// Zip writes all the files and figures as one archive.
-func Zip(w io.Writer, s Subject) error {
+// Archive is all the files and figures in one.
+func Archive(s Subject) File {
+	bytes := slices.MaxFunc(Files(s), func(a, b File) int { return a.Bytes - b.Bytes }).Bytes
+	return File{"results.zip", "Everything, with every figure", figure.All, "application/zip", bytes, s.writeZip}
+}
+
+func (s Subject) writeZip(w io.Writer) error {
 	archive := newArchive(w)
 	err := s.each(func(file File) error {
 		header := &zip.FileHeader{Name: file.Name, Method: zip.Deflate, Modified: time.Now()}

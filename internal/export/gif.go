@@ -5,8 +5,8 @@ import (
 	"image/gif"
 	"io"
 
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/train"
 )
 
 // How long frames show, in hundredths of a second. A few frames show for longer, to fill the shortest time.
@@ -33,7 +33,7 @@ func (s Subject) writeAnimation(w io.Writer) error {
 }
 
 // history yields the timeline up to the snapshot, and then the snapshot.
-func (s Subject) history(yield func(*experiment.Snapshot) bool) {
+func (s Subject) history(yield func(*train.Snapshot) bool) {
 	if s.Timeline != nil {
 		for earlier := range s.Timeline {
 			if earlier.Step >= s.Snapshot.Step {

@@ -9,6 +9,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
 
@@ -23,7 +24,7 @@ type array struct {
 }
 
 func matrixArray(name string, m ae.Matrix) array {
-	return array{name, numpyFloat, []int{m.Rows, m.Cols}, func(i int) []byte { return littleEndian(m.Slice(i, i+1)) }}
+	return array{name, numpyFloat, []int{m.Rows, m.Cols}, func(i int) []byte { return engine.Wrap(m.Slice(i, i+1)).Bytes() }}
 }
 
 func labelArray(name string, labels []byte) array {
@@ -46,7 +47,7 @@ func floatArray(name string, images dataset.Images, shape []int) array {
 	pixels := kernel.NewMatrix(1, images.Pixels())
 	return array{name, numpyFloat, shape, func(i int) []byte {
 		images.Read(pixels.Row(0), i)
-		return littleEndian(pixels)
+		return engine.Wrap(pixels).Bytes()
 	}}
 }
 

@@ -1,13 +1,15 @@
 package export
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/train"
 )
 
 // Versions from 2020, which every runtime reads.
@@ -15,70 +17,78 @@ const onnxVersion, onnxOperatorSet = 7, 13
 
 // writeONNX writes the layers trained so far. A classifier's decoder no longer fits its encoder, so it answers
 // with its classes' probabilities instead.
-func (s Subject) writeONNX(w io.Writer, run experiment.Run) error {
-	part, top := "decoder", run.Model.Decoder
-	if run.Model.Classifies {
-		part, top = "softmax", run.Model.Softmax
-	}
-	encoder, answer := run.Model.Encoder, answerName(run)
+func (s Subject) writeONNX(w io.Writer, run train.Run) error {
 	var g graph
-	g.addLayers("encoder", encoder, "image", "code")
-	g.addLayers(part, top, "code", answer)
-	if g.err != nil {
-		return g.err
+	head, answer := map[bool]string{false: "decoder", true: "softmax"}[run.Model.Classifies()], answerName(run)
+	if err := cmp.Or(g.addBlocks("encoder", run.Model.Encoder, "image", "code"), g.addBlocks(head, run.Model.Head(), "code", answer)); err != nil {
+		return err
 	}
-	body := g.message.text(graphName, "autoencoder").
+	g.message = g.text(graphName, "autoencoder").
 		bytes(graphInput, batchOf("image", len(s.Snapshot.Data.Mean))).
-		bytes(graphOutput, batchOf(answer, top[len(top)-1].Units())).
-		bytes(graphOutput, batchOf("code", encoder[len(encoder)-1].Units()))
-	_, err := w.Write(message{}.number(modelVersion, onnxVersion).text(modelProducer, "Autoencoder Playground").
-		bytes(modelGraph, body).
+		bytes(graphOutput, batchOf(answer, run.Model.Network().Outputs())).
+		bytes(graphOutput, batchOf("code", run.Model.CodeSize()))
+
+	// The weights end the graph, and that the model, so they can be written one tensor at a time.
+	tensors, size := run.Model.Tensors(), len(g.message)
+	headers := make([]message, len(tensors))
+	for i, t := range tensors {
+		header := tensorHeader(t.Name, t.Shape(), floatTensor).opening(tensorData, 4*t.Size())
+		headers[i] = append(message{}.opening(graphInitializer, len(header)+4*t.Size()), header...)
+		size += len(headers[i]) + 4*t.Size()
+	}
+	out := bufio.NewWriter(w) // which keeps its first error for Flush
+	_, _ = out.Write(message{}.number(modelVersion, onnxVersion).text(modelProducer, "Autoencoder Playground").
 		bytes(modelOperatorSet, message{}.number(operatorSetVersion, onnxOperatorSet)).
-		bytes(modelMetadata, message{}.text(entryKey, experimentKey).text(entryValue, compact(s.Snapshot.Experiment))))
-	return err
+		bytes(modelMetadata, message{}.text(entryKey, experimentKey).text(entryValue, compact(s.Snapshot.Experiment))).
+		opening(modelGraph, size))
+	_, _ = out.Write(g.message)
+	for i, t := range tensors {
+		_, _ = out.Write(headers[i])
+		_, _ = out.Write(t.Bytes())
+	}
+	return out.Flush()
 }
 
-func answerName(run experiment.Run) string {
-	if run.Model.Classifies {
+func answerName(run train.Run) string {
+	if run.Model.Classifies() {
 		return "probabilities"
 	}
 	return "reconstruction"
 }
 
-type graph struct {
-	message
-	err error
-}
+type graph struct{ message }
 
-// addLayers leads from the value named x to the one named last.
-func (g *graph) addLayers(part string, layers ae.Network, x, last string) {
-	for l, layer := range layers {
-		sums, y := fmt.Sprintf("%s.%d.sums", part, l), fmt.Sprintf("%s.%d.output", part, l)
-		if l == len(layers)-1 {
-			y = last
+// addBlocks leads from the value named x to the one named last.
+func (g *graph) addBlocks(part string, blocks []ae.Block, x, last string) error {
+	for l, block := range blocks {
+		prefix := fmt.Sprint(part, ".", l, ".")
+		for i, layer := range block {
+			y := fmt.Sprint(prefix, "output.", i)
+			if l == len(blocks)-1 && i == len(block)-1 {
+				y = last
+			}
+			if err := g.addLayer(layer, prefix, x, y); err != nil {
+				return err
+			}
+			x = y
 		}
-		weight, bias := layerTensors(part, l, layer)
-		g.addTensor(weight)
-		g.addTensor(bias)
-		transposeWeight := message{}.text(attributeName, "transB").number(attributeInt, 1).number(attributeType, intAttribute)
-		g.addNode(node("Gemm", sums, x, weight.name, bias.name).bytes(nodeAttribute, transposeWeight))
-		if spelt, known := spellings[layer.F.Name]; known {
-			spelt.onnx(g, y, sums)
-		} else {
-			g.err = fmt.Errorf("ONNX has no operator for %s", layer.F.Name)
-		}
-		x = y
 	}
+	return nil
 }
 
 func (g *graph) addNode(node message) { g.message = g.bytes(graphNode, node) }
 
-func (g *graph) addTensor(t tensor) {
-	var m message
-	for _, size := range t.shape {
-		m = m.number(tensorDims, size)
+// tensorHeader is a tensor but for its values.
+func tensorHeader(name string, shape []int, kind uint64) (m message) {
+	for _, size := range shape {
+		m = m.number(tensorDims, uint64(size))
 	}
-	g.message = g.bytes(graphInitializer, m.number(tensorType, floatTensor).text(tensorName, t.name).bytes(tensorData, t.bytes()))
+	return m.number(tensorType, kind).text(tensorName, name)
+}
+
+// with gives a node an attribute.
+func (m message) with(name string, value uint64) message {
+	return m.bytes(nodeAttribute, message{}.text(attributeName, name).number(attributeInt, value).number(attributeType, intAttribute))
 }
 
 func node(operator, output string, inputs ...string) (m message) {
@@ -95,7 +105,7 @@ func batchOf(name string, columns int) message {
 	return message{}.text(valueName, name).bytes(valueType, message{}.bytes(typeTensor, floats))
 }
 
-// The numbers of onnx.proto's fields, a message to a line, and two of its enumerated values.
+// The numbers of onnx.proto's fields, a message to a line, and some of its enumerated values.
 const (
 	modelVersion, modelProducer, modelGraph, modelOperatorSet, modelMetadata = 1, 2, 7, 8, 14
 	operatorSetVersion                                                       = 2
@@ -110,7 +120,7 @@ const (
 	shapeDim                                                                 = 1
 	dimValue, dimName                                                        = 1, 2
 
-	floatTensor, intAttribute = 1, 2
+	floatTensor, integerTensor, intAttribute = 1, 7, 2
 )
 
 // message is an encoded protocol buffer. Its methods append a field.
@@ -121,7 +131,12 @@ func (m message) number(field protowire.Number, value uint64) message {
 }
 
 func (m message) bytes(field protowire.Number, value []byte) message {
-	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), value)
+	return append(m.opening(field, len(value)), value...)
+}
+
+// opening appends the start of a field, whose bytes must follow.
+func (m message) opening(field protowire.Number, bytes int) message {
+	return protowire.AppendVarint(protowire.AppendTag(m, field, protowire.BytesType), uint64(bytes))
 }
 
 func (m message) text(field protowire.Number, value string) message {

@@ -25,6 +25,14 @@ func nested(m []byte, path ...protowire.Number) (found [][]byte) {
 	return found
 }
 
+func topK(x []float32, k int) (largest, places []float32) {
+	for rest := slices.Clone(x); len(largest) < k; {
+		place := slices.Index(rest, slices.Max(rest))
+		largest, places, rest[place] = append(largest, rest[place]), append(places, float32(place)), -math.MaxFloat32
+	}
+	return largest, places
+}
+
 // evaluate is a small ONNX runtime for one image. It returns the outputs in order, and their names.
 func evaluate(t *testing.T, model []byte, image []float32) (outputs [][]float32, names []string) {
 	values := map[string][]float32{string(nested(model, 7, 11, 1)[0]): image}
@@ -40,8 +48,21 @@ func evaluate(t *testing.T, model []byte, image []float32) (outputs [][]float32,
 		for _, a := range x {
 			total += math.Exp(float64(a))
 		}
+		operator := string(nested(node, 4)[0])
+		if operator == "TopK" {
+			values[string(nested(node, 2)[0])], values[string(nested(node, 2)[1])] = topK(x, int(math.Float32bits(in[1][0])))
+			continue
+		} else if operator == "ScatterElements" {
+			y = slices.Clone(x)
+			for i, place := range in[1] {
+				y[int(place)] = in[2][i]
+			}
+		}
 		for j := range y {
-			switch operator := string(nested(node, 4)[0]); operator {
+			switch operator {
+			case "ScatterElements":
+			case "Sub":
+				y[j] = x[j] - in[1][j]
 			case "Gemm":
 				y[j] = in[2][j]
 				for i := range x {
@@ -71,6 +92,7 @@ func TestTheONNXGraphGivesTheExamples(t *testing.T) {
 		`"layers": [50, 3], "tied": false, "output": "linear"`: "reconstruction",
 		`"layers": [260], "hidden": "sigmoid"`:                 "reconstruction",
 		`"layers": [6, 5, 4], "pretrain": 2, "labels": 4`:      "reconstruction", // with two layers so far
+		`"layers": [9], "topk": 3, "l1": 0.1`:                  "reconstruction",
 		`"layers": [6, 4], "labels": 4`:                        "probabilities",
 	}
 	for _, f := range ae.Activations {

@@ -10,41 +10,41 @@ import (
 	"slices"
 	"strconv"
 
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 //go:embed report.html.tmpl
 var reportText string
 
 var reportTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
-	"reading":  func(value experiment.Reading) string { return reading("%.4g", value) },
-	"decibels": func(value experiment.Reading) string { return reading("%.2f", value) },
-	"percent":  func(value experiment.Reading) string { return reading("%.2f%%", 100*value) },
-	"colour":   func(run int) template.CSS { return template.CSS(fmt.Sprintf("#%06x", uint32(render.Light.Runs[run]))) },
-	"describe": experiment.Describe,
+	"reading":  func(value measure.Reading) string { return reading("%.4g", value) },
+	"decibels": func(value measure.Reading) string { return reading("%.2f", value) },
+	"percent":  func(value measure.Reading) string { return reading("%.2f%%", 100*value) },
+	"colour": func(run train.Run) template.CSS {
+		return template.CSS(fmt.Sprintf("#%06x", uint32(render.Light.Runs[run.Colour-1])))
+	},
+	"describe": config.Describe,
 	"compact":  compact,
-	"prose":    prose,
-	"chosen":   chosen,
+	"address": func(file []byte) template.URL {
+		return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file))
+	},
+	"prose":  prose,
+	"chosen": chosen,
 }).Parse(reportText))
 
 // report is what the template shows.
 type report struct {
-	*experiment.Snapshot
+	measure.Scorer
 	Lessons   []Answered
-	Results   []experiment.Report
-	Baselines []experiment.BaselineReport
+	Results   []measure.Report
+	Baselines []measure.BaselineReport
 	HasLabels bool
-	Figures   []inlineFigure
+	Figures   []Picture
 	Settings  []settingRow
-}
-
-type inlineFigure struct {
-	Title, Help, Alt string
-	Width            int
-	PNG              template.URL
 }
 
 // settingRow has one value if the runs agree, and else one for each.
@@ -54,47 +54,37 @@ type settingRow struct {
 }
 
 func (s Subject) writeReport(w io.Writer) error {
-	snapshot := s.Snapshot
+	snapshot := measure.Scorer{Snapshot: s.Snapshot}
 	r := report{
-		Snapshot: snapshot, Lessons: s.Lessons, Results: snapshot.Reports(snapshot.Runs, 0), Settings: settingRows(snapshot),
-		HasLabels: slices.ContainsFunc(snapshot.Runs, func(run experiment.Run) bool { return run.Model.Classifies }),
+		Scorer: snapshot, Results: snapshot.Reports(snapshot.Runs, 0), Settings: settingRows(s.Snapshot),
+		HasLabels: slices.ContainsFunc(snapshot.Runs, func(run train.Run) bool { return run.Model.Classifies() }),
+	}
+	if s.Lessons != nil {
+		r.Lessons = s.Lessons()
 	}
 	if s.Baselines {
 		r.Baselines = snapshot.BaselineReports()
 	}
 	for _, p := range s.plates() {
-		drawn, err := p.draw()
+		picture, err := p.picture(s.Snapshot)
 		if err != nil {
 			return err
 		}
-		file, err := drawn.PNG()
-		if err != nil {
-			return err
-		}
-		title := p.kind.Title
-		if p.run != figure.All {
-			title += ": " + snapshot.Runs[p.run].Name
-		}
-		address := template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file))
-		r.Figures = append(r.Figures, inlineFigure{title, p.kind.Help, drawn.Alt, int(drawn.Width), address})
+		r.Figures = append(r.Figures, picture)
 	}
 	return reportTemplate.Execute(w, r)
 }
 
-// settingRows lists the settings as they are now, without those that the data has no use for.
-func settingRows(snapshot *experiment.Snapshot) (rows []settingRow) {
-	source := snapshot.Source()
-	builtIn := source.Own == nil
-	leftOut := map[string]bool{
-		"dataset": true, "name": true, "patch": !source.Patches, "size": builtIn || source.Patches, "invert": builtIn, "transpose": builtIn,
-	}
-	for _, setting := range experiment.Declared {
-		if leftOut[setting.Name] {
+// settingRows lists the settings that made the weights, without those that the data has no use for.
+func settingRows(snapshot *train.Snapshot) (rows []settingRow) {
+	leftOut := append(config.Irrelevant(snapshot.Source()), "dataset", "name", "colour")
+	for _, setting := range config.Declared {
+		if slices.Contains(leftOut, setting.Name) {
 			continue
 		}
 		row := settingRow{Label: setting.Label}
 		for _, run := range snapshot.Runs {
-			row.Values = append(row.Values, inWords(setting, run.Value(setting.Name)))
+			row.Values = append(row.Values, setting.InWords(run.Value(setting.Name)))
 		}
 		if slices.Min(row.Values) == slices.Max(row.Values) {
 			row.Values = row.Values[:1]
@@ -104,25 +94,7 @@ func settingRows(snapshot *experiment.Snapshot) (rows []settingRow) {
 	return rows
 }
 
-func inWords(setting experiment.Setting, value any) string {
-	switch value := value.(type) {
-	case []int:
-		return joined(value, " → ")
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	if value == 0 && setting.Unset != "" {
-		return setting.Unset
-	}
-	for _, choice := range setting.Choices {
-		if choice.Value == value {
-			return choice.Label
-		}
-	}
-	return fmt.Sprint(value)
-}
-
-func reading(format string, value experiment.Reading) string {
+func reading(format string, value measure.Reading) string {
 	if value.IsZero() {
 		return "–"
 	}

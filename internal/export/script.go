@@ -10,7 +10,8 @@ import (
 	"text/template"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/train"
 )
 
 //go:embed script.py.tmpl
@@ -20,22 +21,21 @@ var scriptTemplate = template.Must(template.New("script").Funcs(template.FuncMap
 
 // script is what the template asks about the experiment, so as to write only the parts that it uses.
 type script struct {
-	experiment.Settings // the first run's at the end, which has the test noise that counts
-	Runs                []experiment.Run
-	Centred             bool
-	itineraries         []experiment.Itinerary
+	config.Settings // the first run's at the end, which has the test noise that counts
+	Runs            []train.Run
+	plans           []config.Plan
 }
 
 func (s Subject) writeScript(w io.Writer) error {
-	itineraries := s.Snapshot.Experiment.Itineraries()
-	return scriptTemplate.Execute(w, script{itineraries[0].Last, s.Snapshot.Runs, ae.NeedsCentring(s.Snapshot.Data.Mean), itineraries})
+	plans := s.Snapshot.Experiment.Plans()
+	return scriptTemplate.Execute(w, script{plans[0].Last, s.Snapshot.Runs, plans})
 }
 
 // values lists what a setting is at any time in any run.
 func (s script) values(name string) (values []string) {
-	for _, itinerary := range s.itineraries {
-		values = append(values, fmt.Sprint(itinerary.First.Value(name)))
-		for _, change := range itinerary.Changes {
+	for _, plan := range s.plans {
+		values = append(values, fmt.Sprint(plan.First.Value(name)))
+		for _, change := range plan.Changes {
 			if value, ok := change.Set[name]; ok {
 				values = append(values, fmt.Sprint(value))
 			}
@@ -60,9 +60,19 @@ func (s script) Corrupts(noise string) bool { return s.Ever("noise", noise) || s
 // Reconstructs reports whether any run learns to, at any time.
 func (s script) Reconstructs() bool { return s.Ever("labels", 0) || s.Uses("pretrain") }
 
+// Centred counts the runs whose first layer learns from centred input.
+func (s script) Centred() (count int) {
+	for _, run := range s.Runs {
+		if run.Whole.Centred() {
+			count++
+		}
+	}
+	return count
+}
+
 // Changes reports whether the script has live changes to make.
 func (s script) Changes() bool {
-	return slices.ContainsFunc(s.itineraries, func(it experiment.Itinerary) bool { return s.changes(it) != "{}" })
+	return slices.ContainsFunc(s.plans, func(it config.Plan) bool { return s.changes(it) != "{}" })
 }
 
 // Activations writes a dict of them all, so that a student can try another.
@@ -83,39 +93,39 @@ type field struct {
 // Fields lists the settings that the script reads, with the first run's values.
 func (s script) Fields() (fields []field) {
 	unused := map[string]bool{
-		"name": true, "beta": !s.Uses("beta"), "rho": !s.Uses("beta"), "decay": !s.Uses("decay"), "pretrain": !s.Uses("pretrain"),
+		"name": true, "colour": true, "l1": !s.Uses("l1"), "topk": !s.Uses("topk"), "beta": !s.Uses("beta"), "rho": !s.Uses("beta"), "decay": !s.Uses("decay"), "pretrain": !s.Uses("pretrain"),
 		"labels": !s.Uses("labels"), "schedule": !s.Ever("schedule", "cosine"), "target": !s.Ever("target", "input"),
 		"loss": !s.Ever("loss", "cross-entropy"), "tied": !s.Ever("tied", true) || !s.Ever("tied", false),
 	}
-	types := map[experiment.Kind]string{
-		experiment.OneOf: "str", experiment.Switch: "bool", experiment.Number: "float", experiment.Whole: "int", experiment.Widths: "tuple",
+	types := map[config.Kind]string{
+		config.OneOf: "str", config.Switch: "bool", config.Number: "float", config.Whole: "int", config.Widths: "tuple",
 	}
-	for _, setting := range experiment.Declared {
+	for _, setting := range config.Declared {
 		if (setting.PerRun || setting.Name == "epochs") && !unused[setting.Name] {
-			fields = append(fields, field{setting.Name, types[setting.Kind], s.itineraries[0].First.Value(setting.Name)})
+			fields = append(fields, field{setting.Name, types[setting.Kind], s.plans[0].First.Value(setting.Name)})
 		}
 	}
 	return fields
 }
 
 // Arguments lists what sets a run apart from the first.
-func (s script) Arguments(run experiment.Run) string {
-	itinerary, arguments := s.itineraries[run.Index], []string{python(run.Name)}
+func (s script) Arguments(run train.Run) string {
+	plan, arguments := s.plans[run.Index], []string{python(run.Name)}
 	for _, f := range s.Fields() {
-		if value := python(itinerary.First.Value(f.Name)); value != python(f.Default) {
+		if value := python(plan.First.Value(f.Name)); value != python(f.Default) {
 			arguments = append(arguments, f.Name+"="+value)
 		}
 	}
 	if s.Changes() {
-		arguments = append(arguments, "changes="+s.changes(itinerary))
+		arguments = append(arguments, "changes="+s.changes(plan))
 	}
 	return strings.Join(arguments, ", ")
 }
 
 // changes writes a run's live changes as a dict by step.
-func (s script) changes(itinerary experiment.Itinerary) string {
+func (s script) changes(plan config.Plan) string {
 	fields, lines := s.Fields(), ""
-	for _, change := range itinerary.Changes {
+	for _, change := range plan.Changes {
 		var set []string
 		for _, f := range fields {
 			if value, ok := change.Set[f.Name]; ok {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 )
 
 // What the script computes is proved by bench/consumers.py.
@@ -36,9 +36,9 @@ func TestTheScriptHasOnlyThePartsThatAreUsed(t *testing.T) {
 
 // This fails when a choice is added to the playground and not to the script.
 func TestTheScriptKnowsEveryChoice(t *testing.T) {
-	for _, setting := range experiment.Declared {
+	for _, setting := range config.Declared {
 		for _, choice := range setting.Choices {
-			if !setting.PerRun || setting.Kind != experiment.OneOf || choice.Value == setting.Default || choice.Value == "none" {
+			if !setting.PerRun || setting.Kind != config.OneOf || choice.Value == setting.Default || choice.Value == "none" {
 				continue
 			}
 			script := scriptOf(t, fmt.Sprintf("%q: %q", setting.Name, choice.Value))

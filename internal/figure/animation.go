@@ -7,8 +7,8 @@ import (
 	"image/draw"
 	"slices"
 
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // A frame's measures, in pixels.
@@ -16,7 +16,7 @@ const frameWidth, frameMargin, frameType = 880, 20, 15
 
 // Frame draws one frame of an animation: the epoch, the reconstructions, the filters and the curve.
 // All snapshots of an experiment give the same size.
-func Frame(snapshot *experiment.Snapshot) (*image.RGBA, error) {
+func Frame(snapshot *train.Snapshot) (*image.RGBA, error) {
 	const left, right, middle = frameMargin, frameWidth - frameMargin, frameWidth / 2
 	runs, tile := len(snapshot.Runs), snapshot.Data.Test.Height
 	upper, lower := (runs+2)*(max(tile, 56)+4), max(288, runs*(max(tile, 28)+2*frameType))
@@ -54,17 +54,19 @@ func Frame(snapshot *experiment.Snapshot) (*image.RGBA, error) {
 	return frame, nil
 }
 
-// writeCaption says on the left how far training has come, and on the right what is trained on.
-func writeCaption(frame *image.RGBA, box image.Rectangle, snapshot *experiment.Snapshot) {
+// writeCaption says on the left how far training has come, and on the right what is shown.
+func writeCaption(frame *image.RGBA, box image.Rectangle, snapshot *train.Snapshot) {
 	line := func(words render.Words, size, width int) *image.RGBA {
 		view := render.View{Width: width, Density: 1, Type: size}
-		return render.Sheet{Rows: []render.Row{{Heading: words}}}.Figure(view, "").Image()
+		drawn := render.Sheet{Rows: []render.Row{{Heading: words}}}.Figure(view, "")
+		drawn.StandIns = map[string]string{snapshot.Source().Label: "Your images"}
+		return drawn.Image()
 	}
-	longest := slices.MaxFunc(snapshot.Runs, func(a, b experiment.Run) int { return a.TotalEpochs() - b.TotalEpochs() })
+	longest := slices.MaxFunc(snapshot.Runs, func(a, b train.Run) int { return a.TotalEpochs() - b.TotalEpochs() })
 	epoch := fmt.Sprintf("Epoch %.2f of %d · step %s", snapshot.Epoch(), longest.TotalEpochs(), grouped(snapshot.Step))
 	draw.Draw(frame, box, line(render.Words{Text: epoch, Color: render.Light.Ink, Bold: true}, frameType+3, box.Dx()/2), image.Point{}, draw.Src)
 
-	about := line(render.Words{Text: fmt.Sprint(snapshot.Source().Label, ", ", snapshot.TestNoise()), Color: render.Light.Muted}, frameType, box.Dx()/2)
+	about := line(render.Words{Text: fmt.Sprint(snapshot.Source().Label, ", tested with ", snapshot.TestNoise()), Color: render.Light.Muted}, frameType, box.Dx()/2)
 	box.Min = box.Max.Sub(about.Rect.Size())
 	draw.Draw(frame, box, about, image.Point{}, draw.Src)
 }

@@ -4,7 +4,6 @@ package figure
 import (
 	"slices"
 
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
 )
 
@@ -16,8 +15,7 @@ type Kind struct {
 	Card  string `json:"card"`   // where on the page it goes
 	OfRun bool   `json:"of_run"` // it shows one run: the first, unless another is chosen
 	Slow  bool   `json:"-"`      // training redraws it only a few times a second, since it costs the server or the page much
-	// shows picks the runs that the figure means something for. Nil stands for all.
-	shows func(experiment.Run) bool
+	needs []need
 	draw  func(scene) render.Figure
 }
 
@@ -35,63 +33,63 @@ var stations = []Kind{
 var tabs = []Kind{
 	{
 		Name: "triples", Title: "Reconstructions", Card: "images", draw: triples,
-		Help: "Test images that no network trained on. At the right is each row's squared error per image, then the same in decibels (PSNR): 3 dB more is half the error.",
+		Help: "Test images that no network trained on. At the right is each row's squared error per image, then the same in decibels (PSNR): 3 dB more is half the error. Gaussian noise is shown and scored clipped to black and white, though the networks get it unclipped.",
 	},
 	{
-		Name: "photo", Title: "Whole photo", Card: "images", Slow: true, shows: onPatches, draw: photo,
-		Help: "A photograph that no patch was cut from, unless it is your own. Overlapping patches go through the network one by one, less their mean, and the answers are averaged.",
+		Name: "photo", Title: "Whole photo", Card: "images", Slow: true, needs: []need{patches}, draw: photo,
+		Help: "A photograph that no patch was cut from, unless it is your own. Overlapping patches go through the network one by one, less their mean, and the answers are averaged. The blur and the median see it whole.",
 	},
 	{
 		Name: "loss", Title: "Error", Card: "errors", Slow: true, draw: errorCurves,
-		Help: "Squared error on fixed samples of test and training images, under the test noise. A gap between the two is overfitting.",
+		Help: "Squared error on fixed samples of images. The test has the test noise; training has the noise and target that the run trains on. Where those are the same, a gap between the two is overfitting.",
 	},
 	{
-		Name: "bottleneck", Title: "By code size", Card: "errors", Slow: true, shows: endsReconstructing, draw: bottleneck,
+		Name: "bottleneck", Title: "By code size", Card: "errors", Slow: true, needs: []need{noLabels}, draw: bottleneck,
 		Help: "Each run's latest test error, beside that of PCA: the best linear way to keep as many numbers of a clean image.",
 	},
 	{
-		Name: "robustness", Title: "By noise level", Card: "errors", Slow: true, shows: endsReconstructing, draw: robustness,
-		Help: "How each method copes with more or less noise than it was trained for. Higher is better.",
+		Name: "robustness", Title: "By noise level", Card: "errors", Slow: true, needs: []need{noLabels}, draw: robustness,
+		Help: "How each run copes with more or less noise than it was trained on. Higher is better. The baselines are tuned anew for each level.",
 	},
 	{
 		Name: "filters", Title: "Filters", Card: "filters", draw: filters,
 		Help: "Each tile is one unit's weights, scaled alone: it is excited by ink on the red, and held back by ink on the blue. For colour images, it is excited by the colours that it shows.",
 	},
 	{
-		Name: "activity", Title: "Unit means", Card: "inside", Slow: true, shows: isSparse, draw: activity,
+		Name: "activity", Title: "Unit means", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: activity,
 		Help: "Each code unit's mean activation on test images, in order. The penalty pulls every one towards ρ.",
 	},
 	{
-		Name: "activations", Title: "Activations", Card: "inside", Slow: true, shows: isSparse, draw: activations,
+		Name: "activations", Title: "Activations", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: activations,
 		Help: "Single activations of single units. Their mean is about ρ, yet most are near 0 and a few are high.",
 	},
 	{
-		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, shows: isSparseImage, draw: buildUp,
+		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, needs: []need{sparseCode, noLabels, images}, draw: buildUp,
 		Help: "The chosen image as the decoder filters of its most active units. Under each is the unit's activation; below, the picture from those so far, with the other units at their means.",
 	},
 	{
-		Name: "cost", Title: "Cost", Card: "inside", OfRun: true, Slow: true, shows: isPenalised, draw: cost,
-		Help: "What training lowers, split into the reconstruction loss and the two penalties.",
+		Name: "cost", Title: "Cost", Card: "inside", OfRun: true, Slow: true, needs: []need{penalty}, draw: cost,
+		Help: "What training lowers, split into the loss and the penalties.",
 	},
 	{
-		Name: "kl", Title: "KL", Card: "inside", Slow: true, shows: isSparse, draw: klCurve,
+		Name: "kl", Title: "KL", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: klCurve,
 		Help: "What one unit costs for its mean activation. It is 0 at ρ, and the dots are the units.",
 	},
 	{
-		Name: "labels", Title: "Label error", Card: "inside", Slow: true, shows: hasLabels, draw: labelCurves,
+		Name: "labels", Title: "Label error", Card: "inside", Slow: true, needs: []need{labels}, draw: labelCurves,
 		Help: "Test images misclassified, from the moment that each run starts on the labels.",
 	},
 	{
-		Name: "confusion", Title: "Confusion", Card: "inside", OfRun: true, Slow: true, shows: hasLabels, draw: confusion,
+		Name: "confusion", Title: "Confusion", Card: "inside", OfRun: true, Slow: true, needs: []need{labels}, draw: confusion,
 		Help: "How many test images of each class were given each answer. Everything off the diagonal is a mistake.",
 	},
 	{
-		Name: "mistakes", Title: "Mistakes", Card: "inside", Slow: true, shows: hasLabels, draw: mistakes,
+		Name: "mistakes", Title: "Mistakes", Card: "inside", Slow: true, needs: []need{labels}, draw: mistakes,
 		Help: "The first test images that each run gets wrong, with its answer.",
 	},
 	{
-		Name: "features", Title: "Features", Card: "inside", OfRun: true, Slow: true, shows: isDeepOnImages, draw: features,
-		Help: "A few units of each layer, with the test images that excite them most. Above layer 1 a filter is an approximation: the weights multiplied out, ignoring the activations.",
+		Name: "features", Title: "Features", Card: "inside", OfRun: true, Slow: true, needs: []need{deep, images}, draw: features,
+		Help: "A few units of each layer, with the test images that excite them most. Above layer 1 a filter is an approximation: the weights multiplied out, ignoring the activations. Spans widen with depth when the layers are pre-trained one by one; in a network trained all at once they need not.",
 	},
 }
 
@@ -106,41 +104,27 @@ var tools = []Kind{
 		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most.",
 	},
 	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, Slow: true, draw: decoded},
-	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, shows: onImages, draw: codeGrid},
+	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, needs: []need{images}, draw: codeGrid},
 	{
-		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, Slow: true, shows: onImages, draw: sliders,
+		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, Slow: true, needs: []need{images}, draw: sliders,
 		Help: "Each slider is one number of the image's code, over the range that it has on test images. Move one to see what it stands for.",
 	},
 	{
-		Name: "walk", Title: "Walk", Card: "walk", shows: onImages, draw: walk,
+		Name: "walk", Title: "Walk", Card: "walk", needs: []need{images}, draw: walk,
 		Help: "From one image to another in even steps. Mixing the pixels only fades one into the other; each other row mixes the two codes and decodes the mix.",
 	},
 	{
-		Name: "buildup", Title: "Build up", Card: "build", Slow: true, shows: onImages, draw: buildUp,
+		Name: "buildup", Title: "Build up", Card: "build", Slow: true, needs: []need{images}, draw: buildUp,
 		Help: "The decoder's filters, each with its unit's activation, and under them the picture from the units so far. The most unusual units come first, and the rest are held at their means.",
 	},
 	{
-		Name: "unit", Title: "One unit", Card: "unit", OfRun: true, Slow: true, shows: onImages, draw: unitAtWork,
+		Name: "unit", Title: "One unit", Card: "unit", OfRun: true, Slow: true, needs: []need{images}, draw: unitAtWork,
 		Help: "One unit's weights, and the test images that excite it most. Switch it off to see what their reconstructions lose.",
 	},
-	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, shows: onImages, draw: filter},
+	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, needs: []need{images}, draw: filter},
 	{
 		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
 		Help: "The next step of training, with its real batch, noise and numbers.",
 	},
-	{Name: "gallery", Title: "Test images", Card: "none", Slow: true, shows: onImages, draw: gallery},
-}
-
-func onImages(run experiment.Run) bool           { return !run.Source().Points }
-func onPatches(run experiment.Run) bool          { return run.Source().Patches }
-func endsReconstructing(run experiment.Run) bool { return run.Labels == 0 }
-func hasLabels(run experiment.Run) bool          { return run.Labels > 0 }
-func isPenalised(run experiment.Run) bool        { return run.Beta > 0 || run.Decay > 0 }
-func isDeepOnImages(run experiment.Run) bool     { return len(run.Layers) > 1 && onImages(run) }
-
-// isSparse includes a sigmoid code that has only decay, as the control for one with the penalty.
-func isSparse(run experiment.Run) bool { return run.Code == "sigmoid" && isPenalised(run) }
-
-func isSparseImage(run experiment.Run) bool {
-	return isSparse(run) && run.Labels == 0 && onImages(run)
+	{Name: "gallery", Title: "Test images", Card: "none", Slow: true, needs: []need{images}, draw: gallery},
 }

@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 const (
@@ -17,33 +19,33 @@ const (
 )
 
 // cleanCodes returns a run's codes for the clean test probe. They are shared, and must not be changed.
-func (s scene) cleanCodes(run experiment.Run) ae.Matrix {
-	return experiment.Remember(s.Snapshot, [2]any{"codes", run.Index}, func() ae.Matrix {
-		return s.Outputs(run.Model.Encoder, s.Data.TestProbe, experiment.Clean)
+func (s scene) cleanCodes(run train.Run) ae.Matrix {
+	return train.Remember(s.Snapshot, [2]any{"codes", run.Index}, func() ae.Matrix {
+		return s.Outputs(run.Model.Encode(), s.Data.TestProbe, config.Clean)
 	})
 }
 
 // decoding returns the shown runs whose decoder fits their encoder.
-func (s scene) decoding() []experiment.Run {
-	return slices.DeleteFunc(slices.Clone(s.shown), func(run experiment.Run) bool { return run.Model.Classifies })
+func (s scene) decoding() []train.Run {
+	return slices.DeleteFunc(slices.Clone(s.shown), func(run train.Run) bool { return !run.Model.Decodes() })
 }
 
 // Slider is one code unit's value for an image, and the range that it has over the test images.
 type Slider struct {
-	Unit  int                `json:"unit"`
-	Value experiment.Reading `json:"value,omitzero"`
-	Low   experiment.Reading `json:"low,omitzero"`
-	High  experiment.Reading `json:"high,omitzero"`
+	Unit  int             `json:"unit"`
+	Value measure.Reading `json:"value,omitzero"`
+	Low   measure.Reading `json:"low,omitzero"`
+	High  measure.Reading `json:"high,omitzero"`
 }
 
 // sliders decodes the chosen image's code as it is, and with some of its units set by hand.
 func sliders(s scene) render.Figure {
 	run := s.shown[0]
-	if run.Model.Classifies {
+	if !run.Model.Decodes() {
 		return s.message(noDecoder)
 	}
 	clean, _ := s.chosen()
-	code, all := run.Model.Encoder.Apply(clean), s.cleanCodes(run)
+	code, all := run.Model.Encode().Apply(clean), s.cleanCodes(run)
 	var units []Slider
 	for unit := s.Unit; unit < min(code.Cols, s.Unit+slidersAtATime); unit++ {
 		value := code.Row(0)[unit]
@@ -51,18 +53,18 @@ func sliders(s scene) render.Figure {
 		for i := range all.Rows {
 			low, high = min(low, all.Row(i)[unit]), max(high, all.Row(i)[unit])
 		}
-		units = append(units, Slider{unit, experiment.Reading(value), experiment.Reading(low), experiment.Reading(high)})
+		units = append(units, Slider{unit, measure.Reading(value), measure.Reading(low), measure.Reading(high)})
 	}
-	before := s.tile(run.Model.Decoder.Apply(code).Row(0))
+	before := s.tile(run.Model.Decode().Apply(code).Row(0))
 	for unit, value := range s.set {
 		if unit < code.Cols {
 			code.Row(0)[unit] = value
 		}
 	}
-	after := s.tile(run.Model.Decoder.Apply(code).Row(0))
+	after := s.tile(run.Model.Decode().Apply(code).Row(0))
 	before.Caption, after.Caption = s.muted("its own"), s.muted("yours")
 	moved := squaredDistance(after.Values, before.Values)
-	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{before, after}}}, Wanted: 2}.Figure(s.View,
+	figure := s.sheet(render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{before, after}}}, Wanted: 2},
 		fmt.Sprintf("The decoded image with %d units set by hand, which moves it by a squared distance of %s.", len(s.set), number(moved)))
 	figure.Data = units
 	return figure
@@ -75,7 +77,7 @@ func walk(s scene) render.Figure {
 	if to == All {
 		to = s.Data.Showcase[min(3, len(s.Data.Showcase)-1)]
 	}
-	ends, _ := s.Examiner.Images(s.Data.TestSet.Only(s.chosenIndex(), to), experiment.Clean)
+	ends, _ := s.Evaluator.Images(s.Data.TestSet.Only(s.chosenIndex(), to), config.Clean)
 	between := func(ends ae.Matrix) ae.Matrix {
 		shares, way := kernel.NewMatrix(steps, 2), kernel.NewMatrix(steps, ends.Cols)
 		for i := range steps {
@@ -88,7 +90,7 @@ func walk(s scene) render.Figure {
 	sheet := render.Sheet{Wanted: steps, Whole: true, Rows: []render.Row{{Left: s.muted("pixels"), Tiles: s.tiles(between(ends))}}}
 	alt := fmt.Sprintf("A walk of %d steps from test image %d to %d.", steps, s.chosenIndex(), to)
 	for _, run := range s.decoding() {
-		tiles := s.tiles(run.Model.Decoder.Apply(between(run.Model.Encoder.Apply(ends))))
+		tiles := s.tiles(run.Model.Decode().Apply(between(run.Model.Encode().Apply(ends))))
 		apart := squaredDistance(tiles[steps/2].Values, sheet.Rows[0].Tiles[steps/2].Values)
 		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Tiles: tiles})
 		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(apart))
@@ -103,11 +105,11 @@ func buildUp(s scene) render.Figure {
 	clean, _ := s.chosen()
 	sheet, alt := render.Sheet{Wanted: 8}, "One image built up from its code, a unit at a time."
 	for _, run := range s.decoding() {
-		code, known := run.Model.Encoder.Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
+		code, known := run.Model.Encode().Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
 		order := largestFirst(len(code), func(unit int) float32 { return float32(math.Abs(float64(code[unit] - known[unit]))) })
 		first := min(s.Unit, len(code)-1)
 		order = order[:min(len(code), first+columns)]
-		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(len(run.Model.Encoder)-1, true)
+		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(run.Model.Depth()-1, true)
 		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("clean"))}}
 		for rank, unit := range order {
 			known[unit] = code[unit]
@@ -118,7 +120,7 @@ func buildUp(s scene) render.Figure {
 		}
 		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all"))
 		sums := render.Row{Left: s.muted("so far"), Tiles: []render.Tile{whole}}
-		for i, tile := range s.tiles(run.Model.Decoder.Apply(partial)) {
+		for i, tile := range s.tiles(run.Model.Decode().Apply(partial)) {
 			sums.Tiles = append(sums.Tiles, captioned(tile, s.muted("%d", first+i+1)))
 		}
 		left := squaredDistance(sums.Tiles[1].Values, clean.Row(0))

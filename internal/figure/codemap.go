@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // codePlane is a flat view of a run's code space, in which the test images' codes span 0 to 1 both ways.
@@ -19,8 +19,8 @@ type codePlane struct {
 	kept   float64 // the share of the codes' variance that lies in the plane
 }
 
-func (s scene) codePlane(run experiment.Run) codePlane {
-	return experiment.Remember(s.Snapshot, [2]any{"plane", run.Index}, func() codePlane {
+func (s scene) codePlane(run train.Run) codePlane {
+	return train.Remember(s.Snapshot, [2]any{"plane", run.Index}, func() codePlane {
 		codes := s.cleanCodes(run).Clone()
 		plane := codePlane{origin: kernel.NewMatrix(1, codes.Cols), points: make([]render.XY, codes.Rows)}
 		copy(plane.origin.Row(0), columnMeans(codes))
@@ -93,7 +93,7 @@ func normalise(v []float32) {
 }
 
 // decode returns a run's outputs for points of its plane.
-func (p codePlane) decode(run experiment.Run, points ...render.XY) ae.Matrix {
+func (p codePlane) decode(run train.Run, points ...render.XY) ae.Matrix {
 	places, codes := kernel.NewMatrix(len(points), 2), kernel.NewMatrix(len(points), p.axes.Cols)
 	for i, at := range points {
 		places.Row(i)[0], places.Row(i)[1] = float32(at.X), float32(at.Y)
@@ -102,7 +102,7 @@ func (p codePlane) decode(run experiment.Run, points ...render.XY) ae.Matrix {
 	for i := range points {
 		kernel.Add(codes.Row(i), p.origin.Row(0))
 	}
-	return run.Model.Decoder.Apply(codes)
+	return run.Model.Decode().Apply(codes)
 }
 
 // codeMap shows the test images where their codes lie, with each class's name at its middle.
@@ -130,6 +130,10 @@ func codeMap(s scene) render.Figure {
 		Title: s.muted("%s", what), Series: groups, Square: true, Pointable: true,
 		X: render.Axis{Max: 1, Hidden: true}, Y: render.Axis{Max: 1, Hidden: true},
 	}
+	if !s.Bare {
+		chart.Title = s.title(run)
+		chart.Title.Text += ". " + what
+	}
 	alt := fmt.Sprintf("%d test images in the code space of %s. %s.", len(plane.points), run.Name, what)
 	for class, name := range classes {
 		var middle render.XY
@@ -147,17 +151,21 @@ func codeMap(s scene) render.Figure {
 // decoded shows the point of the code map that is pointed at.
 func decoded(s scene) render.Figure {
 	run := s.shown[0]
-	if run.Model.Classifies {
+	if !run.Model.Decodes() {
 		return s.message(noDecoder)
 	}
 	output := s.codePlane(run).decode(run, render.XY{X: s.X, Y: s.Y})
-	return s.single(output.Row(0), fmt.Sprintf("The point (%.2f, %.2f) of the code map, decoded.", s.X, s.Y))
+	alt := fmt.Sprintf("The point (%.2f, %.2f) of the code map, decoded.", s.X, s.Y)
+	if s.Source().Points {
+		return s.single(output.Row(0), alt)
+	}
+	return s.sheet(render.Sheet{Rows: []render.Row{{Tiles: s.tiles(output)}}, Wanted: 1}, alt)
 }
 
 // codeGrid decodes evenly spaced points of the code map.
 func codeGrid(s scene) render.Figure {
 	run := s.shown[0]
-	if run.Model.Classifies {
+	if !run.Model.Decodes() {
 		return s.message(noDecoder)
 	}
 	room := s.Width
@@ -174,5 +182,5 @@ func codeGrid(s scene) render.Figure {
 	for tiles := range slices.Chunk(s.tiles(s.codePlane(run).decode(run, points...)), n) {
 		sheet.Rows = append(sheet.Rows, render.Row{Tiles: tiles})
 	}
-	return sheet.Figure(s.View, fmt.Sprintf("A grid of %d by %d points of the code map of %s, decoded.", n, n, run.Name))
+	return s.sheet(sheet, fmt.Sprintf("A grid of %d by %d points of the code map of %s, decoded.", n, n, run.Name))
 }

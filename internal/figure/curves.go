@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // trace follows one number along a curve. The line breaks between phases and where the test noise changed.
-func trace(curve []experiment.Point, value func(experiment.Point) float64) (points []render.XY) {
+func trace(curve []train.Point, value func(train.Point) float64) (points []render.XY) {
 	for i, point := range curve {
 		if point.Break || i > 0 && point.Phase != curve[i-1].Phase {
 			points = append(points, render.Gap)
@@ -22,17 +24,41 @@ func trace(curve []experiment.Point, value func(experiment.Point) float64) (poin
 	return points
 }
 
-func testError(p experiment.Point) float64  { return p.Test.Error }
-func trainError(p experiment.Point) float64 { return p.Train.Error }
+func testError(p train.Point) float64 { return p.Test.Error }
+
+// trainingTrace goes on through a change of the test, and breaks only between phases.
+func trainingTrace(curve []train.Point) []render.XY {
+	unbroken := slices.DeleteFunc(slices.Clone(curve), func(p train.Point) bool { return p.Break })
+	return trace(unbroken, func(p train.Point) float64 { return p.Own().Error })
+}
+
+// ghosts are the curves from before a restart, as far as they were scored on the present test.
+func (s scene) ghosts() (series []render.Series) {
+	if s.TestNoise() != s.Experiment.SettingsAt(0)[0].TestCorruption() {
+		return nil
+	}
+	for _, colour := range slices.Sorted(maps.Keys(s.Ghosts)) {
+		curve, first := s.Ghosts[colour], 0
+		for i, point := range curve {
+			if point.Break {
+				first = i
+			}
+		}
+		if len(curve)-first > 1 {
+			series = append(series, render.Series{Color: s.ghostColor(), Style: render.Thin, Points: trace(curve[first:], testError)})
+		}
+	}
+	return series
+}
 
 func (s scene) level(label string, y, until float64) render.Series {
 	return render.Series{Label: label, Color: s.theme.Muted, Style: render.Dotted, Points: []render.XY{{Y: y}, {X: until, Y: y}}}
 }
 
 // methodSeries draws a baseline in grey, and PCA in the colour of the run whose code size it has.
-func (s scene) methodSeries(method experiment.Method) render.Series {
-	series := render.Series{Label: method.Name, Color: s.theme.Muted, Style: render.Thin}
-	if i := slices.IndexFunc(s.shown, func(run experiment.Run) bool { return s.PCAFor(run).Name == method.Name }); i >= 0 {
+func (s scene) methodSeries(method measure.Method) render.Series {
+	series := render.Series{Label: method.Label(), Color: s.theme.Muted, Style: render.Thin}
+	if i := slices.IndexFunc(s.shown, func(run train.Run) bool { return s.PCAFor(run).Name == method.Name }); i >= 0 {
 		series.Color, series.Style = s.color(s.shown[i]), render.Dotted
 	} else if method.Name == s.MeanImage().Name {
 		series.Style = render.Dotted
@@ -51,10 +77,10 @@ func (s scene) epochAxis() render.Axis {
 // errorAxis reaches a little above the mean image's error, and further only for a run that is there now,
 // so that it holds still during training.
 func (s scene) errorAxis() render.Axis {
-	guess := s.Error(s.MeanImage(), s.Data.TestProbe, experiment.Clean)
+	guess := s.Error(s.MeanImage(), s.Data.TestProbe, config.Clean)
 	axis := render.Axis{Label: "squared error per image", Max: 1.12 * guess}
 	for _, run := range s.shown {
-		if run.Latest.Error > axis.Max && run.Step > 100 {
+		if run.Latest.Error > axis.Max && (run.Step > 100 || run.Stopped) {
 			axis.Max = guess * math.Exp2(math.Ceil(math.Log2(1.1*run.Latest.Error/guess)))
 		}
 	}
@@ -68,37 +94,37 @@ func (s scene) errorAxis() render.Axis {
 }
 
 func errorCurves(s scene) render.Figure {
-	if !slices.ContainsFunc(s.shown, func(run experiment.Run) bool { return run.Labels == 0 || run.Pretrain > 0 }) {
+	if !slices.ContainsFunc(s.shown, func(run train.Run) bool { return run.Reconstructs() }) {
 		return labelCurves(s)
 	}
 	chart := render.Chart{X: s.epochAxis(), Y: s.errorAxis(), Marks: s.marks(), Key: s.testAndTrainingKey()}
-	for _, ghost := range s.Ghosts {
-		chart.Series = append(chart.Series, render.Series{Color: s.ghostColor(), Style: render.Thin, Points: trace(ghost, testError)})
-	}
-	if len(s.Ghosts) > 0 {
+	if chart.Series = s.ghosts(); len(chart.Series) > 0 {
 		chart.Key = append(chart.Key, render.Series{Label: "before the restart", Color: s.ghostColor(), Style: render.Thin})
 	}
-	methods := []experiment.Method{s.MeanImage()}
-	if s.Query.Baselines {
-		methods = s.Snapshot.Baselines(s.shown)
-	}
-	if s.Source().Points && s.TestNoise() != experiment.Clean {
+	methods := s.methods(s.TestNoise())
+	if s.Source().Points && s.TestNoise() != config.Clean {
 		methods = append(methods, s.NoisyInput())
 	}
 	alt := []string{fmt.Sprintf("Squared error against epochs, under %s.", s.TestNoise())}
+	if len(chart.Series) > 0 {
+		alt = append(alt, "The curves from before the restart are in grey.")
+	}
+	if i := slices.IndexFunc(chart.Marks, func(mark render.Mark) bool { return mark.Color != 0 }); i >= 0 {
+		alt = append(alt, fmt.Sprintf("A run blew up at epoch %.2f.", chart.Marks[i].X))
+	}
 	for _, method := range methods {
 		value := s.Error(method, s.Data.TestProbe, s.TestNoise())
 		series := s.methodSeries(method)
 		series.Points = []render.XY{{Y: value}, {X: chart.X.Max, Y: value}}
 		chart.Series = append(chart.Series, series)
-		alt = append(alt, fmt.Sprintf("%s: %s.", method.Name, number(value)))
+		alt = append(alt, fmt.Sprintf("%s: %s.", method.Label(), number(value)))
 	}
 	for _, run := range s.shown {
 		test := render.Series{Label: run.Name, Color: s.color(run), Points: trace(run.Curve, testError)}
-		chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dashed, Points: trace(run.Curve, trainError)}, test)
-		if last := run.Curve[len(run.Curve)-1]; !run.Model.Classifies {
+		chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dashed, Points: trainingTrace(run.Curve)}, test)
+		if last := run.Curve[len(run.Curve)-1]; run.Model.Decodes() {
 			chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dots, Points: test.Points[len(test.Points)-1:]})
-			alt = append(alt, fmt.Sprintf("%s: %s on test and %s on training images.", run.Name, number(last.Test.Error), number(last.Train.Error)))
+			alt = append(alt, fmt.Sprintf("%s: %s on test and %s on what it trains on.", run.Name, number(last.Test.Error), number(last.Own().Error)))
 		}
 	}
 	return render.Charts(s.View, strings.Join(alt, " "), chart)
@@ -107,12 +133,19 @@ func errorCurves(s scene) render.Figure {
 func (s scene) ghostColor() render.Color { return s.theme.Faint.Towards(s.theme.Muted, 0.4) }
 
 func (s scene) testAndTrainingKey() []render.Series {
-	return []render.Series{{Label: "test", Color: s.theme.Muted}, {Label: "training", Color: s.theme.Muted, Style: render.Dashed}}
+	training := render.Series{Label: "training", Color: s.theme.Muted, Style: render.Dashed}
+	if slices.ContainsFunc(s.shown, func(run train.Run) bool { return run.Curve[len(run.Curve)-1].Fit != nil }) {
+		training.Label = "training, on its own task"
+	}
+	return []render.Series{{Label: "test", Color: s.theme.Muted}, training}
 }
 
-// marks shows where the phases begin, and where live edits were made.
+// marks shows where the phases begin, where live edits were made, and where runs blew up.
 func (s scene) marks() (marks []render.Mark) {
 	for _, run := range s.shown {
+		if step := s.Advise(run).BlewUpAt; step > 0 {
+			marks = append(marks, render.Mark{X: run.Epoch(step), Label: "blew up", Color: s.theme.Alert})
+		}
 		for _, phase := range run.Phases() {
 			mark := render.Mark{X: float64(phase.Start), Label: phase.Name}
 			if phase.Layer > 0 {
@@ -129,7 +162,7 @@ func (s scene) marks() (marks []render.Mark) {
 			return name == "name" || name == "epochs" || value == change.Set[strings.TrimPrefix(name, "test_")] && strings.HasPrefix(name, "test_")
 		})
 		if len(set) > 0 && change.Step <= s.Snapshot.Step && (change.Run == nil || s.Run == All || *change.Run == s.Run) {
-			marks = append(marks, render.Mark{X: s.shown[0].Epoch(change.Step), Label: experiment.Describe(set)})
+			marks = append(marks, render.Mark{X: s.shown[0].Epoch(change.Step), Label: config.Describe(set)})
 		}
 	}
 	return marks

@@ -3,9 +3,10 @@ package figure
 import (
 	"fmt"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // drawing shows what each run makes of the visitor's strokes, or of a test image or their picture with them rubbed out.
@@ -29,10 +30,10 @@ func drawing(s scene) render.Figure {
 	sheet := render.Sheet{Wanted: 4, Widest: "error 000, usually 00.0"}
 	alt := "Each run's code and reconstruction of the drawing."
 	for _, run := range s.shown {
-		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.gridTile(run.Model.Encoder.Apply(input).Row(0), run)}}
+		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.gridTile(run.Model.Encode().Apply(input).Row(0), run)}}
 		output := run.Model.Network().Apply(input).Row(0)
-		if run.Model.Classifies {
-			best := experiment.Largest(output)
+		if run.Model.Classifies() {
+			best := train.Largest(output)
 			row.Tiles = append(row.Tiles, render.Tile{Caption: render.Words{Text: s.Source().Classes[best], Color: s.theme.Ink, Bold: true}})
 			row.Right = s.muted("%s, %.0f%% sure", s.Source().Classes[best], 100*output[best])
 		} else {
@@ -61,9 +62,9 @@ func drawing(s scene) render.Figure {
 }
 
 // cleanError is a run's error on clean test images.
-func (s scene) cleanError(run experiment.Run) float64 {
-	return experiment.Remember(s.Snapshot, [2]any{"clean error", run.Index}, func() float64 {
-		return s.Measure([]experiment.Run{run}, s.Data.TestProbe, experiment.Clean)[0].Error
+func (s scene) cleanError(run train.Run) float64 {
+	return train.Remember(s.Snapshot, [2]any{"clean error", run.Index}, func() float64 {
+		return s.Measure([]train.Run{run}, s.Data.TestProbe, config.Clean)[0].Error
 	})
 }
 
@@ -87,7 +88,7 @@ func arrows(s scene) render.Figure {
 
 // gallery offers test images to choose from.
 func gallery(s scene) render.Figure {
-	clean, _ := s.Examiner.Images(s.Data.TestSet.Only(s.Data.Showcase...), experiment.Clean)
+	clean, _ := s.Evaluator.Images(s.Data.TestSet.Only(s.Data.Showcase...), config.Clean)
 	tiles := s.tiles(clean)
 	for i, pick := range s.Data.Showcase {
 		tiles[i].Pick = render.Pick{Kind: "image", Index: pick}

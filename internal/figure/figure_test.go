@@ -11,12 +11,14 @@ import (
 	"testing"
 
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
+	"autoencoder-playground/internal/train/traintest"
 )
 
 // own makes up collections: "colour" has a dozen images with labels, "narrow" a dozen without, and "photo" one.
-func own(name string) (*dataset.Source, error) {
+func own(name, _ string) (*dataset.Source, error) {
 	c := map[string]*dataset.Collection{
 		"colour": {Shape: dataset.Shape{Width: 20, Height: 18, Colour: true}, Count: 12, Classes: []string{"<a>", "b"}, Labels: bytes.Repeat([]byte{0, 1}, 6)},
 		"narrow": {Shape: dataset.Shape{Width: 3, Height: 9}, Count: 12},
@@ -27,22 +29,11 @@ func own(name string) (*dataset.Source, error) {
 	return c.Source(name, name), err
 }
 
-func trained(t testing.TB, text string, steps int) *experiment.Snapshot {
-	e, err := experiment.Finder(own).Parse([]byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	training := experiment.Start(e)
-	for ; steps > 0 && !training.Done(); steps-- {
-		training.Observe()
-		training.Step()
-	}
-	training.Settle()
-	training.ScoreStopped()
-	return training.Snapshot()
+func trained(t testing.TB, text string, steps int) *train.Snapshot {
+	return traintest.Train(traintest.Parse(t, own, text), steps)
 }
 
-func mustDraw(t *testing.T, snapshot *experiment.Snapshot, query Query) render.Figure {
+func mustDraw(t *testing.T, snapshot *train.Snapshot, query Query) render.Figure {
 	t.Helper()
 	drawn, err := Draw(snapshot, query)
 	if err != nil {
@@ -63,7 +54,8 @@ func TestThePenaltysFiguresDrawFromBeforeItWasSwitchedOn(t *testing.T) {
 	const text = `{"train_size": 640, "holdout": 60, "layers": [9], "hidden": "sigmoid", "changes": [{"step": 5, "set": {"beta": 1}}]}`
 	for _, steps := range []int{0, 3} {
 		before := trained(t, text, steps)
-		for _, name := range For(trained(t, text, 6).Runs[0]) {
+		names, _ := For(trained(t, text, 6).Runs[0])
+		for _, name := range names {
 			if drawn := mustDraw(t, before, NewQuery(name)); drawn.Alt == "" || strings.Contains(drawn.Alt, "NaN") {
 				t.Errorf("after %d steps, %s says %q", steps, name, drawn.Alt)
 			}
@@ -73,7 +65,7 @@ func TestThePenaltysFiguresDrawFromBeforeItWasSwitchedOn(t *testing.T) {
 
 func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 	const runs = `{"layers": [1]}, {"layers": [9, 5], "hidden": "sigmoid", "beta": 1, "decay": 0.01, "pretrain": 1, "tied": false},
-		{"layers": [4], "output": "linear", "optimizer": "sgd", "rate": 1000}`
+		{"layers": [4], "output": "linear", "optimizer": "sgd", "rate": 1000}, {"layers": [7], "topk": 2, "l1": 0.1}`
 	drawn := map[string]bool{}
 	for _, text := range []string{
 		`{"dataset": "fashion", "train_size": 100, "holdout": 60, "epochs": 2, "runs": [` + runs + `, {"labels": 20, "layers": [6, 3], "pretrain": 1}]}`,
@@ -87,7 +79,8 @@ func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 		for _, steps := range []int{0, 3, 99} {
 			snapshot := trained(t, text, steps)
 			for i, run := range snapshot.Runs {
-				for _, name := range For(run) {
+				names, _ := For(run)
+				for _, name := range names {
 					query := NewQuery(name)
 					query.View = render.View{Width: 420, Height: 300, Density: 1, Type: 12, Dark: i == 1}
 					query.Unit, query.Off, query.Stage, query.Strokes, query.Set = 2, true, (i+steps)%len(stages), "[[0.1, 0.2, 0.8, 0.9]]", `{"0": 2}`
@@ -120,7 +113,7 @@ func TestTriplesShowTheRealImagesAndScores(t *testing.T) {
 	figure := mustDraw(t, snapshot, query)
 	picture, column := figure.Image(), figure.Regions[2]
 	left := int(math.Round(column.X / figure.Width * float64(picture.Rect.Dx())))
-	clean, noisy := snapshot.Examiner.Images(snapshot.Data.TestSet.Only(column.Index), snapshot.TestNoise())
+	clean, noisy := snapshot.Evaluator.Images(snapshot.Data.TestSet.Only(column.Index), snapshot.TestNoise())
 	for row, want := range [][]float32{clean.Row(0), noisy.Row(0), snapshot.Runs[0].Model.Network().Apply(noisy).Row(0)} {
 		for p, value := range want {
 			if got := float32(picture.RGBAAt(left+p%28, 29*row+p/28).R) / 255; math.Abs(float64(got-max(0, min(1, value)))) > 0.005 {
@@ -128,7 +121,7 @@ func TestTriplesShowTheRealImagesAndScores(t *testing.T) {
 			}
 		}
 	}
-	report := snapshot.Reports(snapshot.Runs, 0)[0]
+	report := (measure.Scorer{Snapshot: snapshot}).Reports(snapshot.Runs, 0)[0]
 	if want := fmt.Sprintf("code 16: %.1f · %.1f dB", report.TestError, report.PSNR); !strings.Contains(figure.Alt, want) {
 		t.Errorf("the text is %q, want %q in it", figure.Alt, want)
 	}
@@ -165,7 +158,8 @@ func TestBadQueriesAreRefusedByName(t *testing.T) {
 
 func BenchmarkFrames(b *testing.B) {
 	snapshot := trained(b, `{"epochs": 1, "runs": [{"layers": [2]}, {"layers": [8]}, {"layers": [32]}, {"layers": [128]}]}`, 900)
-	for _, name := range For(snapshot.Runs[0]) {
+	names, _ := For(snapshot.Runs[0])
+	for _, name := range names {
 		for _, density := range []float64{1, 2} {
 			b.Run(fmt.Sprint(name, "/", density), func(b *testing.B) {
 				query := NewQuery(name)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/render"
 )
 
@@ -16,7 +16,7 @@ func filters(s scene) render.Figure {
 	}
 	sheet, alt := render.Sheet{Wrap: true, Wanted: 240 / s.Type}, "The units' weights as images."
 	for _, run := range s.shown {
-		layer := min(s.Layer, len(run.Layers))
+		layer := min(s.Layer, run.Whole.Depth())
 		weights := run.Whole.Filters(layer-1, s.Decoder)
 		count := weights.Rows
 		if s.Height > 0 {
@@ -57,17 +57,17 @@ func (s scene) describeFilters(layer, shown, all int) string {
 func features(s scene) render.Figure {
 	const units, examples = 24, 3
 	run, probe := s.shown[0], s.Data.TestProbe
-	images, _ := s.Examiner.Images(probe, experiment.Clean)
-	pass := run.Whole.Encoder.NewPass(images.Rows)
-	pass.Forward(images)
+	clean, _ := s.Evaluator.Images(probe, config.Clean)
+	pass := run.Whole.Encode().NewPass(clean.Rows)
+	pass.Forward(clean)
 	sheet, alt := render.Sheet{Wanted: 6}, "Filters of each layer, and the test images that excite them most."
 	// In little room, each layer keeps one row of examples.
 	rows := examples
 	if s.Height > 0 {
-		rows = max(1, min(examples, s.Height/(len(run.Layers)*30)-1))
+		rows = max(1, min(examples, s.Height/(run.Whole.Depth()*30)-1))
 	}
-	for l := range run.Layers {
-		weights, outputs := run.Whole.Filters(l, false), pass.Output(l)
+	for l := range run.Whole.Depth() {
+		weights, outputs := run.Whole.Filters(l, false), pass.Output(len(run.Whole.EncodeTo(l+1)))
 		name, width := fmt.Sprint("layer ", l+1), ae.Span(weights)/s.Data.Test.Channels()
 		if l > 0 {
 			name += " ≈"
@@ -79,7 +79,7 @@ func features(s scene) render.Figure {
 			block[0].Tiles = append(block[0].Tiles, s.filterTile(weights.Row(unit)))
 			order := largestFirst(outputs.Rows, func(i int) float32 { return outputs.Row(i)[unit] })
 			for rank, i := range order[:min(rows, len(order))] {
-				block[1+rank].Tiles = append(block[1+rank].Tiles, s.tile(images.Row(i)))
+				block[1+rank].Tiles = append(block[1+rank].Tiles, s.tile(clean.Row(i)))
 			}
 		}
 		sheet.Rows = append(sheet.Rows, block...)

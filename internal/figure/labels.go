@@ -6,8 +6,9 @@ import (
 	"math"
 	"strconv"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 const stillPretraining = "Labels are used once pre-training has ended."
@@ -20,11 +21,11 @@ func labelCurves(s scene) render.Figure {
 	}
 	alt := "The share of test images misclassified."
 	for _, run := range s.shown {
-		points := trace(run.Curve, func(p experiment.Point) float64 { return p.Test.LabelError })
+		points := trace(run.Curve, func(p train.Point) float64 { return p.Test.LabelError })
 		for i := range points {
 			points[i].X -= float64(run.TotalEpochs() - run.Epochs)
 		}
-		if run.Model.Classifies {
+		if run.Model.Classifies() {
 			points[len(points)-1].Y = run.Latest.LabelError // from the whole test set, once it has stopped
 			label := percent(run.Latest.LabelError) + " " + run.Name
 			chart.Series = append(chart.Series, render.Series{Label: label, Color: s.color(run), Points: points})
@@ -36,18 +37,18 @@ func labelCurves(s scene) render.Figure {
 }
 
 // verdictsOn returns a classifier's answer for each image of a sample.
-func (s scene) verdictsOn(run experiment.Run, sample experiment.Sample) []int {
-	outputs := s.Outputs(run.Model.Network(), sample, experiment.Clean)
+func (s scene) verdictsOn(run train.Run, sample train.Sample) []int {
+	outputs := s.Outputs(run.Model.Network(), sample, config.Clean)
 	answers := make([]int, outputs.Rows)
 	for i := range answers {
-		answers[i] = experiment.Largest(outputs.Row(i))
+		answers[i] = train.Largest(outputs.Row(i))
 	}
 	return answers
 }
 
 func confusion(s scene) render.Figure {
 	run, classes, sample := s.shown[0], s.Source().Classes, s.Data.LabelProbe
-	if !run.Model.Classifies {
+	if !run.Model.Classifies() {
 		return s.message(stillPretraining)
 	}
 	if run.Exact {
@@ -77,8 +78,7 @@ func confusion(s scene) render.Figure {
 	}
 	for class := 0; class < n; class += every {
 		name := classes[class]
-		short := []rune(name)
-		chart.X.Ticks = append(chart.X.Ticks, render.Tick{Value: float64(class), Label: string(short[:min(len(short), max(1, s.Width/(8*s.Type)))])})
+		chart.X.Ticks = append(chart.X.Ticks, render.Tick{Value: float64(class), Label: name})
 		chart.Y.Ticks = append(chart.Y.Ticks, render.Tick{Value: float64(n - 1 - class), Label: name})
 	}
 	for i, count := range counts {
@@ -105,7 +105,7 @@ func mistakes(s scene) render.Figure {
 	sample := s.Data.TestSet.Only(s.Data.TestSet.Picks[:min(1000, s.Data.Test.Count)]...)
 	sheet, alt := render.Sheet{Wanted: 6}, "Test images that are misclassified."
 	for _, run := range s.shown {
-		if !run.Model.Classifies {
+		if !run.Model.Classifies() {
 			continue
 		}
 		var wrong []int
@@ -115,8 +115,8 @@ func mistakes(s scene) render.Figure {
 				wrong = append(wrong, i)
 			}
 		}
-		images, _ := s.Examiner.Images(sample.Only(wrong...), experiment.Clean)
-		row := render.Row{Left: s.title(run), Tiles: s.tiles(images)}
+		clean, _ := s.Evaluator.Images(sample.Only(wrong...), config.Clean)
+		row := render.Row{Left: s.title(run), Tiles: s.tiles(clean)}
 		for column, i := range wrong {
 			row.Tiles[column].Caption = render.Words{Text: s.Source().Classes[answers[i]], Color: s.theme.Alert}
 		}

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // These four are the stations of one image's way through one run.
@@ -27,10 +27,10 @@ func noisyImage(s scene) render.Figure {
 func answer(s scene) render.Figure {
 	run := s.shown[0]
 	output := run.Model.Network().Apply(s.input()).Row(0)
-	if !run.Model.Classifies {
+	if run.Model.Decodes() {
 		return s.single(output, "The reconstruction by "+run.Name+".")
 	}
-	best := experiment.Largest(output)
+	best := train.Largest(output)
 	words := render.Words{Text: s.Source().Classes[best], Color: s.color(run), Bold: true}
 	sure := s.muted("%.0f%% sure", 100*output[best])
 	return render.Sheet{Rows: []render.Row{{Heading: words}, {Heading: sure}}}.Figure(s.View, words.Text+", "+sure.Text)
@@ -39,7 +39,7 @@ func answer(s scene) render.Figure {
 // input is what the first shown run is given: labels are learned from clean images.
 func (s scene) input() ae.Matrix {
 	clean, noisy := s.chosen()
-	if s.shown[0].Model.Classifies {
+	if s.shown[0].Model.Classifies() {
 		return clean
 	}
 	return noisy
@@ -47,7 +47,7 @@ func (s scene) input() ae.Matrix {
 
 func (s scene) single(pixels []float32, alt string) render.Figure {
 	if s.Source().Points {
-		chart := s.plane(render.Words{}, render.Series{Color: s.color(s.shown[0]), Style: render.Dots, Points: []render.XY{point(pixels)}})
+		chart := s.plane(s.heading(s.title(s.shown[0])), render.Series{Color: s.color(s.shown[0]), Style: render.Dots, Points: []render.XY{point(pixels)}})
 		return render.Charts(s.View, fmt.Sprintf("%s It is the point (%.2f, %.2f).", alt, pixels[0], pixels[1]), chart)
 	}
 	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{s.tile(pixels)}}}, Wanted: 1}.Figure(s.View, alt)
@@ -55,7 +55,7 @@ func (s scene) single(pixels []float32, alt string) render.Figure {
 
 func code(s scene) render.Figure {
 	run := s.shown[0]
-	values := run.Model.Encoder.Apply(s.input()).Row(0)
+	values := run.Model.Encode().Apply(s.input()).Row(0)
 	columns := int(math.Ceil(math.Sqrt(float64(len(values)) / 2)))
 	if len(values) > 100 {
 		columns = int(math.Ceil(math.Sqrt(float64(len(values)))))
@@ -65,6 +65,6 @@ func code(s scene) render.Figure {
 	tile := s.grid(values, run, columns, pitch, min(pitch/4, int(math.Ceil(s.Density))))
 	alt := fmt.Sprintf("The code of %d numbers, which begins %.2f.", len(values), values[:min(8, len(values))])
 	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
-	figure.Data = run.Phase // so that the diagram around it keeps step with the timeline
+	figure.Data = s.diagram(run)
 	return figure
 }

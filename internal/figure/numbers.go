@@ -5,10 +5,10 @@ import (
 	"math"
 	"strconv"
 
+	"autoencoder-playground/internal/train"
+
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-
-	"autoencoder-playground/internal/experiment"
 )
 
 // number writes three significant digits, or all of a whole part that has more.
@@ -46,8 +46,8 @@ func (s scene) score(squaredError float64) string {
 	return fmt.Sprintf("%s · %.1f dB", number(squaredError), s.PSNR(squaredError))
 }
 
-func (s scene) runScore(run experiment.Run) string {
-	if run.Model.Classifies {
+func (s scene) runScore(run train.Run) string {
+	if run.Model.Classifies() {
 		return percent(run.Latest.LabelError) + " wrong"
 	}
 	return s.score(run.Latest.Error)

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // photo shows a whole photograph clean, noisy, and as each run denoises it.
@@ -20,10 +22,15 @@ func photo(s scene) render.Figure {
 		row.Tiles = append(row.Tiles, render.Tile{Picture: render.Plain(values, clean.Width, clean.Height), Caption: caption})
 	}
 	if !slices.Equal(noisy, clean.Values) {
-		add(s.muted("noisy"), noisy)
+		add(s.muted("%s", s.noisyLabel()), measure.Clip(slices.Clone(noisy)))
 	}
 	for _, run := range s.shown {
-		add(s.title(run), s.DenoisePhoto(noisy, run.Model.Network()))
+		add(s.title(run), s.DenoisePhoto(noisy, train.DenoiserOf(run.Model.Network())))
+	}
+	for _, method := range s.methods(s.TestNoise()) {
+		if method.Name != s.MeanImage().Name { // which is no photograph
+			add(s.muted("%s", method.Label()), s.PhotoBy(method, noisy))
+		}
 	}
 	add(s.muted("clean"), clean.Values)
 	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Whole: true}.Figure(s.View, alt)

@@ -13,15 +13,17 @@ func Preview(collection *dataset.Collection, options dataset.Options, query Quer
 	if err := query.checkView(); err != nil {
 		return render.Figure{}, err
 	}
-	images, row := collection.Sample(most).Seen(options), render.Row{}
-	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(min(most, images.Count)) { // so that those that fit are of all classes
-		pixels := make([]float32, images.Pixels())
-		images.Read(pixels, i)
-		tile := render.Tile{Picture: render.Plain(pixels, images.Width, images.Height)}
-		if len(images.Labels) > 0 {
-			tile.Caption = render.Words{Text: collection.Classes[images.Labels[i]], Color: query.Theme().Muted}
+	seen, row := collection.Sample(most).Seen(options), render.Row{}
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(min(most, seen.Count)) { // so that those that fit are of all classes
+		pixels := make([]float32, seen.Pixels())
+		seen.Read(pixels, i)
+		tile := render.Tile{Picture: render.Plain(pixels, seen.Width, seen.Height)}
+		if len(seen.Labels) > 0 {
+			tile.Caption = render.Words{Text: collection.Classes[seen.Labels[i]], Color: query.Theme().Muted}
 		}
 		row.Tiles = append(row.Tiles, tile)
 	}
-	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Wanted: most / 2}.Figure(query.View, "Some of the images."), nil
+	drawn := render.Sheet{Rows: []render.Row{row}, Wrap: true, Wanted: most / 2}.Figure(query.View, "Some of the images.")
+	drawn.StandIns = standIns(collection.Classes)
+	return drawn, nil
 }

@@ -9,10 +9,11 @@ import (
 	"fmt"
 	"strings"
 
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // Limits on a figure's size.
@@ -94,11 +95,11 @@ func checkAll(options []bounds) error {
 	return nil
 }
 
-func (q Query) check(snapshot *experiment.Snapshot) error {
+func (q Query) check(snapshot *train.Snapshot) error {
 	return cmp.Or(checkAll([]bounds{
 		{"run", float64(q.Run), All, float64(len(snapshot.Runs) - 1)},
 		{"image", float64(q.Image), All, float64(snapshot.Data.Test.Count - 1)},
-		{"layer", float64(q.Layer), 1, experiment.MaxLayers},
+		{"layer", float64(q.Layer), 1, config.MaxLayers},
 		{"to", float64(q.To), All, float64(snapshot.Data.Test.Count - 1)},
 		{"step", float64(q.Step), Now, 1e15},
 		{"unit", float64(q.Unit), 0, 1e6},

@@ -2,27 +2,30 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // scene is what a figure is drawn from.
 type scene struct {
-	*experiment.Snapshot
+	measure.Scorer
 	Query
-	shown   []experiment.Run
+	shown   []train.Run
 	theme   *render.Theme
 	strokes [][]dataset.Point
 	set     map[int]float32
 	picture []float32
 }
 
-func (s scene) color(run experiment.Run) render.Color { return s.theme.Runs[run.Index] }
+func (s scene) color(run train.Run) render.Color { return s.theme.Runs[run.Colour-1] }
 
-func (s scene) title(run experiment.Run) render.Words {
+func (s scene) title(run train.Run) render.Words {
 	return render.Words{Text: run.Name, Color: s.color(run), Bold: true}
 }
 
@@ -46,9 +49,25 @@ func (s scene) whose() render.Words {
 	return s.heading(s.title(s.shown[0]))
 }
 
+// sheet lays out pictures of the first shown run, and names it where the page does not.
+func (s scene) sheet(sheet render.Sheet, alt string) render.Figure {
+	if !s.Bare {
+		sheet.Rows = slices.Insert(sheet.Rows, 0, render.Row{Heading: s.title(s.shown[0])})
+	}
+	return sheet.Figure(s.View, alt)
+}
+
+// methods lists the baselines that are asked for, and else only the mean image.
+func (s scene) methods(noise config.Corruption) []measure.Method {
+	if s.Query.Baselines {
+		return s.Scorer.Baselines(s.shown, noise)
+	}
+	return []measure.Method{s.MeanImage()}
+}
+
 // chosen returns the test image that goes through the network, as a batch of one.
 func (s scene) chosen() (clean, noisy ae.Matrix) {
-	return s.Examiner.Images(s.Data.TestSet.Only(s.chosenIndex()), s.TestNoise())
+	return s.Evaluator.Images(s.Data.TestSet.Only(s.chosenIndex()), s.TestNoise())
 }
 
 func (s scene) chosenIndex() int {

@@ -1,19 +1,20 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // codes returns a run's codes for the test probe, under the noise that it trains on, which is where the
 // penalty acts.
-func (s scene) codes(run experiment.Run) ae.Matrix {
-	return s.Outputs(run.Model.Encoder, s.Data.TestProbe, run.Corruption())
+func (s scene) codes(run train.Run) ae.Matrix {
+	return s.Outputs(run.Model.Encode(), s.Data.TestProbe, run.Corruption())
 }
 
 func activity(s scene) render.Figure {
@@ -104,17 +105,19 @@ func cost(s scene) render.Figure {
 	run := s.shown[0]
 	chart := render.Chart{Title: s.whose(), X: s.epochAxis(), Y: render.Axis{Label: "cost per image", Log: true, Min: 0.1, Max: 100}, Marks: s.marks()}
 	alt := "The parts of the cost of " + run.Name + "."
-	for _, part := range []struct {
+	type part struct {
 		render.Series
-		of func(ae.Cost) float64
-	}{
-		{render.Series{Label: "reconstruction", Color: s.color(run)}, func(c ae.Cost) float64 { return c.Loss }},
-		{render.Series{Label: "sparsity", Color: s.theme.Ink}, func(c ae.Cost) float64 { return c.Sparsity }},
-		{render.Series{Label: "decay", Color: s.theme.Muted, Style: render.Dashed}, func(c ae.Cost) float64 { return c.Decay }},
-	} {
+		of func(*ae.Cost) float64
+	}
+	parts := []part{{render.Series{Label: "loss", Color: s.color(run)}, func(c *ae.Cost) float64 { return c.Loss }}}
+	for i, name := range train.PenaltiesOf(run.Curve) {
+		series := render.Series{Label: name, Color: s.theme.Ink, Style: []render.Style{render.Dashed, render.Solid, render.Dotted}[i%3]}
+		parts = append(parts, part{series, func(c *ae.Cost) float64 { return c.Penalties[name] }})
+	}
+	for _, part := range parts {
 		latest := math.NaN()
 		for _, point := range run.Curve {
-			if value := part.of(point.Cost); value > 0 {
+			if value := part.of(cmp.Or(point.Cost, &ae.Cost{})); value > 0 {
 				part.Points, latest = append(part.Points, render.XY{X: point.Epoch, Y: value}), value
 				chart.Y.Min = min(chart.Y.Min, math.Pow(10, math.Floor(math.Log10(value))))
 				chart.Y.Max = max(chart.Y.Max, math.Pow(10, math.Ceil(math.Log10(value))))

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
 )
 
@@ -32,7 +32,7 @@ func (s scene) plane(title render.Words, series ...render.Series) render.Chart {
 // manifold draws an arrow from each noisy point to its reconstruction.
 func manifold(s scene) render.Figure {
 	picks := s.Data.TestSet.Picks[:min(250, s.Data.Test.Count)]
-	_, noisy := s.Examiner.Images(s.Data.TestSet.Only(picks...), s.TestNoise())
+	_, noisy := s.Evaluator.Images(s.Data.TestSet.Only(picks...), s.TestNoise())
 	var charts []render.Chart
 	alt := "Arrows from noisy points to their reconstructions, over the spiral."
 	add := func(title render.Words, score string, answers ae.Matrix) {
@@ -47,7 +47,7 @@ func manifold(s scene) render.Figure {
 	for _, run := range s.shown {
 		add(s.title(run), s.runScore(run), run.Model.Network().Apply(noisy))
 	}
-	if s.Query.Baselines && s.TestNoise() != experiment.Clean {
+	if s.Query.Baselines && s.TestNoise() != config.Clean {
 		wiener := s.Wiener(s.TestNoise())
 		add(s.muted("Wiener"), s.score(s.Error(wiener, s.Scored(), s.TestNoise())), wiener.Apply(noisy))
 	}
@@ -58,10 +58,10 @@ func manifold(s scene) render.Figure {
 func folds(s scene) render.Figure {
 	var charts []render.Chart
 	for _, run := range s.shown {
-		layer, weights := run.Whole.Encoder[0], run.Whole.Encoder[0].ByUnit()
+		layer, weights := run.Whole.Encoder[0].Dense(), run.Whole.Encoder[0].Dense().W.Matrix()
 		lines := render.Series{Color: s.color(run).Towards(s.theme.Paper, 0.45), Style: render.Thin}
-		for unit := range min(64, layer.Units()) {
-			w, b := point(weights.Row(unit)), float64(layer.B.Row(0)[unit])
+		for unit := range min(64, layer.Outputs()) {
+			w, b := point(weights.Row(unit)), float64(layer.B.Vector()[unit])
 			length := math.Hypot(w.X, w.Y)
 			x, y, dx, dy := -b*w.X/length/length, -b*w.Y/length/length, -2*w.Y/length, 2*w.X/length
 			lines.Points = append(lines.Points, render.XY{X: x - dx, Y: y - dy}, render.XY{X: x + dx, Y: y + dy}, render.Gap)

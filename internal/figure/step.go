@@ -2,10 +2,13 @@ package figure
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // stages are the parts of a training step. Each returns its pictures, and its arithmetic in words.
@@ -16,20 +19,35 @@ var stages = []func(slowStep) ([]render.Row, string){
 // slowStep is a run's next step, to be shown a stage at a time.
 type slowStep struct {
 	scene
-	experiment.NextStep
-	run experiment.Run
+	train.NextStep
+	run      train.Run
+	followed int // which of the traced units the words are about
 }
 
 func step(s scene) render.Figure {
-	rows, words := stages[s.Stage](slowStep{s, s.NextStep(s.shown[0]), s.shown[0]})
-	return render.Sheet{Rows: rows, Wanted: 3}.Figure(s.View, words)
+	next := s.NextStep(s.shown[0])
+	rows, words := stages[s.Stage](slowStep{s, next, s.shown[0], follow(next.Trace)})
+	return s.sheet(render.Sheet{Rows: rows, Wanted: 3}, words)
+}
+
+// follow prefers a unit that the first image switches on, and then any that the batch has something to say to.
+func follow(trace ae.Trace) int {
+	return largestFirst(len(trace.Units), func(i int) (liveliness float32) {
+		if trace.Activations.Row(0)[trace.Units[i]] != 0 {
+			liveliness++
+		}
+		if slices.Max(trace.Gradient.Row(i)) != slices.Min(trace.Gradient.Row(i)) {
+			liveliness++
+		}
+		return liveliness
+	})[0]
 }
 
 // row shows the first rows of a matrix: as images if they are, and otherwise as grids of units.
 func (s slowStep) row(heading string, m ae.Matrix, asImage func([]float32) render.Tile) render.Row {
 	const shown = 4
 	row := render.Row{Heading: s.muted("%s", heading)}
-	for i := range min(shown, m.Rows, s.Input.Rows) {
+	for i := range min(shown, m.Rows) {
 		if m.Cols == len(s.Data.Mean) && s.Phase.Layer <= 1 && !s.Source().Points {
 			row.Tiles = append(row.Tiles, asImage(m.Row(i)))
 		} else {
@@ -39,64 +57,102 @@ func (s slowStep) row(heading string, m ae.Matrix, asImage func([]float32) rende
 	return row
 }
 
+// ringed marks one value of a row's first picture.
+func ringed(row render.Row, value int) render.Row {
+	row.Tiles[0].Ring = row.Tiles[0].PlaceOf(value)
+	return row
+}
+
 func (s slowStep) codeRow() render.Row {
 	return s.row("code", s.Code, func(values []float32) render.Tile { return s.gridTile(values, s.run) })
 }
 
+// unitsRow shows something of each traced unit, the followed one first, with its steepest weight marked.
+func (s slowStep) unitsRow(heading string, m ae.Matrix) render.Row {
+	row := s.row(heading, m, s.filterTile)
+	for i := range row.Tiles {
+		row.Tiles[i].Caption = s.muted("%d", s.Units[i])
+	}
+	row.Tiles[0], row.Tiles[s.followed] = row.Tiles[s.followed], row.Tiles[0]
+	return ringed(row, s.steepest())
+}
+
+func (s slowStep) steepest() int { return largest(s.Gradient.Row(s.followed)) }
+
 func (s slowStep) corrupt() ([]render.Row, string) {
 	miss := difference(s.Input, s.Clean)
-	p := largest(miss.Row(0))
+	p, clean, input := largest(miss.Row(0)), s.row("clean", s.Clean, s.tile), s.row("input", s.Input, s.tile)
 	words := fmt.Sprintf("Step %s takes a batch of %s images, with %s.", grouped(s.run.Step+1), grouped(s.Input.Rows), s.Noise)
 	if s.Phase.Layer > 1 {
 		words += fmt.Sprintf(" Layer %d is learning, so its inputs are the codes of the frozen layers.", s.Phase.Layer)
 	}
-	if miss.Row(0)[p] != 0 {
-		words += fmt.Sprintf(" In the first, input %d goes from %.2f to %.2f.", p, s.Clean.Row(0)[p], s.Input.Row(0)[p])
+	if miss.Row(0)[p] == 0 {
+		return []render.Row{clean, input}, words
 	}
-	return []render.Row{s.row("clean", s.Clean, s.tile), s.row("input", s.Input, s.tile)}, words
+	words += fmt.Sprintf(" In the first, the ringed input goes from %.2f to %.2f.", s.Clean.Row(0)[p], s.Input.Row(0)[p])
+	return []render.Row{ringed(clean, p), ringed(input, p)}, words
 }
 
 func (s slowStep) encode() ([]render.Row, string) {
-	activation := s.run.Whole.Encoder[max(0, s.Phase.Layer-1)].F.Label
-	words := fmt.Sprintf("For the first image, unit 0 weighs its %d inputs to %.3f, and adds its bias of %.3f. Then %s(%.3f) = %.3f.",
-		s.Input.Cols, s.Sum, s.Bias, activation, s.Sum+s.Bias, s.Activation)
-	return []render.Row{s.row("input", s.Input, s.tile), s.codeRow()}, words
+	unit, code, which := s.Units[s.followed], s.codeRow(), " of the first layer"
+	if s.Task.Depth() == 1 {
+		code, which = ringed(code, unit), " (ringed)"
+	}
+	sum, bias := s.Sums.Row(0)[unit], s.Biases[unit]
+	words := fmt.Sprintf("For the first image, unit %d%s weighs its %d inputs to %.3f, and adds its bias of %.3f. Then %s(%.3f) = %.3f.",
+		unit, which, s.Input.Cols, sum-bias, bias, s.Task.Encoder[0].Activation().Label, sum, s.Activations.Row(0)[unit])
+	if s.Task.Depth() == 1 && s.Code.Row(0)[unit] != s.Activations.Row(0)[unit] {
+		words += " That is not among the largest, so the code has 0."
+	}
+	return []render.Row{s.row("input", s.Input, s.tile), code}, words
 }
 
 func (s slowStep) decode() ([]render.Row, string) {
 	p := largest(s.Output.Row(0))
-	words := fmt.Sprintf("Each code of %d numbers becomes %d outputs. For the first image the largest is output %d, at %.3f.", s.Code.Cols, s.Output.Cols, p, s.Output.Row(0)[p])
-	return []render.Row{s.codeRow(), s.row("output", s.Output, s.tile)}, words
+	words := fmt.Sprintf("Each code of %d numbers becomes %d outputs. For the first image the largest, ringed, is %.3f.", s.Code.Cols, s.Output.Cols, s.Output.Row(0)[p])
+	return []render.Row{s.codeRow(), ringed(s.row("output", s.Output, s.tile), p)}, words
 }
 
 func (s slowStep) compare() ([]render.Row, string) {
-	miss := s.row("output − target, and the loss", difference(s.Output.Slice(0, s.Target.Rows), s.Target), s.differenceTile)
+	miss := s.row("output − target, and the loss", difference(s.Output, s.Target), s.differenceTile)
 	for i := range miss.Tiles {
 		miss.Tiles[i].Caption = s.muted("%s", number(float64(s.Losses[i])))
 	}
 	words := fmt.Sprintf("The first image has a loss of %s, and the batch a mean of %s.", number(float64(s.Losses[0])), number(s.Cost.Loss))
-	if s.Cost.Total() > s.Cost.Loss {
-		words += fmt.Sprintf(" Sparsity adds %s and decay %s, for a cost of %s.", number(s.Cost.Sparsity), number(s.Cost.Decay), number(s.Cost.Total()))
+	var terms []string
+	for _, name := range slices.Sorted(maps.Keys(s.Cost.Penalties)) {
+		terms = append(terms, number(s.Cost.Penalties[name])+" for "+name)
+	}
+	if len(terms) > 0 {
+		words += fmt.Sprintf(" Adding %s gives a cost of %s.", strings.Join(terms, " and "), number(s.Cost.Total))
 	}
 	return []render.Row{s.row("output", s.Output, s.tile), s.row("target", s.Target, s.tile), miss}, words
 }
 
 func (s slowStep) gradient() ([]render.Row, string) {
-	p := largest(s.Gradient.Row(0))
-	slope, way := s.Gradient.Row(0)[p], "lowering"
+	unit, slope, way := s.Units[s.followed], s.Gradient.Row(s.followed)[s.steepest()], "lowering"
 	if slope < 0 {
 		way = "raising"
 	}
-	words := fmt.Sprintf("Of unit 0's weights, number %d matters most: the cost's slope there is %s, so %s it helps.", p, number(float64(slope)), way)
+	words := fmt.Sprintf("Of unit %d's weights, the ringed one matters most to this batch: the cost's slope there is %s, so on this batch %s it would help.", unit, number(float64(slope)), way)
 	if slope == 0 {
-		words = "Unit 0 was off for every image of this batch, so its weights have no gradient."
+		words = fmt.Sprintf("No image of this batch depends on unit %d's weights, so they have no gradient.", unit)
 	}
-	return []render.Row{s.row("weights of the first units", s.Before, s.filterTile), s.row("gradient", s.Gradient, s.filterTile)}, words
+	return []render.Row{s.unitsRow("the weights of some units", s.Before), s.unitsRow("gradient", s.Gradient)}, words
 }
 
 func (s slowStep) update() ([]render.Row, string) {
-	p, change := largest(s.Gradient.Row(0)), difference(s.After, s.Before)
-	words := fmt.Sprintf("At a rate of %s, that weight goes from %.5f to %.5f, a change of %s.",
-		number(s.Rate), s.Before.Row(0)[p], s.After.Row(0)[p], number(float64(change.Row(0)[p])))
-	return []render.Row{s.row("before", s.Before, s.filterTile), s.row("change, magnified", change, s.filterTile), s.row("after", s.After, s.filterTile)}, words
+	change := difference(s.After, s.Before)
+	at := func(m ae.Matrix) float64 { return float64(m.Row(s.followed)[s.steepest()]) }
+	outcome := fmt.Sprintf("so it goes from %.5f to %.5f.", at(s.Before), at(s.After))
+	if s.Mean.Rows == 0 {
+		words := fmt.Sprintf("The ringed weight moves by −rate × slope = −%s × %s = %s, %s", number(s.Rate), number(at(s.Gradient)), number(at(change)), outcome)
+		return []render.Row{s.unitsRow("gradient", s.Gradient), s.unitsRow("change, magnified", change), s.unitsRow("after", s.After)}, words
+	}
+	words := fmt.Sprintf("Adam follows the running mean of the ringed weight's slopes, %s, and not this batch's %s.", number(at(s.Mean)), number(at(s.Gradient)))
+	if at(s.Mean)*at(s.Gradient) < 0 {
+		words += " Earlier batches pulled the other way."
+	}
+	words += fmt.Sprintf(" It divides by their typical size: −%s × %s / %s = %s, %s", number(s.Rate), number(at(s.Mean)), number(at(s.Typical)), number(at(change)), outcome)
+	return []render.Row{s.unitsRow("Adam's mean gradient", s.Mean), s.unitsRow("change, magnified", change), s.unitsRow("after", s.After)}, words
 }

@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 func (s scene) tile(pixels []float32) render.Tile {
 	return render.Tile{Picture: render.Plain(pixels, s.Data.Test.Width, s.Data.Test.Height)}
 }
 
-func (s scene) tiles(images ae.Matrix) []render.Tile {
-	tiles := make([]render.Tile, images.Rows)
+func (s scene) tiles(batch ae.Matrix) []render.Tile {
+	tiles := make([]render.Tile, batch.Rows)
 	for i := range tiles {
-		tiles[i] = s.tile(images.Row(i))
+		tiles[i] = s.tile(batch.Row(i))
 	}
 	return tiles
 }
@@ -33,7 +33,7 @@ func (s scene) differenceTile(values []float32) render.Tile {
 }
 
 // gridTile shows some units in about the room of one image.
-func (s scene) gridTile(values []float32, run experiment.Run) render.Tile {
+func (s scene) gridTile(values []float32, run train.Run) render.Tile {
 	columns, side := int(math.Ceil(math.Sqrt(float64(len(values))))), min(s.Data.Test.Width, s.Data.Test.Height)
 	side *= max(1, 24/side) // a whole multiple, so that small images are enlarged to match
 	pitch := max(1, side/columns)
@@ -41,7 +41,7 @@ func (s scene) gridTile(values []float32, run experiment.Run) render.Tile {
 }
 
 // grid draws each unit as a square: in the run's colour above 0, and in the ink's below.
-func (s scene) grid(values []float32, run experiment.Run, columns, pitch, gap int) render.Tile {
+func (s scene) grid(values []float32, run train.Run, columns, pitch, gap int) render.Tile {
 	limit, side := max(1e-30, slices.Max(values), -slices.Min(values)), pitch-gap
 	if limit > 0.5 { // so that a sigmoid's 1 is always the full colour
 		limit = max(1, limit)
@@ -56,6 +56,7 @@ func (s scene) grid(values []float32, run experiment.Run, columns, pitch, gap in
 			picture.Values[(unit/columns*pitch+i/side)*picture.Width+unit%columns*pitch+i%side] = value
 		}
 	}
+	picture.Pitch = pitch
 	return render.Tile{Picture: picture}
 }
 

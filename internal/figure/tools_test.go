@@ -7,13 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
 )
 
 const digits = `{"train_size": 6400, "holdout": 500, "epochs": 2, "noise": "none", "runs": [{"layers": [2]}, {"layers": [48]}]}`
 
-func altOf(t *testing.T, snapshot *experiment.Snapshot, name, options string) string {
+func altOf(t *testing.T, snapshot *train.Snapshot, name, options string) string {
 	t.Helper()
 	query := NewQuery(name)
 	if err := query.Read([]byte(options)); err != nil {
@@ -50,9 +52,9 @@ func TestADrawingUnlikeTheDataHasAHighError(t *testing.T) {
 
 func TestAPointOfATwoNumberMapDecodesToItsImagesReconstruction(t *testing.T) {
 	snapshot := trained(t, digits, 999)
-	s, run := scene{Snapshot: snapshot}, snapshot.Runs[0]
+	s, run := scene{Scorer: measure.Scorer{Snapshot: snapshot}}, snapshot.Runs[0]
 	plane := s.codePlane(run)
-	got, want := plane.decode(run, plane.points...), snapshot.Outputs(run.Model.Network(), snapshot.Data.TestProbe, experiment.Clean)
+	got, want := plane.decode(run, plane.points...), snapshot.Outputs(run.Model.Network(), snapshot.Data.TestProbe, config.Clean)
 	if miss := kernel.SumSquares(difference(got, want).Padded()); miss > 1e-3 || plane.kept < 0.999 {
 		t.Errorf("they differ by %v, and the plane keeps %v of the variance", miss, plane.kept)
 	}
@@ -78,7 +80,7 @@ func TestTheMapIsThePlaneOfMostVariance(t *testing.T) {
 func TestTheMapOfTwoImagesHoldsAllTheirVarianceAndNoMore(t *testing.T) {
 	snapshot := trained(t, `{"dataset": "colour", "runs": [{"layers": [8]}, {"layers": [32]}, {"layers": [128]}]}`, 3)
 	for _, run := range snapshot.Runs {
-		if plane := (scene{Snapshot: snapshot}).codePlane(run); len(plane.points) != 2 || math.Abs(plane.kept-1) > 1e-3 {
+		if plane := (scene{Scorer: measure.Scorer{Snapshot: snapshot}}).codePlane(run); len(plane.points) != 2 || math.Abs(plane.kept-1) > 1e-3 {
 			t.Errorf("%s: the plane of %d images keeps %v of the variance", run.Name, len(plane.points), plane.kept)
 		}
 	}

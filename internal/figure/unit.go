@@ -4,19 +4,20 @@ import (
 	"fmt"
 
 	"autoencoder-playground/internal/ae"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // chosenUnit returns the query's layer, from 0, and unit, as far as the first shown run has them.
-func (s scene) chosenUnit() (run experiment.Run, layer, unit int) {
+func (s scene) chosenUnit() (run train.Run, layer, unit int) {
 	run = s.shown[0]
-	layer = min(s.Layer, len(run.Layers)) - 1
-	if layer >= len(run.Model.Encoder) { // pre-training has yet to reach it
-		run.Model = run.Whole
+	layer = min(s.Layer, run.Whole.Depth()) - 1
+	if layer >= run.Model.Depth() { // pre-training has yet to reach it
+		run.Model = run.Whole.Autoencoder()
 	}
-	return run, layer, min(s.Unit, run.Layers[layer]-1)
+	return run, layer, min(s.Unit, run.Whole.Encoder[layer].Outputs()-1)
 }
 
 // filter enlarges one unit's weights.
@@ -27,7 +28,7 @@ func filter(s scene) render.Figure {
 	if layer > 0 {
 		alt += " They are multiplied out through the layers below, which is an approximation."
 	}
-	return render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
+	return s.sheet(render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}, alt)
 }
 
 // unitAtWork shows the test images that excite a unit most and, with the unit switched off, what their
@@ -36,33 +37,33 @@ func unitAtWork(s scene) render.Figure {
 	const most = 12
 	run, layer, unit := s.chosenUnit()
 	network, probe := run.Model.Network(), s.Data.TestProbe
-	outputs := s.Outputs(network[:layer+1], probe, experiment.Clean)
+	outputs := s.Outputs(run.Model.EncodeTo(layer+1), probe, config.Clean)
 	var picks []int
 	order := largestFirst(outputs.Rows, func(i int) float32 { return outputs.Row(i)[unit] })
 	for _, i := range order[:min(most, len(order))] {
 		picks = append(picks, probe.Picks[i])
 	}
-	images, _ := s.Examiner.Images(probe.Only(picks...), experiment.Clean)
-	sheet := render.Sheet{Wanted: 3, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(images)}}}
+	clean, _ := s.Evaluator.Images(probe.Only(picks...), config.Clean)
+	sheet := render.Sheet{Wanted: 3, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(clean)}}}
 	for i := range picks {
 		sheet.Rows[0].Tiles[i].Caption = s.muted("%s", brief(outputs.Row(order[i])[unit]))
 	}
 	alt := fmt.Sprintf("Unit %d has a mean activation of %s, and reaches %s.", unit, brief(columnMeans(outputs)[unit]), brief(outputs.Row(order[0])[unit]))
-	if !run.Model.Classifies {
-		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.muted("reconstructed"), Tiles: s.tiles(network.Apply(images))})
+	if run.Model.Decodes() {
+		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.muted("reconstructed"), Tiles: s.tiles(network.Apply(clean))})
 	}
 	if !s.Off {
-		return sheet.Figure(s.View, alt)
+		return s.sheet(sheet, alt)
 	}
 
 	silenced := run
-	silenced.Model = experiment.Trained{Model: run.Model.Silenced(layer, unit), Classifies: run.Model.Classifies}
-	both := s.Measure([]experiment.Run{run, silenced}, probe, experiment.Clean)
-	if run.Model.Classifies {
-		return sheet.Figure(s.View, alt+fmt.Sprintf(" Without it, mistakes go from %s to %s.", percent(both[0].LabelError), percent(both[1].LabelError)))
+	silenced.Model = run.Model.Silenced(layer, unit)
+	both := s.Measure([]train.Run{run, silenced}, probe, config.Clean)
+	if run.Model.Classifies() {
+		return s.sheet(sheet, alt+fmt.Sprintf(" Without it, mistakes go from %s to %s.", percent(both[0].LabelError), percent(both[1].LabelError)))
 	}
-	sheet.Rows = append(sheet.Rows, s.lossRows(network.Apply(images), silenced.Model.Network().Apply(images))...)
-	return sheet.Figure(s.View, alt+fmt.Sprintf(" Without it, the error on clean test images goes from %s to %s.", number(both[0].Error), number(both[1].Error)))
+	sheet.Rows = append(sheet.Rows, s.lossRows(network.Apply(clean), silenced.Model.Network().Apply(clean))...)
+	return s.sheet(sheet, alt+fmt.Sprintf(" Without it, the error on clean test images goes from %s to %s.", number(both[0].Error), number(both[1].Error)))
 }
 
 func (s scene) lossRows(with, without ae.Matrix) []render.Row {

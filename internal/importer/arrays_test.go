@@ -12,6 +12,7 @@ import (
 	"github.com/x448/float16"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/dataset/data"
 )
 
 func alone(data []byte) sixCase { return sixCase{files: folder{"images": data}} }
@@ -150,7 +151,8 @@ func TestWhatCannotBeKeptOfSplitsAndNamesIsSaid(t *testing.T) {
 
 func TestImagesInColumns(t *testing.T) {
 	const count, size = 100, 28 * 28 // so the rows could be images too
-	digits, values, pixels := dataset.Sources[0].Load(dataset.Options{}).Test, make([]float32, size), []byte{}
+	set, _ := dataset.Sources[0].Load(data.Files, dataset.Options{})
+	digits, values, pixels := set.Test, make([]float32, size), []byte{}
 	for i := range count {
 		digits.Read(values, i)
 		for _, value := range values {

@@ -9,6 +9,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path"
+	"slices"
 	"strings"
 
 	"autoencoder-playground/internal/dataset"
@@ -47,6 +49,9 @@ func Read(ctx context.Context, files []File, room Room, progress func(fraction f
 }
 
 func (j *job) read(files []File) (*dataset.Collection, error) {
+	if exported, err := j.readExported(files); exported != nil || err != nil {
+		return exported, err
+	}
 	pictures, data, err := j.unpack(files)
 	if err != nil {
 		return nil, err
@@ -91,6 +96,27 @@ func (j *job) read(files []File) (*dataset.Collection, error) {
 		}
 	}
 	return j.assemble(samples)
+}
+
+// readExported reads the playground's own file of a collection, if that is among the files. It is all that counts.
+func (j *job) readExported(files []File) (*dataset.Collection, error) {
+	i := slices.IndexFunc(files, func(file File) bool { return path.Ext(file.Name) == path.Ext(dataset.FileName) })
+	if i < 0 {
+		return nil, nil
+	}
+	content, err := files[i].Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return dataset.Read(io.NewSectionReader(content, 0, files[i].Size), func(pixels, images int) error {
+		if pixels > MaxStoredBytes {
+			return errStored
+		} else if images > MaxImages {
+			return errImages
+		}
+		return j.room.ask(int64(pixels))
+	})
 }
 
 // title is what to call files in an error about them all.

@@ -54,7 +54,7 @@ func (m Matrix) Share(parts, part int) (from, to int) {
 }
 
 // Columns returns the columns from the start of a cache line to that of another or to the end, sharing
-// the matrix's memory. It is for products only.
+// the matrix's memory. It is for products and Row only.
 func (m Matrix) Columns(from, to int) Matrix {
 	return Matrix{Rows: m.Rows, Cols: to - from, stride: m.stride, data: m.data[from:]}
 }

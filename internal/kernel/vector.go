@@ -31,6 +31,9 @@ func Name() string { return active.name }
 // Add sets y += x.
 func Add(y, x []float32) { active.add(y, x[:len(y)]) }
 
+// AddScaled sets y += scale x.
+func AddScaled(y, x []float32, scale float32) { blas.Saxpy(len(y), scale, x, 1, y, 1) }
+
 // ReLU sets y = max(0, a).
 func ReLU(y, a []float32) { active.relu(y, a[:len(y)]) }
 

@@ -5,7 +5,9 @@ import (
 	"iter"
 	"time"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
 )
 
 // Verdict is whether a claim held for one seed.
@@ -18,11 +20,11 @@ type Verdict struct {
 }
 
 // Check trains a lesson's experiments with their own seed and those after it, and tests each step's claims.
-// It passes over the experiments that take more work than the limit, in experiment.Work's measure.
-func (l *Lesson) Check(ctx context.Context, seeds int, workLimit float64) iter.Seq[Verdict] {
-	return func(yield func(Verdict) bool) {
+// It passes over the experiments that take more work than the limit, in Experiment.Work's measure.
+func (l *Lesson) Check(ctx context.Context, loader *train.Loader, seeds int, workLimit float64) iter.Seq2[Verdict, error] {
+	return func(yield func(Verdict, error) bool) {
 		for offset := range seeds {
-			var of *experiment.Experiment
+			var of *config.Experiment
 			var trained *results
 			var seconds float64
 			for _, step := range l.Steps {
@@ -31,11 +33,16 @@ func (l *Lesson) Check(ctx context.Context, seeds int, workLimit float64) iter.S
 				}
 				if step.Experiment != of {
 					of = step.Experiment
-					trained, seconds = train(ctx, of.Reseeded(offset))
+					data, err := loader.Load(*of)
+					if err != nil {
+						yield(Verdict{}, err)
+						return
+					}
+					trained, seconds = finish(ctx, train.Start(of.Reseeded(offset), data))
 				}
 				for _, claim := range step.Claims {
 					values, holds := claim.check(trained)
-					if ctx.Err() != nil || !yield(Verdict{claim, trained.Runs[0].Seed, values, holds, seconds}) {
+					if ctx.Err() != nil || !yield(Verdict{claim, trained.Runs[0].Seed, values, holds, seconds}, nil) {
 						return
 					}
 				}
@@ -44,12 +51,12 @@ func (l *Lesson) Check(ctx context.Context, seeds int, workLimit float64) iter.S
 	}
 }
 
-func train(ctx context.Context, e experiment.Experiment) (trained *results, seconds float64) {
-	training, start := experiment.Start(e), time.Now()
+func finish(ctx context.Context, training *train.Training) (trained *results, seconds float64) {
+	start := time.Now()
 	for !training.Done() && ctx.Err() == nil {
 		training.Step()
 	}
 	seconds = time.Since(start).Seconds()
-	snapshot := training.Snapshot()
+	snapshot := measure.Scorer{Snapshot: training.Snapshot()}
 	return &results{snapshot, snapshot.Reports(snapshot.Runs, seconds)}, seconds
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 )
 
 // Limits on one lesson.
@@ -41,8 +41,8 @@ type Step struct {
 	View     View     `json:"view"`
 
 	// Experiment is shared with the step before, if this one has none of its own.
-	Experiment *experiment.Experiment `json:"-"`
-	Claims     []Claim                `json:"-"`
+	Experiment *config.Experiment `json:"-"`
+	Claims     []Claim            `json:"-"`
 }
 
 // Option is one answer to a step's question.

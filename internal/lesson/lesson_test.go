@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"autoencoder-playground/internal/train/traintest"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -124,7 +126,6 @@ var slips = []struct {
 	{"### Why", "  ### Why", "24: this is indented under an answer", 2, 2},
 	{"### Why", "## Why", `24: write "### Why", since`, 3, 2},
 	{"### Why", "**Why:**", `24: write "### Why"`, 2, 2},
-	{"### Why", "", "26: this text would show with the question", 2, 2},
 	{"Because.", "Because.\n---", "26: the dashes under this text", 3, 2},
 	{"## Second", "### Predict\n\n- [x] More", `35: this step already has a "### Predict"`, 1, 3},
 	{"## Second", "## Second\n\n### Predict", "37: write the question", 2, 2},
@@ -140,7 +141,6 @@ var slips = []struct {
 	{"- [x]", "-[x]", "22: each answer starts", 2, 1},
 	{"- [x]", "* [ x]", "22: each answer starts", 2, 1},
 	{"- [x]", "  - [x]", "22: this is indented under an answer", 2, 1},
-	{"- [x]", "- [ ]", "21: no answer is right", 2, 2},
 }
 
 const sampleView = "~~~view\n{\"show\": [\"loss\"], \"run\": 1}\n~~~"
@@ -164,6 +164,8 @@ func TestWhatOnlyLooksLikeASlipIsRead(t *testing.T) {
 		{"Some text.", "#1 is [x](https://example.com), in\n[0, 1], and `view` or\n`claims`\n\n- Predict\n- Why"},
 		{"Some text.", "~~~text\n###Why\n- [] Yes\n{\"run\": 1}\n~~~\n\n````text\n```view\n{}\n```\n````"},
 		{"Some text.", "~~~\ny = f(x)\n~~~\n\n    x < y\n\n- Run:\n  ~~~sh\n  ls\n  ~~~\n\n> ### Note\n> ~~~\n> ~~~\n\n---"},
+		{"- [x]", "- [ ]"},
+		{"### Why", ""},
 		{"Which?", "Predict:\n\nWhy?"},
 		{"- [ ] This\n- [x] *That*", "1. [X] This, which\n   goes on\n\n2. [x] That\n\nA hint."},
 		{"- [ ] This\n- [x] *That*", "- In your own words\n- With a number"},
@@ -207,7 +209,10 @@ func TestHTMLInALessonStaysText(t *testing.T) {
 func TestTrueClaimsHoldAndFalseOnesDoNot(t *testing.T) {
 	l, _ := Parse("a.md", []byte(sample))
 	var verdicts []Verdict
-	for v := range l.Check(t.Context(), 2, math.Inf(1)) {
+	for v, err := range l.Check(t.Context(), traintest.Loader, 2, math.Inf(1)) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		verdicts = append(verdicts, v)
 		if v.Holds != (v.Line == 29) {
 			t.Errorf("line %d, seed %d: %v holds: %v", v.Line, v.Seed, v.Values, v.Holds)

@@ -5,73 +5,77 @@ import (
 	"slices"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
 	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
 )
 
 // results is a trained experiment.
 type results struct {
-	*experiment.Snapshot
-	reports []experiment.Report
+	measure.Scorer
+	reports []measure.Report
 }
 
-type measure struct {
+type measurement struct {
 	takes []string
 	value func(r *results, args []float64) float64
 }
 
 // measures lists what a claim can speak of. docs/lessons.md explains each.
-var measures = map[string]measure{
-	"test_error":      reported(func(r experiment.Report) experiment.Reading { return r.TestError }),
-	"clean_error":     reported(func(r experiment.Report) experiment.Reading { return r.CleanError }),
-	"train_error":     reported(func(r experiment.Report) experiment.Reading { return r.TrainError }),
-	"psnr":            reported(func(r experiment.Report) experiment.Reading { return r.PSNR }),
-	"label_error":     reported(func(r experiment.Report) experiment.Reading { return r.LabelError }),
-	"mean_activation": reported(func(r experiment.Report) experiment.Reading { return r.MeanActivation }),
-	"dead_units":      reported(func(r experiment.Report) experiment.Reading { return experiment.Reading(r.DeadUnits) }),
+var measures = map[string]measurement{
+	"test_error":      reported(func(r measure.Report) measure.Reading { return r.TestError }),
+	"clean_error":     reported(func(r measure.Report) measure.Reading { return r.CleanError }),
+	"train_error":     reported(func(r measure.Report) measure.Reading { return r.TrainError }),
+	"psnr":            reported(func(r measure.Report) measure.Reading { return r.PSNR }),
+	"label_error":     reported(func(r measure.Report) measure.Reading { return r.LabelError }),
+	"mean_activation": reported(func(r measure.Report) measure.Reading { return r.MeanActivation }),
+	"dead_units":      reported(func(r measure.Report) measure.Reading { return measure.Reading(r.DeadUnits) }),
 
-	"noisy":      method(func(r *results) experiment.Method { return r.NoisyInput() }),
-	"mean_image": method(func(r *results) experiment.Method { return r.MeanImage() }),
-	"blur":       method(func(r *results) experiment.Method { return r.Blur() }),
-	"median":     method(func(r *results) experiment.Method { return r.Median() }),
-	"wiener":     method(func(r *results) experiment.Method { return r.Wiener(r.TestNoise()) }),
-	"pca": ofRun(func(r *results, run experiment.Run, _ float64) float64 {
+	"noisy":      method(func(r *results) measure.Method { return r.NoisyInput() }),
+	"clipped":    method(func(r *results) measure.Method { return r.ClippedInput() }),
+	"mean_image": method(func(r *results) measure.Method { return r.MeanImage() }),
+	"blur":       method(func(r *results) measure.Method { return r.Blur(r.TestNoise()) }),
+	"median":     method(func(r *results) measure.Method { return r.Median(r.TestNoise()) }),
+	"wiener":     method(func(r *results) measure.Method { return r.Wiener(r.TestNoise()) }),
+	"pca": ofRun(func(r *results, run train.Run, _ float64) float64 {
 		return r.Error(r.PCAFor(run), r.Data.TestSet, r.TestNoise())
 	}),
 
-	"error_at": ofRun(func(r *results, run experiment.Run, level float64) float64 {
-		return r.Measure([]experiment.Run{run}, r.Data.TestSet, experiment.Corruption{Noise: r.TestNoise().Noise, Level: level})[0].Error
+	"error_at": ofRun(func(r *results, run train.Run, level float64) float64 {
+		return r.Measure([]train.Run{run}, r.Data.TestSet, config.Corruption{Noise: r.TestNoise().Noise, Level: level})[0].Error
 	}, "level"),
+	"fit_error":   ofRun(func(r *results, run train.Run, _ float64) float64 { return r.MeasureOwn(run, r.Data.TrainSet).Error }),
 	"share_below": ofRun(shareBelow, "activation"),
 	"off_spiral":  ofRun(offSpiral),
-	"smoothness": ofRun(func(r *results, run experiment.Run, _ float64) float64 {
+	"smoothness": ofRun(func(r *results, run train.Run, _ float64) float64 {
 		return smoothness(run.Whole.Filters(0, false), r.Data.Test.Width)
 	}),
-	"span": ofRun(func(_ *results, run experiment.Run, layer float64) float64 {
-		if !(layer >= 1 && layer <= float64(len(run.Layers))) {
+	"span": ofRun(func(_ *results, run train.Run, layer float64) float64 {
+		if !(layer >= 1 && layer <= float64(run.Whole.Depth())) {
 			return math.NaN()
 		}
 		return float64(ae.Span(run.Whole.Filters(int(layer)-1, false)))
 	}, "layer"),
 }
 
-func reported(field func(experiment.Report) experiment.Reading) measure {
-	return ofRun(func(r *results, run experiment.Run, _ float64) float64 { return float64(field(r.reports[run.Index])) })
+func reported(field func(measure.Report) measure.Reading) measurement {
+	return ofRun(func(r *results, run train.Run, _ float64) float64 { return float64(field(r.reports[run.Index])) })
 }
 
-func method(choose func(*results) experiment.Method) measure {
-	return measure{value: func(r *results, _ []float64) float64 { return r.Error(choose(r), r.Data.TestSet, r.TestNoise()) }}
+func method(choose func(*results) measure.Method) measurement {
+	return measurement{value: func(r *results, _ []float64) float64 { return r.Error(choose(r), r.Data.TestSet, r.TestNoise()) }}
 }
 
-func ofRun(value func(r *results, run experiment.Run, last float64) float64, more ...string) measure {
-	return measure{append([]string{"run"}, more...), func(r *results, args []float64) float64 {
+func ofRun(value func(r *results, run train.Run, last float64) float64, more ...string) measurement {
+	return measurement{append([]string{"run"}, more...), func(r *results, args []float64) float64 {
 		return value(r, r.Runs[int(args[0])], args[len(args)-1])
 	}}
 }
 
-func shareBelow(r *results, run experiment.Run, limit float64) (share float64) {
-	codes := r.Outputs(run.Model.Encoder, r.Data.TestProbe, run.Corruption())
+func shareBelow(r *results, run train.Run, limit float64) (share float64) {
+	codes := r.Outputs(run.Model.Encode(), r.Data.TestProbe, run.Corruption())
 	for i := range codes.Rows {
 		for _, value := range codes.Row(i) {
 			if float64(value) < limit {
@@ -83,7 +87,7 @@ func shareBelow(r *results, run experiment.Run, limit float64) (share float64) {
 }
 
 // offSpiral is the mean distance from a run's reconstructions of noisy points to the spiral.
-func offSpiral(r *results, run experiment.Run, _ float64) (mean float64) {
+func offSpiral(r *results, run train.Run, _ float64) (mean float64) {
 	const steps = 4000
 	answers := r.Outputs(run.Model.Network(), r.Data.TestProbe, r.TestNoise())
 	for i := range answers.Rows {

@@ -15,7 +15,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"autoencoder-playground/internal/bom"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/figure"
 )
 
@@ -160,8 +160,8 @@ func (r *reader) endStep() error {
 	if step.View.Run < 0 || step.View.Run >= len(runs) {
 		return fmt.Errorf(`"run" must be from 0 to %d`, len(runs)-1)
 	}
-	if step.View.Layer < 1 || step.View.Layer > experiment.MaxLayers {
-		return fmt.Errorf(`"layer" must be from 1 to %d`, experiment.MaxLayers)
+	if step.View.Layer < 1 || step.View.Layer > config.MaxLayers {
+		return fmt.Errorf(`"layer" must be from 1 to %d`, config.MaxLayers)
 	}
 	showable := figure.Showable(runs)
 	for _, name := range step.View.Show {
@@ -182,7 +182,7 @@ func (r *reader) block(kind string, content []byte) error {
 	}
 	switch r.blocks = append(r.blocks, kind); kind {
 	case "experiment":
-		e, err := experiment.Parse(content)
+		e, err := config.Parse(content)
 		step.Experiment = &e
 		if err != nil {
 			return fmt.Errorf("in this experiment, %w", err)

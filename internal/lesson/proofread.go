@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"autoencoder-playground/internal/config"
 
-	"autoencoder-playground/internal/experiment"
+	"github.com/yuin/goldmark/ast"
 )
 
 // proofreader finds the slips that are valid Markdown, but would leave a part of a lesson missing or misplaced.
@@ -24,9 +24,6 @@ type proofreader struct {
 // draft is what a step has had so far.
 type draft struct {
 	sections []string // "Predict" and "Why"
-	right    bool     // an answer is marked so
-	// The lines of the first answer, and of the first text after the answers; 0 if there is none.
-	answers, afterAnswers int
 }
 
 func (d draft) has(section string) bool { return slices.Contains(d.sections, section) }
@@ -43,9 +40,6 @@ func proofread(s source, document ast.Node) (line int, err error) {
 		}
 		return ast.WalkContinue, p.block(node)
 	})
-	if err == nil {
-		err = p.endStep()
-	}
 	return p.at, err
 }
 
@@ -66,9 +60,6 @@ func (p *proofreader) block(node ast.Node) error {
 	case *ast.ListItem:
 		return p.answer(node)
 	case *ast.Paragraph, *ast.TextBlock:
-		if !isNested(node) && p.step.answers > 0 && p.step.afterAnswers == 0 {
-			p.step.afterAnswers = p.at
-		}
 		return p.prose(node)
 	}
 	return nil
@@ -89,7 +80,7 @@ func (p *proofreader) heading(heading *ast.Heading) error {
 	case heading.Level == 2 && section != "" && !p.step.has(section):
 		return fmt.Errorf(`write "### %s", since "## " starts a new step`, section)
 	case heading.Level == 2:
-		return p.endStep()
+		p.step = draft{}
 	case !isNested(heading) && heading.PreviousSibling() != nil && (heading.Level != 3 || section == ""):
 		return errHeading
 	case p.step.has(section):
@@ -99,19 +90,6 @@ func (p *proofreader) heading(heading *ast.Heading) error {
 	case section != "":
 		p.step.sections = append(p.step.sections, section)
 	}
-	return nil
-}
-
-func (p *proofreader) endStep() error {
-	switch step := p.step; {
-	case step.answers > 0 && !step.right:
-		p.at = step.answers
-		return errors.New(`no answer is right; start at least one with "- [x]"`)
-	case step.afterAnswers > 0 && !step.has("Why"):
-		p.at = step.afterAnswers
-		return errors.New(`this text would show with the question; put "### Why" before it, or move it above the answers`)
-	}
-	p.step = draft{}
 	return nil
 }
 
@@ -134,10 +112,7 @@ func (p *proofreader) answer(item *ast.ListItem) error {
 	case item.ChildCount() > 1:
 		p.at = p.line(item.FirstChild().NextSibling())
 		return errors.New("this is indented under an answer, which is one paragraph; start it at the left margin")
-	case p.step.answers == 0:
-		p.step.answers = p.at
 	}
-	p.step.right = p.step.right || box.IsChecked
 	return nil
 }
 
@@ -155,7 +130,7 @@ func (p *proofreader) fenced(code *ast.FencedCodeBlock) error {
 	case isData && len(code.Info.Value(p.source)) > len(kind):
 		return fmt.Errorf("start the block's content on the line after %q", kind)
 	case kind == "view":
-		if _, err := experiment.Members(content, "it"); err != nil {
+		if _, err := config.Members(content, "it"); err != nil {
 			return fmt.Errorf("in this view, %w", err)
 		}
 	}

@@ -9,23 +9,33 @@ import (
 
 // Memo keeps the results that were last asked for, and computes each once however many ask at a time.
 type Memo[K comparable, V any] struct {
-	results *lru.Cache[K, func() V]
+	results *lru.Cache[K, func() (V, error)]
 }
 
 // New returns a memo with room for the given number of results.
 func New[K comparable, V any](size int) *Memo[K, V] {
-	results, _ := lru.New[K, func() V](size) // fails only on a size below 1
+	results, _ := lru.New[K, func() (V, error)](size) // fails only on a size below 1
 	return &Memo[K, V]{results}
 }
 
-// Get returns the result for a key, computing it if need be.
-func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	if result, ok := m.results.Get(key); ok {
-		return result()
+// Try returns the result for a key, computing it if need be. A failure is not remembered.
+func (m *Memo[K, V]) Try(key K, compute func() (V, error)) (V, error) {
+	result, ok := m.results.Get(key)
+	if !ok {
+		result = sync.OnceValues(compute)
+		if earlier, ok, _ := m.results.PeekOrAdd(key, result); ok {
+			result = earlier
+		}
 	}
-	result := sync.OnceValue(compute)
-	if earlier, ok, _ := m.results.PeekOrAdd(key, result); ok {
-		return earlier()
+	value, err := result()
+	if err != nil {
+		m.results.Remove(key)
 	}
-	return result()
+	return value, err
+}
+
+// Get is Try, for what cannot fail. The memo may hold results of several types, so long as each has its own keys.
+func Get[V any](m *Memo[any, any], key any, compute func() V) V {
+	value, _ := m.Try(key, func() (any, error) { return compute(), nil })
+	return value.(V)
 }

@@ -139,6 +139,12 @@ func (l *layout) placeTile(tile Tile, at image.Point) {
 	}
 	l.tiles = append(l.tiles, placedTile{tile.Picture, at})
 	l.write(true, tile.Caption, x+l.css(l.tile.X)/2, y+size+l.view.lineHeight()/2, 0.5, l.css(l.pitch.X))
+	if tile.Ring != nil {
+		zoom := min(l.tile.X/tile.Width, l.tile.Y/tile.Height)
+		inset, radius := l.tile.Sub(image.Pt(tile.Width, tile.Height).Mul(zoom)).Div(2), max(6, 0.8*l.css(zoom*max(1, tile.Pitch)))
+		left, top := x+l.css(inset.X)+tile.Ring.X*l.css(zoom)-radius, y+l.css(inset.Y)+tile.Ring.Y*l.css(zoom)-radius
+		l.regions = append(l.regions, Region{left, top, 2 * radius, 2 * radius, Pick{Kind: "ring"}})
+	}
 	if tile.Pick.Kind != "" {
 		l.regions = append(l.regions, Region{x, y, l.css(l.tile.X), size, tile.Pick})
 	}
@@ -158,9 +164,25 @@ func (l *layout) draw(canvas draw.Canvas) {
 		tile.paint(mosaic, image.Rectangle{tile.at, tile.at.Add(l.tile)})
 	}
 	canvas.DrawImage(canvas.Rectangle, mosaic)
+	for _, region := range l.regions {
+		if region.Kind == "ring" && !l.view.Bare {
+			drawRing(canvas, region)
+		}
+	}
 	for _, label := range l.labels {
 		style := l.view.style(label.Color, label.Bold)
 		style.XAlign, style.YAlign = draw.XAlignment(-label.Align), draw.YCenter
 		canvas.FillText(style, vg.Point{X: canvas.Min.X + vg.Length(label.X)*px, Y: canvas.Max.Y - vg.Length(label.Y)*px}, label.Text)
 	}
+}
+
+// drawRing is green, which no picture is.
+func drawRing(canvas draw.Canvas, around Region) {
+	radius := vg.Length(around.Width/2) * px
+	middle := vg.Point{X: canvas.Min.X + vg.Length(around.X)*px + radius, Y: canvas.Max.Y - vg.Length(around.Y)*px - radius}
+	var ring vg.Path
+	ring.Move(middle.Add(vg.Point{X: radius}))
+	ring.Arc(middle, radius, 0, 2*math.Pi)
+	canvas.SetLineStyle(draw.LineStyle{Color: Color(0x00c853), Width: 2 * px})
+	canvas.Stroke(ring)
 }

@@ -11,7 +11,18 @@ type Picture struct {
 	Width, Height int
 	Values        []float32 // nil for an empty place
 	Low, High     float32   // the values at the ends of the ramp
+	Pitch         int       // the side of a square that shows one unit, if the picture is a grid of those
 	Ramp          *Ramp     // nil if the values are red, green and blue
+}
+
+// PlaceOf returns the middle of the pixel or the square that shows a value, in pixels.
+func (p Picture) PlaceOf(value int) *XY {
+	if p.Ramp == nil {
+		value /= 3
+	}
+	pitch := max(1, p.Pitch)
+	columns := p.Width / pitch
+	return &XY{X: (float64(value%columns) + 0.5) * float64(pitch), Y: (float64(value/columns) + 0.5) * float64(pitch)}
 }
 
 // Ramp is the colours from a low value to a high one.

@@ -25,6 +25,7 @@ type Tile struct {
 	Picture
 	Caption Words
 	Pick    Pick
+	Ring    *XY // a place in the picture to draw a ring around
 }
 
 // Figure lays the sheet out as large as the view allows.

@@ -6,37 +6,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/figure"
-	"autoencoder-playground/internal/importer"
-	"autoencoder-playground/internal/lesson"
-	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/errs"
+	"autoencoder-playground/internal/host"
+	"autoencoder-playground/internal/protocol"
 	"autoencoder-playground/internal/session"
 )
 
-// seenState is a state, with whether whoever sees it may change it.
-type seenState struct {
-	session.State
-	Owner bool `json:"owner"`
-}
-
 func (h handlers) getCatalogue(c echo.Context) error {
-	lessons := []map[string]any{}
-	for _, l := range h.sessions.Library {
-		lessons = append(lessons, map[string]any{"name": l.Name, "title": l.Title, "steps": len(l.Steps)})
-	}
-	return c.JSON(http.StatusOK, map[string]any{
-		"settings": experiment.Declared,
-		"presets":  experiment.Presets(),
-		"figures":  figure.Kinds,
-		"lessons":  lessons,
-		"paces":    session.Paces,
-		"themes":   map[string]*render.Theme{"light": render.Light, "dark": render.Dark},
-		"limits": map[string]int64{
-			"runs": experiment.MaxRuns, "layers": experiment.MaxLayers, "lesson_bytes": lesson.MaxBytes,
-			"upload_bytes": importer.MaxBytes, "upload_files": importer.MaxFiles,
-		},
-	})
+	return c.JSON(http.StatusOK, protocol.Catalogue(h.sessions.Library))
 }
 
 func (h handlers) getHealth(c echo.Context) error { return c.JSON(http.StatusOK, h.sessions.Health()) }
@@ -44,26 +22,26 @@ func (h handlers) getHealth(c echo.Context) error { return c.JSON(http.StatusOK,
 func (h handlers) createSession(c echo.Context) error {
 	e, err := h.sessions.Finder(visitor(c)).Read(c.Request().Body)
 	if err != nil {
-		return session.AsInvalid(err)
+		return errs.AsInvalid(err)
 	}
 	s, err := h.sessions.Create(e, h.identify(c), c.QueryParam("passing") == "true")
 	return created(c, s, err)
 }
 
-func (h handlers) copySession(c echo.Context, original *session.Session) error {
+func (h handlers) copySession(c echo.Context, original *host.Session) error {
 	s, err := original.Copy(h.identify(c))
 	return created(c, s, err)
 }
 
-func created(c echo.Context, s *session.Session, err error) error {
+func created(c echo.Context, s *host.Session, err error) error {
 	if err != nil {
 		return err
 	}
 	defer s.Release()
-	return c.JSON(http.StatusCreated, seenState{s.Now().State, true})
+	return c.JSON(http.StatusCreated, s.Now().State(true))
 }
 
-func (h handlers) withSession(handle func(echo.Context, *session.Session) error) echo.HandlerFunc {
+func (h handlers) withSession(handle func(echo.Context, *host.Session) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		s, err := h.sessions.Use(c.Param("id"))
 		if err != nil {
@@ -74,26 +52,26 @@ func (h handlers) withSession(handle func(echo.Context, *session.Session) error)
 	}
 }
 
-func getState(c echo.Context, s *session.Session) error {
-	return c.JSON(http.StatusOK, seenState{s.Now().State, s.OwnedBy(visitor(c))})
+func getState(c echo.Context, s *host.Session) error {
+	return c.JSON(http.StatusOK, s.Now().State(s.OwnedBy(visitor(c))))
 }
 
-func getLesson(c echo.Context, s *session.Session) error {
+func getLesson(c echo.Context, s *host.Session) error {
 	if open := s.Now().Lesson; open != nil {
 		return c.JSON(http.StatusOK, open)
 	}
-	return session.Refuse(session.NotFound, "no lesson is open")
+	return errs.New(errs.NotFound, "no lesson is open")
 }
 
 func readCommand(c echo.Context) (session.Command, error) {
-	text, err := io.ReadAll(io.LimitReader(c.Request().Body, experiment.MaxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(c.Request().Body, config.MaxBytes+1))
 	if err != nil {
-		return nil, session.Refuse(session.Invalid, "the request was cut short")
+		return nil, errs.New(errs.Invalid, "the request was cut short")
 	}
 	return session.ParseCommand(text)
 }
 
-func postCommand(c echo.Context, s *session.Session) error {
+func postCommand(c echo.Context, s *host.Session) error {
 	command, err := readCommand(c)
 	if err != nil {
 		return err
@@ -102,5 +80,5 @@ func postCommand(c echo.Context, s *session.Session) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, seenState{state, true})
+	return c.JSON(http.StatusOK, state)
 }

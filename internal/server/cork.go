@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"time"
 )
 
 // corkedConn can join many writes into one. With hundreds of viewers, the calls to the system cost more than
@@ -24,6 +25,14 @@ func (c *corkedConn) Write(data []byte) (int, error) {
 	if c.held != nil {
 		return c.held.Write(data)
 	}
+	return c.write(data)
+}
+
+// SetWriteDeadline is ignored, or the second that gorilla allows a pong would cut short the frames around it.
+func (c *corkedConn) SetWriteDeadline(time.Time) error { return nil }
+
+func (c *corkedConn) write(data []byte) (int, error) {
+	_ = c.Conn.SetWriteDeadline(time.Now().Add(writeWait)) // a failure shows in the write
 	return c.Conn.Write(data)
 }
 
@@ -41,7 +50,7 @@ func (c *corkedConn) together(write func() error) error {
 	defer c.mutex.Unlock()
 	c.held = nil
 	if err == nil {
-		_, err = held.WriteTo(c.Conn)
+		_, err = c.write(held.Bytes())
 	}
 	return err
 }

@@ -11,10 +11,12 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/export"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/host"
+	"autoencoder-playground/internal/protocol"
 	"autoencoder-playground/internal/render"
-	"autoencoder-playground/internal/session"
 )
 
 // readQuery reads a figure's options from the address, each as the stream reads it: in JSON.
@@ -25,23 +27,23 @@ func readQuery(c echo.Context, query *figure.Query, except ...string) error {
 		}
 		member, err := json.Marshal(map[string]json.RawMessage{parameter: []byte(c.QueryParam(parameter))})
 		if err != nil {
-			return session.Refuse(session.Invalid, "a figure's %.40q must be written as in JSON", parameter)
+			return errs.New(errs.Invalid, "a figure's %.40q must be written as in JSON", parameter)
 		}
 		if err := query.Read(member); err != nil {
-			return session.AsInvalid(err)
+			return errs.AsInvalid(err)
 		}
 	}
 	return nil
 }
 
-func getFigure(c echo.Context, s *session.Session) error {
+func getFigure(c echo.Context, s *host.Session) error {
 	name, extension, _ := strings.Cut(c.Param("file"), ".")
 	if _, err := figure.Named(name); err != nil {
-		return session.Refuse(session.NotFound, "%v", err)
+		return errs.New(errs.NotFound, "%v", err)
 	}
 	format, ok := render.Formats[extension]
 	if !ok {
-		return session.Refuse(session.NotFound, "a figure's name must end in .png, .svg or .pdf")
+		return errs.New(errs.NotFound, "a figure's name must end in .png, .svg or .pdf")
 	}
 	query := figure.NewQuery(name)
 	if err := readQuery(c, &query); err != nil {
@@ -51,40 +53,37 @@ func getFigure(c echo.Context, s *session.Session) error {
 	if frame.Err != nil {
 		return frame.Err
 	}
-	if extension == "svg" { // which has styles and pictures inside it, and must never run a script
-		c.Response().Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
-	}
-	return c.Blob(http.StatusOK, format.MediaType, frame.File)
+	return sendFigure(c, format, frame.File)
 }
 
-func filesOf(c echo.Context, moment *session.Moment) []export.File {
-	subject := moment.Subject(c.QueryParam("baselines") == "true")
-	return append(export.Files(subject), export.File{
-		Name: "results.zip", Label: "Everything, with every figure", Run: figure.All, MediaType: "application/zip",
-		Write: func(w io.Writer) error { return export.Zip(w, subject) },
-	})
+// sendFigure lets an SVG have styles and pictures inside it, and never run a script.
+func sendFigure(c echo.Context, format render.Format, file []byte) error {
+	c.Response().Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
+	return c.Blob(http.StatusOK, format.MediaType, file)
 }
 
-func listFiles(c echo.Context, s *session.Session) error {
+func subjectOf(c echo.Context, s *host.Session, view *host.View) export.Subject {
+	return view.Subject(s.OwnedBy(visitor(c)), c.QueryParam("baselines") == "true")
+}
+
+func listFiles(c echo.Context, s *host.Session) error {
 	var list []map[string]any
-	for _, file := range filesOf(c, s.Now()) {
+	for _, file := range protocol.Files(subjectOf(c, s, s.Now())) {
 		list = append(list, map[string]any{"name": file.Name, "label": file.Label, "run": file.Run})
 	}
 	return c.JSON(http.StatusOK, list)
 }
 
-func getFile(c echo.Context, s *session.Session) error {
-	moment := s.Now()
-	files := filesOf(c, moment)
-	i := slices.IndexFunc(files, func(file export.File) bool { return file.Name == c.Param("file") })
-	if i < 0 {
-		return session.Refuse(session.NotFound, "this session has no file %.40q", c.Param("file"))
+func getFile(c echo.Context, s *host.Session) error {
+	view := s.Now()
+	file, err := protocol.File(subjectOf(c, s, view), c.Param("file"))
+	if err != nil {
+		return err
+	} else if c.Request().Method == http.MethodHead {
+		download{c.Response(), file}.describe()
+		return c.NoContent(http.StatusOK)
 	}
-	err := moment.Export(c.Request().Context(), files[i], download{c.Response(), files[i]})
-	if err != nil && c.Response().Committed {
-		panic(http.ErrAbortHandler) // so that half a file is not taken for a whole one
-	}
-	return err
+	return view.Export(c.Request().Context(), file, download{c.Response(), file})
 }
 
 // download sends a file as it is made, for as long as the visitor keeps taking it.
@@ -93,11 +92,15 @@ type download struct {
 	file     export.File
 }
 
+func (d download) describe() {
+	d.response.Header().Set(echo.HeaderContentType, d.file.MediaType)
+	d.response.Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": d.file.Name}))
+}
+
 func (d download) Write(data []byte) (written int, err error) {
 	const pieceBytes = 256 << 10
-	if header := d.response.Header(); !d.response.Committed {
-		header.Set(echo.HeaderContentType, d.file.MediaType)
-		header.Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": d.file.Name}))
+	if !d.response.Committed {
+		d.describe()
 	}
 	for piece := range slices.Chunk(data, pieceBytes) {
 		_ = http.NewResponseController(d.response).SetWriteDeadline(time.Now().Add(writeWait)) // a failure shows in the write
@@ -110,19 +113,26 @@ func (d download) Write(data []byte) (written int, err error) {
 	return written, nil
 }
 
-func postWeights(c echo.Context, s *session.Session) error {
-	state, err := s.OpenWeights(visitor(c), steadily(c))
-	if err != nil {
+func (h handlers) postWeights(c echo.Context, s *host.Session) error {
+	if err := s.CheckOwner(visitor(c)); err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, seenState{state, true})
+	return h.withBody(c, export.MaxWeightsBytes, func(file *io.SectionReader) error {
+		state, err := s.OpenWeights(visitor(c), file)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, state)
+	})
 }
 
 // postPicture changes nothing. It answers with what the figure "drawing" takes as its "picture".
-func postPicture(c echo.Context, s *session.Session) error {
-	pixels, err := s.Now().Fit(steadily(c))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, map[string][]byte{"picture": pixels})
+func (h handlers) postPicture(c echo.Context, s *host.Session) error {
+	return h.withBody(c, host.MaxPictureBytes, func(file *io.SectionReader) error {
+		pixels, err := s.Now().Fit(file)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, map[string][]byte{"picture": pixels})
+	})
 }

@@ -11,14 +11,24 @@ import (
 	"image/draw"
 	"image/png"
 	"io"
+	"io/fs"
+	"mime"
 	"mime/multipart"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/labstack/echo/v4"
+
+	"autoencoder-playground/internal/errs"
+	"autoencoder-playground/internal/host"
 	"autoencoder-playground/internal/importer"
-	"autoencoder-playground/internal/session"
+	"autoencoder-playground/web"
 )
 
 func flatPicture(width, height int, ink color.Color) string {
@@ -114,7 +124,7 @@ func TestAPictureIsFittedToTheDataAndReconstructed(t *testing.T) {
 	if with := b.ask(drawing + "?picture=" + url.QueryEscape(fmt.Sprintf("%q", a.json["picture"]))); with.status != 200 || bytes.Equal(with.body, b.ask(drawing).body) {
 		t.Errorf("the drawing gives %d", with.status)
 	}
-	if a := b.ask(path+"/picture", strings.Repeat("x", session.MaxPictureBytes+1)); !strings.Contains(string(a.body), "64 MB") || b.ask(drawing+`?picture="AAAA"`).status != 400 {
+	if a := b.ask(path+"/picture", strings.Repeat("x", host.MaxPictureBytes+1)); !strings.Contains(string(a.body), "64 MB") || b.ask(drawing+`?picture="AAAA"`).status != 400 {
 		t.Errorf("too large a picture gives %s", a.body)
 	}
 }
@@ -137,5 +147,94 @@ func TestResultsDownloadAndTheirWeightsOpenAgain(t *testing.T) {
 	a := b.ask(other+"/weights", weights)
 	if a.json["step"] != 1.0 || !bytes.Equal(b.ask(other+"/files/run-0-examples.npz").body, b.ask(path+"/files/run-1-examples.npz").body) {
 		t.Errorf("the weights open as %s", a.body)
+	}
+}
+
+func TestWeightsOnOwnImagesOpenWhereverTheSameImagesAre(t *testing.T) {
+	first := start(t)
+	id := first.send(first.uploading(redsAndBlues())).json["id"].(string)
+	path := "/api/sessions/" + first.ask("/api/sessions", `{"dataset": "`+id+`", "layers": [3]}`).json["id"].(string)
+	want := first.ask(path+"/commands", `{"type": "step"}`).json["runs"].([]any)[0].(map[string]any)["test_error"]
+	weights := string(first.ask(path + "/files/run-0.safetensors").body)
+	for _, files := range []map[string]string{redsAndBlues(), {"copy.playground": string(first.ask(path + "/files/own-images.playground").body)}} {
+		other := start(t)
+		elsewhere := other.create()
+		if a := other.ask(elsewhere+"/weights", weights); a.status != http.StatusBadRequest || !strings.Contains(string(a.body), "bring the same files") {
+			t.Errorf("without the images they give %d %s", a.status, a.body)
+		}
+		other.send(other.uploading(files))
+		if a := other.ask(elsewhere+"/weights", weights); a.status != http.StatusOK || a.json["runs"].([]any)[0].(map[string]any)["test_error"] != want {
+			t.Errorf("with the images they give %d %.200s", a.status, a.body)
+		}
+	}
+}
+
+func TestAnswersAreTheOwnersAlone(t *testing.T) {
+	owner := start(t)
+	path, markdown := owner.create(), `"# T\n## S\n~~~experiment\n{\"dataset\": \"spiral\"}\n~~~"`
+	owner.ask(path+"/commands", `{"type": "lesson", "markdown": `+markdown+`}`)
+	owner.ask(path+"/commands", `{"type": "answer", "answer": {"prediction": "secret one", "note": "secret two", "stage": 1}}`)
+	for who, secrets := range map[browser]int{owner: 2, owner.stranger(): 0} {
+		stream, _ := who.dial(path+"/stream?figures=none", nil)
+		archive := who.ask(path + "/files/results.zip").body
+		files, _ := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+		zipped, _ := fs.ReadFile(files, "report.html")
+		for i, text := range [][]byte{who.ask(path).body, who.ask(path + "/files/report.html").body, zipped, fmt.Append(nil, stream.next())} {
+			if got := bytes.Count(text, []byte("secret ")); got != secrets || len(text) == 0 {
+				t.Errorf("answer %d has %d secrets, want %d", i, got, secrets)
+			}
+		}
+		if copied := who.ask(path+"/copy", "").body; bytes.Contains(copied, []byte("secret ")) {
+			t.Error("a copy has them")
+		}
+	}
+}
+
+func TestAnAnswerThatFailsHalfWayLooksFailed(t *testing.T) {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config = New(nil, Site{}, nil)
+	for path, fail := range map[string]func() error{"/error": func() error { return io.ErrShortWrite }, "/panic": func() error { panic("on purpose") }} {
+		server.Config.Handler.(*echo.Echo).GET(path, func(c echo.Context) error {
+			_, _ = c.Response().Write(make([]byte, 1<<20))
+			return fail()
+		})
+	}
+	server.Start()
+	defer server.Close()
+	for _, path := range []string{"/error", "/panic"} {
+		response, err := http.Get(server.URL + path)
+		if err == nil {
+			_, err = io.ReadAll(response.Body)
+			response.Body.Close()
+		}
+		if err == nil {
+			t.Errorf("%s looks whole", path)
+		}
+	}
+}
+
+func TestHEADIsAnsweredAndThePagesTypesAreItsOwn(t *testing.T) {
+	b := start(t)
+	_ = mime.AddExtensionType(".css", "text/plain") // as a Windows registry may say
+	for path, want := range map[string]string{"/": "text/html", "/css/base.css": "text/css", "/healthz": "application/json", b.create() + "/files/results.zip": "application/zip"} {
+		if a := b.send(b.request(http.MethodHead, path, "")); a.status != http.StatusOK || !strings.HasPrefix(a.header.Get("Content-Type"), want) {
+			t.Errorf("%s gives %d, as %q", path, a.status, a.header.Get("Content-Type"))
+		}
+	}
+	for _, name := range web.Assets() {
+		if mediaTypes[filepath.Ext(name)] == "" {
+			t.Errorf("%s has no type", name)
+		}
+	}
+}
+
+func TestOneByteMoreThanTheSpoolsHoldIsRefused(t *testing.T) {
+	h := handlers{temporaryFile: func() (*os.File, error) { return os.CreateTemp(t.TempDir(), "") }, spooled: new(atomic.Int64)}
+	spool, _ := h.newSpool()
+	defer spool.close()
+	h.spooled.Store(maxSpooled - 1)
+	_, err := spool.add(strings.NewReader("a"))
+	if _, second := spool.add(strings.NewReader("b")); err != nil || errs.CodeOf(second) != errs.Full {
+		t.Errorf("the last byte gives %v, and the next %v", err, second)
 	}
 }

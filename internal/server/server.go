@@ -1,18 +1,23 @@
-// Package server translates between HTTP and sessions.
+// Package server translates between HTTP or a WebSocket, and sessions.
 package server
 
 import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
+	"os"
+	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/errs"
+	"autoencoder-playground/internal/host"
 	"autoencoder-playground/internal/store"
 	"autoencoder-playground/web"
 )
@@ -24,50 +29,70 @@ const (
 )
 
 type handlers struct {
-	sessions *session.Manager
-	site     Site
+	sessions      *host.Host
+	site          Site
+	temporaryFile func() (*os.File, error)
+	spooled       *atomic.Int64
 }
 
-// New returns the playground's server.
-func New(sessions *session.Manager, site Site) *http.Server {
-	h, e := handlers{sessions, site}, echo.New()
+// New returns the playground's server. What visitors send waits in temporary files.
+func New(sessions *host.Host, site Site, temporaryFile func() (*os.File, error)) *http.Server {
+	h, e := handlers{sessions, site, temporaryFile, new(atomic.Int64)}, echo.New()
 	e.HTTPErrorHandler = writeError
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true}), site.guard)
 
-	e.GET("/healthz", h.getHealth)
-	e.GET("/api/catalogue", h.getCatalogue)
-	e.GET("/api/addresses", h.getAddresses)
-	e.GET("/api/qr.png", getQRCode)
+	get := func(path string, handler echo.HandlerFunc, before ...echo.MiddlewareFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler, before...)
+	}
+	get("/healthz", h.getHealth)
+	get("/api/catalogue", h.getCatalogue)
+	get("/api/addresses", h.getAddresses)
+	get("/api/qr.png", getQRCode)
 
 	e.POST("/api/sessions", h.createSession)
-	e.GET("/api/sessions/:id", h.withSession(getState))
+	get("/api/sessions/:id", h.withSession(getState))
 	e.POST("/api/sessions/:id/commands", h.withSession(postCommand))
 	e.POST("/api/sessions/:id/copy", h.withSession(h.copySession))
-	e.POST("/api/sessions/:id/weights", h.withSession(postWeights))
-	e.POST("/api/sessions/:id/picture", h.withSession(postPicture))
-	e.GET("/api/sessions/:id/lesson", h.withSession(getLesson))
-	e.GET("/api/sessions/:id/stream", h.withSession(h.serveStream))
-	e.GET("/api/sessions/:id/figures/:file", h.withSession(getFigure))
-	e.GET("/api/sessions/:id/files", h.withSession(listFiles))
-	e.GET("/api/sessions/:id/files/:file", h.withSession(getFile))
+	e.POST("/api/sessions/:id/weights", h.withSession(h.postWeights))
+	e.POST("/api/sessions/:id/picture", h.withSession(h.postPicture))
+	get("/api/sessions/:id/lesson", h.withSession(getLesson))
+	get("/api/sessions/:id/stream", h.withSession(h.serveStream))
+	get("/api/sessions/:id/figures/:file", h.withSession(getFigure))
+	get("/api/sessions/:id/files", h.withSession(listFiles))
+	get("/api/sessions/:id/files/:file", h.withSession(getFile))
 
 	e.POST("/api/uploads", h.postUpload)
-	e.GET("/api/uploads/:id", h.withUpload(getUpload))
-	e.GET("/api/uploads/:id/preview.png", h.withUpload(getPreview))
+	get("/api/uploads/:id", h.withUpload(getUpload))
+	get("/api/uploads/:id/preview.png", h.withUpload(getPreview))
+	get("/api/uploads/:id/preview.svg", h.withUpload(getPreview))
 
 	for path, kind := range map[string]string{"/api/sessions": store.Session, "/api/uploads": store.Upload} {
-		e.GET(path, h.list(kind))
+		get(path, h.list(kind))
 		e.PATCH(path+"/:id", h.rename(kind))
 		e.DELETE(path+"/:id", h.delete(kind))
 	}
 
-	e.FileFS("/", "index.html", web.Page, h.welcome)
+	get("/", asset("index.html"), h.welcome)
 	for _, path := range web.Assets() {
-		e.FileFS("/"+path, path, web.Page)
+		get("/"+path, asset(path))
 	}
 	return &http.Server{
 		Handler: e, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+	}
+}
+
+// mediaTypes are given here, since on Windows Go would take them from the registry, where programs leave wrong ones.
+var mediaTypes = map[string]string{
+	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
+	".woff2": "font/woff2", ".txt": "text/plain; charset=utf-8",
+}
+
+func asset(name string) echo.HandlerFunc {
+	serve := echo.StaticFileHandler(name, web.Page)
+	return func(c echo.Context) error {
+		c.Response().Header().Set(echo.HeaderContentType, mediaTypes[path.Ext(name)])
+		return serve(c)
 	}
 }
 
@@ -93,30 +118,25 @@ func (b steadyBody) Read(data []byte) (int, error) {
 	return n, err
 }
 
-var statuses = map[session.Reason]int{
-	session.Invalid:    http.StatusBadRequest,
-	session.NotFound:   http.StatusNotFound,
-	session.NotOwner:   http.StatusForbidden,
-	session.Full:       http.StatusTooManyRequests,
-	session.Unreadable: http.StatusUnprocessableEntity,
-	session.Stopping:   http.StatusConflict,
-}
-
-// explain turns any error into a status, and words that are safe to show.
-func explain(err error) (status int, message string) {
-	if refusal, ok := errors.AsType[*session.Error](err); ok {
-		return statuses[refusal.Reason], refusal.Message
-	}
-	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
-		return routing.Code, strings.ToLower(http.StatusText(routing.Code))
-	}
-	slog.Error("a request failed", "error", err)
-	return http.StatusInternalServerError, "something went wrong in the server"
-}
-
+// writeError cuts off an answer that has begun, so that half a file is not taken for a whole one.
 func writeError(err error, c echo.Context) {
-	if !c.Response().Committed {
-		status, message := explain(err)
-		_ = c.JSON(status, map[string]string{"error": message}) // fails only if the visitor has gone
+	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
+		err = errs.New(errs.Code(routing.Code), "%s", strings.ToLower(http.StatusText(routing.Code)))
 	}
+	if c.Response().Committed {
+		reset(c.Response())
+	}
+	refusal := errs.Explain(err)
+	_ = c.JSON(int(refusal.Code), map[string]string{"error": refusal.Message}) // fails only if the visitor has gone
+}
+
+// reset breaks the connection. WebKit and HTTP/1.0 proxies would take an orderly close for the end of the file.
+func reset(response http.ResponseWriter) {
+	if conn, _, err := http.NewResponseController(response).Hijack(); err == nil {
+		if tcp, ok := conn.(*net.TCPConn); ok {
+			_ = tcp.SetLinger(0)
+		}
+		_ = conn.Close()
+	}
+	panic(http.ErrAbortHandler)
 }

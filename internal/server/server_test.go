@@ -13,9 +13,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/session"
-	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/host"
+	"autoencoder-playground/internal/store/bolt"
+	"autoencoder-playground/internal/train/traintest"
 )
 
 const quick = `{"dataset": "photos", "patch": 6, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
@@ -42,17 +43,17 @@ func start(t *testing.T) browser { return startAt(t, Site{}) }
 
 func startAt(t *testing.T, site Site) browser {
 	slog.SetDefault(slog.New(slog.NewTextHandler(failOnWrite{t}, nil)))
-	saved, err := store.Open(t.TempDir())
+	file, saved, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	sessions, server := session.NewManager(saved, session.DefaultLimits, nil), httptest.NewUnstartedServer(nil)
-	server.Config = New(sessions, site)
+	sessions, server := host.New(saved, traintest.Loader, host.DefaultLimits, nil), httptest.NewUnstartedServer(nil)
+	server.Config = New(sessions, site, file.TemporaryFile)
 	server.Start()
 	t.Cleanup(func() {
 		sessions.Close()
 		server.Close()
-		saved.Close()
+		file.Close()
 	})
 	return browser{t: t, url: server.URL}.stranger()
 }
@@ -149,7 +150,7 @@ func TestErrorsAreJSONThatNamesTheCause(t *testing.T) {
 		{b.ask("/api/sessions", ``), 400, "empty"},
 		{b.ask("/api/sessions", `{"level": NaN}`), 400, `"level"`},
 		{b.ask("/api/sessions", `{"colour": "red"}`), 400, `"colour"`},
-		{b.ask("/api/sessions", `{}`+strings.Repeat(" ", experiment.MaxBytes-1)), 400, "at most"},
+		{b.ask("/api/sessions", `{}`+strings.Repeat(" ", config.MaxBytes-1)), 400, "at most"},
 		{b.ask("/api/sessions/unknown"), 404, "no such session"},
 		{b.ask("/api/nothing"), 404, "not found"},
 		{b.ask(path+"/commands", `{"type": "set", "set": {"rate": 0}}`), 400, `"rate"`},

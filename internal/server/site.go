@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
+	"autoencoder-playground/internal/errs"
+
 	"github.com/boombuler/barcode/qr"
 	"github.com/labstack/echo/v4"
-
-	"autoencoder-playground/internal/session"
 )
 
-const contentPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+const contentPolicy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 // Site is where the server is found.
 type Site struct {
@@ -57,10 +57,10 @@ func (s Site) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("Referrer-Policy", "same-origin") // a session's address lets anyone watch it
 		header.Set("Cache-Control", "private, no-cache")
 		if !s.answersTo(c.Request().Host) {
-			return session.Refuse(session.NotOwner, "this server does not answer to the name %.80q; its host can allow that with --url", c.Request().Host)
+			return errs.New(errs.Forbidden, "this server does not answer to the name %.80q; its host can allow that with --url", c.Request().Host)
 		}
 		if origins.Check(c.Request()) != nil {
-			return session.Refuse(session.NotOwner, "requests from other web sites are refused")
+			return errs.New(errs.Forbidden, "requests from other web sites are refused")
 		}
 		return next(c)
 	}
@@ -108,7 +108,7 @@ func getQRCode(c echo.Context) error {
 	const maxBytes = 1000
 	text := c.QueryParam("text")
 	if text == "" || len(text) > maxBytes {
-		return session.Refuse(session.Invalid, `"text" must be 1 to %d bytes`, maxBytes)
+		return errs.New(errs.Invalid, `"text" must be 1 to %d bytes`, maxBytes)
 	}
 	code, err := qr.Encode(text, qr.M, qr.Unicode)
 	if err != nil {

@@ -7,9 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gorilla/websocket"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/protocol"
 
-	"autoencoder-playground/internal/experiment"
+	"github.com/gorilla/websocket"
 )
 
 const (
@@ -17,10 +18,10 @@ const (
 	pingEvery = 20 * time.Second // so that a lost socket is noticed, and a proxy leaves a quiet one open
 	pongWait  = 3 * pingEvery
 
-	maxMessageBytes = 2 * experiment.MaxBytes // room to read a command that is too large, and say so
+	maxMessageBytes = 2 * config.MaxBytes // room to read a command that is too large, and say so
 )
 
-// socket is a WebSocket that many goroutines can write to, and that knows what the other end has read.
+// socket is a protocol.Transport: a WebSocket that knows what the other end has read.
 //
 // What is ready at one time goes out as one parcel, which ends with a numbered ping. Every client answers pings
 // as it reads, so the pong says that the parcel has been taken, and nothing more need be sent before it comes.
@@ -60,7 +61,7 @@ func newSocket(open context.Context, conn *websocket.Conn, linger func() time.Du
 	return s
 }
 
-func (s *socket) read() ([]byte, error) {
+func (s *socket) Receive() ([]byte, error) {
 	_ = s.conn.SetReadDeadline(time.Now().Add(pongWait)) // a failure shows in the read
 	_, data, err := s.conn.ReadMessage()
 	return data, err
@@ -76,14 +77,16 @@ func (s *socket) onPong(data string) error {
 	return s.conn.SetReadDeadline(time.Now().Add(pongWait))
 }
 
-// send returns once a message has been written, and deliver once some have been taken, or the socket has closed.
-func (s *socket) send(m message)              { s.await(s.post(false, m).written) }
-func (s *socket) deliver(messages ...message) { s.await(s.post(true, messages...).taken) }
+func (s *socket) Send(m protocol.Message)    { s.await(s.post(false, m).written) }
+func (s *socket) Deliver(m protocol.Message) { s.await(s.post(true, m).taken) }
 
-func (s *socket) post(awaitsPong bool, messages ...message) *parcel {
+func (s *socket) post(awaitsPong bool, m protocol.Message) *parcel {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.next.messages = append(s.next.messages, messages...)
+	s.next.messages = append(s.next.messages, message{websocket.TextMessage, m.JSON})
+	if m.PNG != nil {
+		s.next.messages = append(s.next.messages, message{websocket.BinaryMessage, m.PNG})
+	}
 	if awaitsPong && !slices.Contains(s.untaken, s.next) {
 		s.untaken = append(s.untaken, s.next)
 	}
@@ -128,7 +131,6 @@ func (s *socket) writeParcels() {
 }
 
 func (s *socket) write(messages []message) error {
-	_ = s.conn.SetWriteDeadline(time.Now().Add(writeWait)) // never fails
 	return s.wire.together(func() error {
 		for _, m := range messages {
 			if err := s.conn.WriteMessage(m.kind, m.data); err != nil {

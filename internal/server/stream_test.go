@@ -185,3 +185,5 @@ func TestAViewerWhoNeverAnswersPingsCannotPileUpFeeds(t *testing.T) {
 		v.say(`{"type": "watch", "id": "a"}`)
 	}
 }
+
+const maxFeeds, messagesPerSecond, messageBurst = 48, 2000, 2000 // as the docs promise

@@ -10,11 +10,12 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gorilla/websocket"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/host"
+	"autoencoder-playground/internal/store/bolt"
+	"autoencoder-playground/internal/train/traintest"
 
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/session"
-	"autoencoder-playground/internal/store"
+	"github.com/gorilla/websocket"
 )
 
 // pipes is a listener in memory, since only there can synctest's clock run ahead.
@@ -32,20 +33,20 @@ func (p pipes) Accept() (net.Conn, error) {
 
 // connect starts a server inside a synctest bubble, and returns a connection to it and the path of a session.
 func connect(t *testing.T) (conn net.Conn, path string) {
-	e, err := experiment.Parse([]byte(`{"dataset": "spiral"}`))
+	e, err := config.Parse([]byte(`{"dataset": "spiral"}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := store.Open(t.TempDir())
+	file, saved, err := bolt.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	sessions, listener := session.NewManager(saved, session.DefaultLimits, nil), make(pipes)
-	server := New(sessions, Site{})
+	sessions, listener := host.New(saved, traintest.Loader, host.DefaultLimits, nil), make(pipes)
+	server := New(sessions, Site{}, file.TemporaryFile)
 	t.Cleanup(func() {
 		server.Close()
 		sessions.Close()
-		saved.Close()
+		file.Close()
 	})
 	s, err := sessions.Create(e, "owner", true)
 	if err != nil {
@@ -59,18 +60,18 @@ func connect(t *testing.T) (conn net.Conn, path string) {
 }
 
 const (
-	host = " HTTP/1.1\r\nHost: localhost\r\n"
-	form = "POST /api/uploads" + host + "Content-Type: multipart/form-data; boundary=b\r\n"
+	toHost = " HTTP/1.1\r\nHost: localhost\r\n"
+	form   = "POST /api/uploads" + toHost + "Content-Type: multipart/form-data; boundary=b\r\n"
 )
 
 func TestAVisitorWhoFallsSilentIsCutOffInTime(t *testing.T) {
 	const upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
 	for sent, want := range map[string]time.Duration{
-		"GET /" + host:                 headerTimeout,
-		"GET /healthz" + host + "\r\n": idleTimeout,
-		"POST /api/sessions" + host + "Content-Length: 9\r\n\r\n{":  readTimeout,
-		form + "Content-Length: 99\r\n\r\n--b":                      readTimeout,
-		"GET SESSION/stream?figures=none" + host + upgrade + "\r\n": pongWait,
+		"GET /" + toHost:                 headerTimeout,
+		"GET /healthz" + toHost + "\r\n": idleTimeout,
+		"POST /api/sessions" + toHost + "Content-Length: 9\r\n\r\n{":  readTimeout,
+		form + "Content-Length: 99\r\n\r\n--b":                        readTimeout,
+		"GET SESSION/stream?figures=none" + toHost + upgrade + "\r\n": pongWait,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			conn, path := connect(t)
@@ -87,7 +88,7 @@ func TestAVisitorWhoFallsSilentIsCutOffInTime(t *testing.T) {
 func TestAnAnswerThatIsNotTakenIsGivenUpInTime(t *testing.T) {
 	body := "--b\r\nContent-Disposition: form-data; name=file; filename=a.png\r\n\r\n" + flatPicture(5, 4, color.Black) + "\r\n--b--\r\n"
 	for sent, limit := range map[string]time.Duration{
-		"GET SESSION/files/run-0-codes.csv" + host + "\r\n":                writeWait,
+		"GET SESSION/files/run-0-codes.csv" + toHost + "\r\n":              writeWait,
 		form + fmt.Sprintf("Content-Length: %d\r\n\r\n", len(body)) + body: importTimeout,
 	} {
 		for _, wait := range []time.Duration{limit - time.Second, limit + time.Second} {
@@ -127,6 +128,25 @@ func TestASocketsMessagesPastTheBurstAreReadAtTheRate(t *testing.T) {
 			if took := time.Since(start).Round(time.Millisecond); took != part.want {
 				t.Errorf("%d messages take %v, not %v", part.messages, took, part.want)
 			}
+		}
+	})
+}
+
+func TestAPongsDeadlineDoesNotShortenTheTimeThatAViewerHasToRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := net.Pipe()
+		conn, written := &corkedConn{Conn: near}, make(chan error)
+		go func() {
+			_, err := conn.Write([]byte("frame"))
+			written <- err
+		}()
+		synctest.Wait()
+		_ = conn.SetWriteDeadline(time.Now().Add(time.Second)) // as gorilla does when it is pinged
+		time.Sleep(writeWait / 2)
+		_ = far.SetReadDeadline(time.Now().Add(time.Second))
+		_, _ = far.Read(make([]byte, 5))
+		if err := <-written; err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -6,15 +6,19 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/importer"
-	"autoencoder-playground/internal/session"
+	"autoencoder-playground/internal/protocol"
+	"autoencoder-playground/internal/render"
 )
 
 const linesOfJSON = "application/x-ndjson"
@@ -24,16 +28,16 @@ var imageSettings = []string{"size", "invert", "transpose", "patch"}
 func (h handlers) postUpload(c echo.Context) error {
 	size, secret := c.Request().ContentLength, h.identify(c)
 	if size > importer.MaxBytes {
-		return session.Refuse(session.Invalid, "an upload may be %d GB at most", importer.MaxBytes>>30)
+		return errs.New(errs.Invalid, "an upload may be %d GB at most", importer.MaxBytes>>30)
 	}
 	if err := h.sessions.CheckRoom(secret); err != nil {
 		return err
 	}
-	spool, err := h.sessions.NewSpool()
+	spool, err := h.newSpool()
 	if err != nil {
 		return err
 	}
-	defer spool.Close()
+	defer spool.close()
 	c.Request().Body = http.MaxBytesReader(c.Response(), steadily(c), importer.MaxBytes)
 	files, err := receive(c.Request(), spool)
 	if err != nil {
@@ -44,7 +48,7 @@ func (h handlers) postUpload(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		return c.JSON(http.StatusCreated, describe(source, experiment.UsualOptions()))
+		return c.JSON(http.StatusCreated, protocol.Upload(source, config.UsualOptions()))
 	}
 
 	say, said := startLines(c), time.Now()
@@ -55,10 +59,9 @@ func (h handlers) postUpload(c echo.Context) error {
 		}
 	})
 	if err != nil {
-		_, message := explain(err)
-		say(map[string]string{"error": message})
+		say(map[string]string{"error": errs.Explain(err).Message})
 	} else {
-		say(describe(source, experiment.UsualOptions()))
+		say(protocol.Upload(source, config.UsualOptions()))
 	}
 	return nil
 }
@@ -89,23 +92,23 @@ func (t *tail) Write(data []byte) (int, error) {
 }
 
 // receive copies a form's files into one spool, so that their names never meet the file system.
-func receive(request *http.Request, spool *session.Spool) (files []importer.File, err error) {
+func receive(request *http.Request, spool *spool) (files []importer.File, err error) {
 	// The reader takes a form that stops within a part's headers for a whole one, so the end is checked here.
 	end := &tail{}
 	request.Body = io.NopCloser(io.TeeReader(request.Body, end))
 	ended := func() bool { return bytes.HasSuffix(bytes.TrimSpace(end.last), []byte("--")) }
 	form, err := request.MultipartReader()
 	if err != nil {
-		return nil, session.Refuse(session.Invalid, "an upload is a multipart form of files, as curl -F file=@images.zip sends")
+		return nil, errs.New(errs.Invalid, "an upload is a multipart form of files, as curl -F file=@images.zip sends")
 	}
 	for parts := 0; parts <= importer.MaxFiles; parts++ {
 		part, err := form.NextPart()
 		if err == io.EOF && len(files) > 0 && ended() { //nolint:errorlint // a wrapped one means that the form was cut short
 			return files, nil
 		} else if err != nil {
-			return nil, session.ErrCutShort
+			return nil, errCutShort
 		}
-		content, err := spool.Add(part)
+		content, err := spool.add(part)
 		if err != nil {
 			return nil, err
 		}
@@ -114,13 +117,13 @@ func receive(request *http.Request, spool *session.Spool) (files []importer.File
 			files = append(files, importer.File{Name: name, Size: content.Size(), Open: func() (importer.Content, error) { return section{content}, nil }})
 		}
 	}
-	return nil, session.Refuse(session.Invalid, "an upload may hold %d files at most", importer.MaxFiles)
+	return nil, errs.New(errs.Invalid, "an upload may hold %d files at most", importer.MaxFiles)
 }
 
-// withUpload finds a visitor's upload, and reads how to prepare it from the address as from an experiment.
+// withUpload finds a visitor's upload, and reads how to prepare it from the address as from an config.
 func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.Options) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		source, err := h.sessions.Finder(visitor(c))(c.Param("id"))
+		source, err := h.sessions.Finder(visitor(c))(c.Param("id"), "")
 		if err != nil {
 			return err
 		}
@@ -130,28 +133,16 @@ func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.
 				members[name] = []byte(c.QueryParam(name))
 			}
 		}
-		options, err := experiment.ParseOptions(members)
+		options, err := config.ParseOptions(members)
 		if err != nil {
-			return session.AsInvalid(err)
+			return errs.AsInvalid(err)
 		}
 		return handle(c, source, options)
 	}
 }
 
-func describe(source *dataset.Source, options dataset.Options) map[string]any {
-	own, classes := source.Own, []map[string]any{}
-	for class, count := range own.ClassCounts() {
-		classes = append(classes, map[string]any{"name": own.Classes[class], "count": count})
-	}
-	return map[string]any{
-		"id": source.Name, "name": source.Label, "count": own.Count, "train": source.Count, "own_split": own.Tests > 0, "patches": own.Photo,
-		"shape": source.Shape(options), "classes": classes, "notes": append([]string{}, own.Notes...),
-		"skipped": append([]dataset.Skip{}, own.Skipped...), "skipped_count": own.SkippedCount,
-	}
-}
-
 func getUpload(c echo.Context, source *dataset.Source, options dataset.Options) error {
-	return c.JSON(http.StatusOK, describe(source, options))
+	return c.JSON(http.StatusOK, protocol.Upload(source, options))
 }
 
 func getPreview(c echo.Context, source *dataset.Source, options dataset.Options) error {
@@ -161,11 +152,12 @@ func getPreview(c echo.Context, source *dataset.Source, options dataset.Options)
 	}
 	drawn, err := figure.Preview(source.Own, options, query)
 	if err != nil {
-		return session.AsInvalid(err)
+		return errs.AsInvalid(err)
 	}
-	file, err := drawn.PNG()
+	format := render.Formats[strings.TrimPrefix(path.Ext(c.Path()), ".")]
+	file, err := format.Encode(drawn)
 	if err != nil {
 		return err
 	}
-	return c.Blob(http.StatusOK, "image/png", file)
+	return sendFigure(c, format, file)
 }

@@ -1,8 +1,12 @@
 package session
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"time"
+
+	"autoencoder-playground/internal/errs"
 )
 
 // Pace is how fast a session trains.
@@ -18,6 +22,9 @@ var Paces = []Pace{
 	{"slow", "The same, over about a minute.", 0.25},
 	{"full", "As fast as the computer goes.", math.Inf(1)},
 }
+
+// Tick is how long a paced session waits for more steps, which is as long as a frame lasts.
+const Tick = 58 * time.Millisecond
 
 // pacer earns steps as time passes, and spends them.
 type pacer struct {
@@ -36,14 +43,14 @@ func (p *pacer) stepsPerSecond(taken, all int) float64 {
 
 func (p *pacer) resume() { p.credit, p.since = 1, time.Now() }
 
-func (p *pacer) earn(taken, all int) {
+func (p *pacer) isFull() bool { return math.IsInf(p.speed, 1) }
+
+// spend reports whether a step has been earned.
+func (p *pacer) spend(taken, all int) bool {
 	const catchUp = 0.25 // seconds; time lost to a busy computer is not made up in a rush
 	rate := p.stepsPerSecond(taken, all)
 	p.credit = min(p.credit+rate*max(1e-9, time.Since(p.since).Seconds()), 1+rate*catchUp)
 	p.since = time.Now()
-}
-
-func (p *pacer) spend() bool {
 	if p.credit < 1 {
 		return false
 	}
@@ -55,5 +62,18 @@ func (p *pacer) wait() time.Duration {
 	if p.credit >= 1 {
 		return 0
 	}
-	return time.Until(p.since.Add(shortestGap))
+	return time.Until(p.since.Add(Tick))
+}
+
+func (s *Session) setPace(c Command) (string, error) {
+	var names []string
+	for _, pace := range Paces {
+		if pace.Name == c.Text("pace") {
+			s.pace.Pace = pace
+			s.pace.resume()
+			return "", nil
+		}
+		names = append(names, fmt.Sprintf("%q", pace.Name))
+	}
+	return "", errs.New(errs.Invalid, `"pace" must be one of %s`, strings.Join(names, ", "))
 }

@@ -1,195 +1,110 @@
+// Package session is one live experiment: its commands, pace, undo, timeline and lesson. It knows no disk, quota or
+// visitor, and starts no goroutine. One goroutine at a time uses a session, and any may use its views.
 package session
 
 import (
-	"context"
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/hex"
-	"slices"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
-	"autoencoder-playground/internal/experiment"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/lesson"
-	"autoencoder-playground/internal/memo"
-	"autoencoder-playground/internal/turns"
+	"autoencoder-playground/internal/train"
 )
 
-// A session takes this many commands a second, after a burst of more.
-const commandsPerSecond, commandBurst = 100, 1000
+// Host is what a session needs from the program that it lives in.
+type Host interface {
+	// Lesson returns one from the menu, or nil.
+	Lesson(name string) *lesson.Lesson
+	// Find is a config.Finder.
+	Find(name, digest string) (*dataset.Source, error)
+	// Admit may refuse new work, which there would be no room to keep.
+	Admit() error
+	// Prepare makes room to train an experiment instead of the present one, and returns its data.
+	Prepare(e config.Experiment) (*train.Data, error)
+	// Read returns a part that has been saved. Any goroutine may call it.
+	Read(part string) ([]byte, error)
+	// Yield comes before each step that a command waits for. Its error ends the command.
+	Yield() error
+	// TimelineBytes is how much of weights a timeline may hold.
+	TimelineBytes() int
+}
 
-// Session is one visitor's experiment. Its own goroutine does all the training and carries out all the
-// commands; everyone else sees only the moments that it publishes.
+// Session is an experiment that someone is working on.
 type Session struct {
-	ID      string
-	owner   string // the hash of their secret
-	manager *Manager
-	tenancy // which the manager's mutex guards
+	head
+	host  Host
+	parts *parts
+	pace  pacer
 
-	requests chan func()
-	limiter  *rate.Limiter
-	alive    context.Context
-	end      context.CancelFunc
-	shelf    *shelf
-	recalls  *memo.Memo[string, recalled]
-	moment   atomic.Pointer[Moment]
-
-	viewers, guests atomic.Int32 // all who watch, and those of them who are not the owner
-
-	// The rest belongs to the session's goroutine.
-	history
-	training *experiment.Training
-	ghosts   [][]experiment.Point
-	course   course
+	training *train.Training // nil while it is unloaded
+	ghosts   train.Curves
+	unsaved  bool           // it has moved on from the present attempt's checkpoint
 	lesson   *lesson.Lesson // nil if none is open
-	playing  bool           // it stays so at the end, so that more epochs or a restart carry on
-	pace     pacer
-	job      *turns.Job
-	commands int
-	observed int // the step of the curves' last points
-
-	wanted, stored  bool // its owner wants it kept; it is in the store
-	warning         string
-	sinceCheckpoint time.Duration // of computing
-	schedule
 }
 
-// hashOf is what is kept of a visitor's secret, so that a copy of the store lets nobody in.
-func hashOf(visitor string) string {
-	hash := sha256.Sum256([]byte(visitor))
-	return hex.EncodeToString(hash[:])
+func newSession(host Host) *Session {
+	return &Session{host: host, parts: &parts{read: host.Read, pending: map[string]*part{}}, pace: pacer{Pace: Paces[0]}}
 }
 
-// OwnedBy reports whether a visitor's secret is the owner's.
-func (s *Session) OwnedBy(visitor string) bool {
-	return subtle.ConstantTimeCompare([]byte(hashOf(visitor)), []byte(s.owner)) == 1
+// New starts a session, paused.
+func New(host Host, e config.Experiment) (*Session, error) {
+	s := newSession(host)
+	return s, s.restart(e)
 }
 
-// CheckOwner refuses anyone but the owner.
-func (s *Session) CheckOwner(visitor string) error {
-	if !s.OwnedBy(visitor) {
-		return errNotOwner
+// Training is for looking at, and nil while the session is unloaded.
+func (s *Session) Training() *train.Training { return s.training }
+
+// Running reports whether the session wants to take steps.
+func (s *Session) Running() bool { return s.training != nil && s.Playing && !s.training.Done() }
+
+// Unscored reports whether Score has work to do.
+func (s *Session) Unscored() bool { return s.training != nil && s.training.Unscored() }
+
+// Score measures the runs that have stopped on the whole test set.
+func (s *Session) Score() { s.training.ScoreStopped() }
+
+// UntilStep is how long the pace wants a running session to wait.
+func (s *Session) UntilStep() time.Duration { return s.pace.wait() }
+
+// Advance takes a step if the session is running and its pace allows one. In a hurry, the curves do with fewer points.
+func (s *Session) Advance(hurried bool) (stepped bool) {
+	if !s.Running() || !s.pace.spend(s.training.Steps()) {
+		return false
 	}
-	return nil
+	s.step(hurried || s.pace.isFull())
+	return true
 }
 
-// Do carries out a visitor's command, and returns the state once it has taken effect and been saved.
-func (s *Session) Do(visitor string, command Command) (State, error) {
-	return s.change(visitor, command.Text("type"), func() (string, error) { return command.apply(s) })
-}
-
-// wants reports whether the session is to be kept after a type of command. Where there is no room for it, it can
-// still be played and paused.
-func (s *Session) wants(command string) (bool, error) {
-	if s.wanted || command == "play" { // which the page presses by itself
-		return s.wanted, nil
-	}
-	err := s.manager.checkNewEntry(s.owner, 0)
-	if slices.Contains([]string{"pause", "step", "pace"}, command) {
-		return err == nil, nil
-	}
-	return true, err
-}
-
-func (s *Session) change(visitor, command string, apply func() (notice string, err error)) (state State, err error) {
-	if err := s.CheckOwner(visitor); err != nil {
-		return State{}, err
-	}
-	if !s.limiter.Allow() {
-		return State{}, Refuse(Full, "a session takes %d commands a second at most; slow down", commandsPerSecond)
-	}
-	return within(s, func() (State, error) {
-		wanted, err := s.wants(command)
-		if err != nil {
-			return State{}, err
-		}
-		wasRunning := s.running()
-		notice, err := apply()
-		if err != nil {
-			return State{}, err
-		}
-		s.commands++
-		if !wasRunning {
-			s.pace.resume()
-		}
-		s.wanted = wanted
-		s.restingSince, s.nextCharts = time.Now(), time.Time{}
+func (s *Session) step(hurried bool) {
+	s.parts.detach()
+	s.training.Step()
+	s.unsaved = true
+	marks := s.training.AtMilestone() && s.markIsDue()
+	if marks || !hurried || s.training.AtEpochEnd() {
 		s.training.Observe()
-		s.publish()
-		s.save(false)
-		state := s.Now().State
-		state.Notice = notice
-		return state, nil
-	})
-}
-
-// within has the session's goroutine do something between two steps.
-func within[T any](s *Session, do func() (T, error)) (none T, err error) {
-	type answer struct {
-		value T
-		err   error
+	} else {
+		s.training.ObserveSparingly()
 	}
-	reply := make(chan answer, 1)
-	select {
-	case s.requests <- func() {
-		value, err := do()
-		reply <- answer{value, err}
-	}:
-	case <-s.gone:
+	if s.training.AtEpochEnd() {
+		s.training.ScoreStopped()
 	}
-	select {
-	case a := <-reply:
-		return a.value, a.err
-	case <-s.gone:
-	}
-	select {
-	case a := <-reply: // it was the last thing that the session did
-		return a.value, a.err
-	default:
-		return none, errStopping
+	if marks {
+		s.mark()
 	}
 }
 
-// visit is within, for something that has no result and does not matter if the session has gone.
-func (s *Session) visit(do func()) {
-	_, _ = within(s, func() (any, error) {
-		do()
-		return nil, nil
-	})
+func (s *Session) steps() int {
+	taken, _ := s.training.Steps()
+	return taken
 }
 
-// Now returns the latest moment.
-func (s *Session) Now() *Moment { return s.moment.Load() }
-
-// Watch counts a viewer until leave is called. The context ends then, or with the session.
-func (s *Session) Watch(visitor string) (watching context.Context, leave func(), err error) {
-	m, guest := s.manager, int32(1)
-	if int(m.viewers.Add(1)) > m.limits.Viewers {
-		m.viewers.Add(-1)
-		return nil, nil, Refuse(Full, "the server has the %d viewers that it takes; try again later", m.limits.Viewers)
+// snapshot has the curves up to the present step, if training rests there.
+func (s *Session) snapshot() *train.Snapshot {
+	if !s.Running() {
+		s.training.Settle()
 	}
-	if s.OwnedBy(visitor) {
-		guest = 0
-	}
-	s.viewers.Add(1)
-	if s.guests.Add(guest) == 1 && guest == 1 { // it has been shared
-		s.visit(func() {
-			if !s.wanted && m.checkNewEntry(s.owner, 0) == nil {
-				s.wanted = true
-				s.save(false)
-			}
-		})
-	}
-	watching, cancel := context.WithCancel(s.alive)
-	return watching, func() {
-		cancel()
-		s.guests.Add(-guest)
-		s.viewers.Add(-1)
-		m.viewers.Add(-1)
-	}, nil
+	snapshot := s.training.Snapshot()
+	snapshot.Ghosts = s.ghosts
+	return snapshot
 }
-
-// Viewers is how many are watching.
-func (s *Session) Viewers() int { return int(s.viewers.Load()) }

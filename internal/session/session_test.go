@@ -1,242 +1,376 @@
 package session
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
-	"math"
-	"reflect"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
-	"autoencoder-playground/internal/experiment"
-	"autoencoder-playground/internal/store"
+	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/export"
+	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/train"
+	"autoencoder-playground/internal/train/traintest"
 )
 
-const (
-	owner = "the owner's secret"
-	quick = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
-)
+const quick = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, `
 
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
+// desk is all that a session needs: no server, no goroutine and no disk.
+type desk struct {
+	parts map[string][]byte
+}
+
+func (desk) Lesson(name string) *lesson.Lesson {
+	if name != "course" {
+		return nil
 	}
+	l, _ := lesson.Parse("course.md", []byte(course))
+	return l
 }
 
-func newManager(t *testing.T, limits Limits) *Manager { return managerIn(t, t.TempDir(), limits) }
+func (desk) Find(string, string) (*dataset.Source, error)     { return nil, fs.ErrNotExist }
+func (desk) Admit() error                                     { return nil }
+func (desk) Prepare(e config.Experiment) (*train.Data, error) { return traintest.Loader.Load(e) }
+func (d desk) Read(part string) ([]byte, error)               { return d.parts[part], nil }
+func (desk) Yield() error                                     { return nil }
+func (desk) TimelineBytes() int                               { return 16 << 20 }
 
-func managerIn(t *testing.T, folder string, limits Limits) *Manager {
-	saved, err := store.Open(folder)
-	check(t, err)
-	m := NewManager(saved, limits, nil)
-	t.Cleanup(func() {
-		m.Close()
-		saved.Close()
-	})
-	return m
+type tester struct {
+	*Session
+	t    *testing.T
+	desk desk
 }
 
-func use(t *testing.T, m *Manager, id string) *Session {
-	t.Helper()
-	s, err := m.Use(id)
-	check(t, err)
-	return s
-}
-
-func parse(t *testing.T, text string) experiment.Experiment {
-	t.Helper()
-	e, err := experiment.Parse([]byte(text))
+func start(t *testing.T, text string) *tester {
+	d := desk{map[string][]byte{}}
+	s, err := New(d, traintest.Parse(t, nil, text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e
+	return &tester{s, t, d}
 }
 
-func create(t *testing.T, m *Manager, text string) *Session {
-	t.Helper()
-	s, err := m.Create(parse(t, text), owner, false)
-	if err != nil {
-		t.Fatal(err)
+func (s *tester) try(text string) error {
+	if !strings.HasPrefix(text, "{") {
+		text = `{"type": "` + text + `"}`
 	}
-	return s
-}
-
-func try(s *Session, text string) (State, error) {
 	command, err := ParseCommand([]byte(text))
 	if err != nil {
-		return State{}, err
+		return err
 	}
-	return s.Do(owner, command)
+	_, err = s.Do(command)
+	return err
 }
 
-// do sends commands, each a JSON object or just a type, and returns the last state.
-func do(t *testing.T, s *Session, commands ...string) (state State) {
-	t.Helper()
+// do sends commands, each a JSON object or just a type. "finish" trains to the end.
+func (s *tester) do(commands ...string) State {
+	s.t.Helper()
 	for _, text := range commands {
-		if !strings.HasPrefix(text, "{") {
-			text = `{"type": "` + text + `"}`
-		}
-		var err error
-		if state, err = try(s, text); err != nil {
-			t.Fatalf("%s: %v", text, err)
-		}
-	}
-	return state
-}
-
-func await(s *Session, reached func(State) bool) *Moment {
-	moment := s.Now()
-	for ; !reached(moment.State); moment = s.Now() {
-		<-moment.Replaced()
-	}
-	return moment
-}
-
-func finish(t *testing.T, s *Session) *Moment {
-	t.Helper()
-	do(t, s, `{"type": "pace", "pace": "full"}`, "play")
-	return await(s, func(state State) bool { return state.Status == Finished })
-}
-
-func sameWeights(a, b *Moment) bool {
-	for i, run := range a.Snapshot.Runs {
-		if !reflect.DeepEqual(run.Whole, b.Snapshot.Runs[i].Whole) {
-			return false
+		if text == "finish" {
+			for s.do(`{"type": "pace", "pace": "full"}`, "play"); s.Running(); {
+				s.Advance(false)
+			}
+			s.Score()
+		} else if err := s.try(text); err != nil {
+			s.t.Fatalf("%s: %v", text, err)
 		}
 	}
-	return true
+	return s.View().State
 }
 
-func reason(err error) Reason {
-	if refusal, ok := errors.AsType[*Error](err); ok {
-		return refusal.Reason
+// reopen saves the session and opens it again, after any change to its record.
+func (s *tester) reopen(edits ...func([]byte) (Record, error)) {
+	s.t.Helper()
+	record, err := s.Record(true), error(nil)
+	for name, write := range record.New {
+		var data bytes.Buffer
+		_ = write(&data)
+		s.desk.parts[name] = data.Bytes()
 	}
-	return -1
-}
-
-func TestPausesPacesAndOtherSessionsChangeNoBit(t *testing.T) {
-	m := newManager(t, DefaultLimits)
-	straight := finish(t, create(t, m, quick))
-	do(t, create(t, m, `{"dataset": "spiral", "epochs": 9999}`), `{"type": "pace", "pace": "full"}`, "play")
-	s := create(t, m, quick)
-	if state := do(t, s, "step", "step"); state.Images != 128 || state.Status != Paused {
-		t.Errorf("two steps leave it %s at %d images", state.Status, state.Images)
+	for _, edit := range edits {
+		record, _ = edit(record.Head)
 	}
-	do(t, s, "play")
-	await(s, func(state State) bool { return state.Step > 3 })
-	do(t, s, "pause", `{"type": "pace", "pace": "slow"}`, "play", "step")
-	if !sameWeights(finish(t, s), straight) {
-		t.Error("the weights differ")
-	}
-	if state := s.Now().State; state.Images != 5*640 || !state.Runs[0].Exact {
-		t.Errorf("it finishes with %+v", state)
+	maps.DeleteFunc(s.desk.parts, func(name string, _ []byte) bool { return !record.Parts[name] })
+	if s.Session, err = Restore(s.desk, record.Head); err != nil {
+		s.t.Fatal(err)
 	}
 }
 
-func TestTheExperimentOfAnEditedSessionRepeatsIt(t *testing.T) {
-	m := newManager(t, DefaultLimits)
-	s := create(t, m, strings.Replace(quick, "{", `{"schedule": "cosine", `, 1))
-	do(t, s, "step", `{"type": "set", "set": {"noise": "masking", "test_noise": "masking"}}`, "play")
-	await(s, func(state State) bool { return state.Step > 2 })
-	do(t, s, `{"type": "set", "run": 1, "set": {"rate": 0.03, "decay": 0.01}}`)
-	finish(t, s)
-	do(t, s, `{"type": "set", "set": {"epochs": 7}}`)
-	edited := finish(t, s)
-
-	link, _ := json.Marshal(edited.State.Experiment)
-	again := create(t, m, string(link))
-	if repeated := finish(t, again); !sameWeights(repeated, edited) || repeated.State.Images != 7*640 {
-		t.Errorf("%s gives other weights", link)
+func (s *tester) weights() (all []string) {
+	for _, run := range s.View().Snapshot.Runs {
+		all = append(all, traintest.Weights(run.Whole))
 	}
-	do(t, again, "reset")
-	if !sameWeights(finish(t, again), edited) {
-		t.Error("a reset does not repeat an experiment that came with its changes")
-	}
-	if state := do(t, s, "reset"); len(state.Experiment.Changes) != 0 || state.Runs[1].Settings.Rate != 0.03 || state.Images != 0 || state.Status != Paused {
-		t.Errorf("after live edits, a reset gives %+v", state)
-	}
+	return all
 }
 
-func TestRestartsCanBeUndone(t *testing.T) {
-	s := create(t, newManager(t, DefaultLimits), quick)
-	trained := finish(t, s)
-	do(t, s, "pause", `{"type": "set", "set": {"tied": false}}`)
-	if now := s.Now(); now.State.Step != 0 || len(now.Snapshot.Ghosts) != 2 {
-		t.Errorf("the restart is at step %d, with %d ghosts", now.State.Step, len(now.Snapshot.Ghosts))
+func (s *tester) says(name string) string {
+	s.t.Helper()
+	drawn, err := figure.Draw(s.View().Snapshot, figure.NewQuery(name))
+	if err != nil {
+		s.t.Fatal(err)
 	}
-	if state := do(t, s, "step", "undo"); !sameWeights(s.Now(), trained) || state.Status != Finished {
-		t.Error("undo does not bring back what was trained")
-	}
-	if state := do(t, s, "redo"); state.Step != 1 || state.Runs[0].Settings.Tied {
-		t.Errorf("redo gives %+v", state)
-	}
-	for range 3 * maxUndos {
-		do(t, s, "reset", "step")
-	}
-	for undos := 0; s.Now().State.Undos > 0; undos++ {
-		do(t, s, "undo")
-		if undos > maxUndos {
-			t.Fatal("the history has no bound")
-		}
-	}
-	if !sameWeights(s.Now(), trained) {
-		t.Error("a flurry of short restarts pushed out the long one")
-	}
+	return drawn.Alt
 }
 
-func TestALowerRateStartsADivergedRunAgain(t *testing.T) {
-	s := create(t, newManager(t, DefaultLimits), strings.Replace(quick, "{", `{"output": "linear", "optimizer": "sgd", "rate": 900, `, 1))
-	if !finish(t, s).State.Runs[0].Diverged {
-		t.Fatal("it does not diverge")
+func (s *tester) report(forOwner bool) string {
+	var page strings.Builder
+	if err := export.Files(s.View().Subject(forOwner, false))[0].Write(&page); err != nil {
+		s.t.Fatal(err)
 	}
-	do(t, s, `{"type": "set", "set": {"rate": 0.01}}`)
-	if run := finish(t, s).State.Runs[0]; run.Diverged || run.Epoch != 5 {
-		t.Errorf("it ends as %+v", run)
-	}
+	return page.String()
 }
 
-func TestARefusedCommandChangesNothing(t *testing.T) {
-	s := create(t, newManager(t, DefaultLimits), quick)
-	do(t, s, "step")
-	before := s.Now()
-	for text, want := range map[string]string{
-		`{"type": "fly"}`: "play, preset", `{}`: `"type"`, `{"type": "play", "speed": 2}`: `"speed"`, `{"type": "pace", "pace": 3}`: `"pace"`,
-		`{"type": "undo"}`: "no restart", `{"type": "set"}`: `"set"`, `{"type": "set", "run": 2, "set": {}}`: `"run"`,
-		`{"type": "set", "set": {"level": 0.1, "rate": -1}}`: `"rate"`, `{"type": "set", "set": {"level": NaN}}`: `"level"`,
-		`{"type": "set", "set": {"layers": [4096, 4096, 4096]}}`: `"layers"`, `{"type": "load", "experiment": {"epoch": 1}}`: `"epoch"`,
-		`{"type": "set", "set": {}, "suit": 1}`: `"suit"`,
+func names(state State) (all []string) {
+	for _, run := range state.Runs {
+		all = append(all, run.Name)
+	}
+	return all
+}
+
+const rates = quick + `"layers": [5], "runs": [{"rate": 0.001}, {"rate": 0.03}]}`
+
+func TestARunIsNamedByWhatItWasTrainedWith(t *testing.T) {
+	s := start(t, rates)
+	s.do("finish")
+	for _, step := range []struct{ command, name string }{
+		{`{"type": "set", "run": 1, "set": {"rate": 0.003}}`, "rate 0.03"},
+		{`{"type": "set", "set": {"epochs": 6}}`, "rate 0.03"},
+		{"step", "rate 0.03 → 0.003"},
 	} {
-		if _, err := try(s, text); reason(err) != Invalid || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gives %v, want %s in it", text, err, want)
+		s.do(step.command)
+		if s.reopen(); names(s.do())[1] != step.name {
+			t.Errorf("after %s they are called %q", step.command, names(s.do()))
 		}
-	}
-	if _, err := s.Do("someone else", Command{"type": []byte(`"reset"`)}); reason(err) != NotOwner {
-		t.Errorf("a stranger's command gives %v", err)
-	}
-	do(t, s, "pause")
-	if !reflect.DeepEqual(s.Now().State.Experiment, before.State.Experiment) || !sameWeights(s.Now(), before) {
-		t.Error("the session has changed")
 	}
 }
 
-// This runs on a clock of its own, on which computing takes no time.
-func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSeconds(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p, taken := pacer{Pace: Paces[0]}, 0
-		start := time.Now()
-		for p.resume(); taken < 4690; time.Sleep(p.wait()) {
-			for p.earn(taken, 4690); p.spend(); {
-				taken++
+func TestThePagesEditOfARunThatHasEndedTrainsItAgain(t *testing.T) {
+	s, fresh := start(t, rates), start(t, strings.Replace(rates, "0.03", "0.003", 1))
+	if state := s.do("finish", `{"type": "set", "run": 1, "suit": true, "set": {"name": "mine"}}`); state.Status != Finished {
+		t.Error("a new name trains it again")
+	}
+	if state := s.do(`{"type": "set", "run": 1, "suit": true, "set": {"rate": 0.003}}`); state.Status != Running || state.Step != 0 {
+		t.Fatalf("it is %s at step %d", state.Status, state.Step)
+	}
+	s.do("finish")
+	if fresh.do("finish"); !slices.Equal(s.weights(), fresh.weights()) {
+		t.Error("it ends otherwise than a run that had that rate from the start")
+	}
+}
+
+func TestNewNoiseAfterTheEndIsATestAndAnOffer(t *testing.T) {
+	s := start(t, `{"train_size": 3200, "holdout": 100, "level": 0.3, "layers": [20]}`)
+	state := s.do("finish", "reset", "finish")
+	if !strings.Contains(s.says("loss"), "before the restart") {
+		t.Error("the old curves are not shown on the same test")
+	}
+	after := s.do(`{"type": "set", "set": {"level": 1, "test_level": 1}}`, "finish")
+	if !strings.Contains(after.Untried, "level 1") || after.Runs[0].Trouble != "" || after.Runs[0].TestError <= state.Runs[0].TestError {
+		t.Errorf("it says %q and %q", after.Untried, after.Runs[0].Trouble)
+	}
+	if !strings.Contains(s.says("robustness"), "At 0.3: trained here") || strings.Contains(s.says("loss"), "before the restart") {
+		t.Errorf("the figures say %q and %q", s.says("robustness"), s.says("loss"))
+	}
+	if again := s.do("reset", "finish"); again.Untried != "" || again.Runs[0].TestError >= after.Runs[0].TestError || !strings.Contains(s.says("robustness"), "At 1:") {
+		t.Errorf("training on it gives %+v", again.Runs[0])
+	}
+}
+
+func TestTheTimelinesDiagramIsThatOfItsTime(t *testing.T) {
+	s := start(t, quick+`"layers": [6, 3], "hidden": "sigmoid", "pretrain": 1, "epochs": 1, "level": 0.3}`)
+	s.do("finish", `{"type": "set", "set": {"epochs": 2, "noise": "none", "test_noise": "none"}}`, "finish")
+	for step, want := range map[int]string{8: `\noisy = \clean + 0.3`, 18: `\tilde{h}_{1} = h_{1} + 0.3`, 28: `\code = \sigma(\part{weights}{W_{2}} h_{1}`, 99: `\noisy = \clean$`} {
+		snapshot := s.View().Snapshot
+		if mark, past := s.View().MarkAt(step); past {
+			snapshot, _ = s.View().Recall(mark)
+		}
+		drawn, _ := figure.Draw(snapshot, figure.NewQuery("code"))
+		diagram := drawn.Data.(figure.Diagram)
+		text := strings.Join(diagram.Formulas, "$")
+		if !strings.Contains(text, want) || (diagram.Arrow == "add noise") != (step < 99) || strings.Contains(text, "W_{2}") == (step == 8) || strings.Contains(text, "c_{1}") == (step == 18) {
+			t.Errorf("at step %d it is %+v", step, diagram)
+		}
+	}
+}
+
+func TestEveryComparisonGivesRunsThatDiffer(t *testing.T) {
+	const small = `{"type": "set", "suit": true, "set": {"train_size": 512, "holdout": 20, "epochs": 1}}`
+	for _, kind := range []string{"denoising", "plain", "sparse", "stacked"} {
+		for _, setting := range config.Declared {
+			if !setting.PerRun || setting.Group == "run" || setting.Name == "labels" || testing.Short() {
+				continue
 			}
-			if time.Since(start) <= time.Second && taken > 30 {
-				t.Fatalf("%d steps in the first second", taken)
+			s := start(t, `{"dataset": "fashion"}`)
+			last := len(s.do(`{"type": "preset", "kind": "`+kind+`"}`).Runs) - 1
+			state := s.do(fmt.Sprintf(`{"type": "compare", "run": %d, "setting": %q}`, last, setting.Name), small, "finish")
+			scores := map[measure.Reading]bool{}
+			for _, run := range state.Runs {
+				scores[run.TrainLoss] = true
+			}
+			if !slices.Contains(state.Compared, setting.Name) || len(scores) < len(state.Runs) {
+				t.Errorf("%s, by %s: %q differ in %v, and end with %v", kind, setting.Name, names(state), state.Compared, scores)
 			}
 		}
-		if seconds := time.Since(start).Seconds(); math.Abs(seconds-15) > 2 {
-			t.Errorf("it takes %v seconds", seconds)
+	}
+}
+
+func TestRemovingARunLeavesTheOthersAsTheyAre(t *testing.T) {
+	s := start(t, quick+`"runs": [{"layers": [2]}, {"layers": [3], "pretrain": 2}, {"layers": [4]}]}`)
+	s.do("step", `{"type": "set", "run": 2, "set": {"rate": 0.01}}`, "step", "step")
+	before := s.weights()
+	state := s.do(`{"type": "remove", "run": 0}`)
+	if s.reopen(); state.Step != 3 || !slices.Equal(s.weights(), before[1:]) || state.Runs[0].Settings.Colour != 2 || state.Runs[1].Settings.Colour != 3 {
+		t.Fatalf("it leaves %+v", state)
+	}
+	if then, err := s.View().Recall(Mark{Step: 1}); err != nil || len(then.Runs) != 2 || then.Step != 1 {
+		t.Errorf("the timeline gives %v", err)
+	}
+	state = s.do("finish", `{"type": "remove", "run": 0}`, `{"type": "set", "set": {"epochs": 6}}`, "finish")
+	link, _ := json.Marshal(state.Experiment)
+	again := start(t, string(link))
+	if again.do("finish"); !slices.Equal(again.weights(), s.weights()) {
+		t.Errorf("%s does not repeat it", link)
+	}
+	if state = s.do(`{"type": "add", "setting": "layers"}`); state.Runs[0].Settings.Colour != 3 || state.Runs[1].Settings.Colour != 1 {
+		t.Errorf("a new run gives %+v", state.Runs)
+	}
+	if s.do("undo", "undo", "undo"); !slices.Equal(s.weights(), before) {
+		t.Error("undo does not bring the run back")
+	}
+}
+
+func TestARunThatBlewUpSaysSoAndStartsAgainAtARateThatWorks(t *testing.T) {
+	for _, way := range []string{"remedy", "reset"} {
+		s := start(t, `{"train_size": 6400, "holdout": 200, "epochs": 2, "runs": [{"layers": [8]}, {"layers": [32]}]}`)
+		s.do("finish", `{"type": "set", "set": {"rate": 3, "epochs": 3}}`, "finish")
+		if way == "remedy" {
+			s.do(`{"type": "set", "set": {"rate": 0.002, "epochs": 4}}`, "finish")
 		}
-	})
+		if run := s.do().Runs[1]; !strings.Contains(run.Trouble, "blew up") || run.Remedy != "Start again with rate 0.002" || !strings.Contains(s.says("loss"), "blew up") {
+			t.Fatalf("it says %q, and its curve %q", run.Trouble, s.says("loss"))
+		}
+		if run := s.do(way, "finish").Runs[1]; run.Trouble != "" || run.TestError > 30 || run.Settings.Rate != 0.002 {
+			t.Errorf("after %s it is %+v", way, run)
+		}
+	}
+}
+
+var course = "# Course\n## One\n~~~experiment\n" + quick + `"layers": [3]}` + "\n~~~\n## Two\n~~~view\n{\"show\": [\"filters\"]}\n~~~\n" + func() (more string) {
+	for units := 4; units < 12; units++ {
+		more += fmt.Sprintf("## More\n~~~experiment\n%s\"layers\": [%d]}\n~~~\n~~~view\n{\"show\": [\"loss\"]}\n~~~\n", quick, units)
+	}
+	return more
+}()
+
+const openCourse = `{"type": "lesson", "name": "course"}`
+
+func goTo(step int) string { return fmt.Sprintf(`{"type": "goto", "step": %d}`, step) }
+
+func TestEachStepOfALessonStaysAsItWasTrained(t *testing.T) {
+	s := start(t, quick+`"layers": [3]}`)
+	if state := s.do("finish", openCourse); state.Step != 0 || !state.Lesson.InMenu {
+		t.Fatal("the lesson opens with its answer on the screen")
+	}
+	s.do("finish", `{"type": "set", "set": {"level": 0.1, "epochs": 6}}`, "finish")
+	trained := s.weights()
+	if s.do(goTo(1)); !slices.Equal(s.weights(), trained) {
+		t.Error("a live change sends the next step back to the start")
+	}
+	for step := 2; step < 10; step++ {
+		s.do(goTo(step), "finish")
+	}
+	s.reopen()
+	if state := s.do(goTo(1)); state.Status != Finished || !slices.Equal(s.weights(), trained) {
+		t.Errorf("going back finds it %s at step %d", state.Status, state.Step)
+	}
+	if state := s.do(goTo(1)); state.Step != 0 || state.Lesson.Altered {
+		t.Error("the step's own settings are not put back")
+	}
+	if state := s.do(goTo(5)); state.Status != Finished || state.Runs[0].Widths[0] != 7 {
+		t.Errorf("going on again finds it %s", state.Status)
+	}
+}
+
+func TestALessonStartsAfreshAndItsReportHasEveryStep(t *testing.T) {
+	s := start(t, `{"dataset": "spiral"}`)
+	s.do(openCourse, `{"type": "answer", "answer": {"prediction": "my guess", "stage": 1}}`, "finish", `{"type": "answer", "answer": {"stage": 2}}`)
+	for _, late := range []string{`{"prediction": "the answer"}`, `{"stage": 0}`} {
+		if err := s.try(`{"type": "answer", "answer": ` + late + `}`); err == nil {
+			t.Errorf("%s is taken after the reason has shown", late)
+		}
+	}
+	s.do(goTo(1), goTo(2), "finish")
+	s.reopen(Thin)
+	steps, _, _ := strings.Cut(s.report(true), "<h2>Figures")
+	for _, want := range []string{"my guess", "<b>Reconstructions.", "<b>Filters.", "<b>Error.", "code 3", "code 4"} {
+		if !strings.Contains(steps, want) || strings.Count(steps, "<img") != 3 {
+			t.Errorf("the report's steps lack %q, or have %d pictures", want, strings.Count(steps, "<img"))
+		}
+	}
+	if text, _ := json.Marshal(s.do().Public()); strings.Contains(s.report(false)+string(text), "my guess") {
+		t.Error("others can read the prediction")
+	}
+	if state := s.do(`{"type": "lesson", "afresh": true}`, goTo(2)); state.Step != 0 || state.Lesson.Answers[0] != (Answer{}) || !strings.Contains(s.report(true), "my guess") {
+		t.Errorf("afresh, it is %+v, or the first answers are lost", state.Lesson)
+	}
+	markdown, _ := json.Marshal(course + "\nMine.")
+	if s.do(`{"type": "lesson", "name": "course.md", "markdown": ` + string(markdown) + `}`).Lesson.InMenu {
+		t.Error("a file is taken for the menu's lesson of its name")
+	}
+}
+
+func TestThinningKeepsSettingsCurvesAndPresentWeightsAndSaysSo(t *testing.T) {
+	s := start(t, rates)
+	s.do("finish")
+	first := s.weights()
+	s.do(`{"type": "set", "set": {"layers": [7]}}`, "finish")
+	second, curve := s.weights(), len(s.View().Snapshot.Runs[0].Curve)
+	s.reopen(Thin)
+	if state := s.do(); !slices.Equal(s.weights(), second) || len(s.View().Snapshot.Runs[0].Curve) != curve || len(state.Timeline) != 1 || state.Thinned == "" || len(s.desk.parts) > 4 {
+		t.Errorf("it keeps %d parts, and says %q", len(s.desk.parts), state.Thinned)
+	}
+	if state := s.do("undo"); state.Step != 0 || !strings.Contains(state.Thinned, "again") || len(s.View().Snapshot.Ghosts[1]) != curve {
+		t.Errorf("undo finds step %d, and says %q", state.Step, state.Thinned)
+	}
+	if s.do("finish"); !slices.Equal(s.weights(), first) {
+		t.Error("it does not train the same weights again")
+	}
+}
+
+func TestWeightsOpenedAtStepZeroAreKept(t *testing.T) {
+	from, s := start(t, quick+`"layers": [3]}`), start(t, `{"dataset": "spiral"}`)
+	*from.View().Snapshot.Runs[0].Whole.Tensors()[0].At(0, 0) = 7 // as another program might
+	var file bytes.Buffer
+	files := export.Files(from.View().Subject(true, false))
+	_ = files[slices.IndexFunc(files, func(f export.File) bool { return f.Name == "run-0.safetensors" })].Write(&file)
+	weights, err := export.ReadWeights(file.Bytes(), nil)
+	if err == nil {
+		_, err = s.OpenWeights(weights)
+	}
+	if s.reopen(); err != nil || !slices.Equal(s.weights(), from.weights()) {
+		t.Fatalf("they do not come back (%v)", err)
+	}
+	s.do("reset")
+	if s.reopen(Thin); s.do("undo").Step != 0 || !slices.Equal(s.weights(), from.weights()) {
+		t.Error("they cannot be undone to")
+	}
+}
+
+func TestACheckpointThatIsNotSavedAtOnceKeepsItsOwnWeights(t *testing.T) {
+	s := start(t, rates)
+	s.do("step")
+	s.Record(true)
+	s.do("step", "step")
+	want := s.weights()
+	s.Record(false)
+	if err := s.revive(s.Present); err != nil || !slices.Equal(s.weights(), want) {
+		t.Errorf("it comes back with other weights (%v)", err)
+	}
 }

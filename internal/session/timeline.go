@@ -3,16 +3,10 @@ package session
 import (
 	"math"
 	"slices"
-
-	"autoencoder-playground/internal/experiment"
 )
 
-const (
-	// A timeline holds this much of weights, but at least a few snapshots however large they are.
-	timelineBytes, fewestMarks, mostMarks = 16 << 20, 3, 60
-	// The timelines that are not on disk share this much.
-	unsavedTimelineBytes = 192 << 20
-)
+// A timeline has at least a few snapshots however large they are, and keeps a few once its attempt is left behind.
+const fewestMarks, mostMarks, marksLeft = 3, 60, 5
 
 // Mark is a time that the figures can go back to.
 type Mark struct {
@@ -22,21 +16,17 @@ type Mark struct {
 
 type savedMark struct {
 	Mark
-	Part string `json:"part"` // a snapshot's record
+	Part string `json:"part"` // a snapshot; none is needed for the random weights of step 0
 }
 
-// timeline is marks from the first step on. Moments share it, so it is never changed in place.
+// timeline is marks from the first step on. Views share it, so it is never changed in place.
 //
 // Marks are spread evenly in the cube root of the step, which keeps them densest at the start without leaving
 // later phases bare.
 type timeline []savedMark
 
 func (s *Session) roomForMarks() int {
-	bytes := timelineBytes
-	if !s.stored {
-		bytes = min(bytes, unsavedTimelineBytes/(1+s.manager.count()))
-	}
-	return max(fewestMarks, min(mostMarks, bytes/s.training.Experiment().WeightBytes()))
+	return max(fewestMarks, min(mostMarks, s.host.TimelineBytes()/(4*s.training.Size().Weights)))
 }
 
 // markIsDue is false so near the last mark that a new one would soon be dropped.
@@ -47,31 +37,41 @@ func (s *Session) markIsDue() bool {
 }
 
 func (s *Session) mark() {
-	t, room := s.Present.Timeline, s.roomForMarks()
-	snapshot := s.training.Snapshot()
-	t = append(slices.Clip(t), savedMark{Mark{snapshot.Step, snapshot.Epoch()}, s.shelf.put(snapshot.Record())})
-	for len(t) > room {
-		t = t.thinned()
+	var mark savedMark
+	if s.steps() > 0 || s.Present.Opened {
+		snapshot := s.training.Snapshot()
+		mark = savedMark{Mark{snapshot.Step, snapshot.Epoch()}, s.putTensors(snapshot.File(), false)}
 	}
-	s.Present.Timeline = t
+	s.Present.Timeline = append(slices.Clip(s.Present.Timeline), mark).within(s.roomForMarks())
 }
 
-// thinned drops the mark that leaves the smallest gap.
-func (t timeline) thinned() timeline {
-	gap := func(i int) float64 { return math.Cbrt(float64(t[i+1].Step)) - math.Cbrt(float64(t[i-1].Step)) }
-	drop := 1
-	for i := 2; i < len(t)-1; i++ {
-		if gap(i) < gap(drop) {
-			drop = i
+// within drops the marks that leave the smallest gaps, until there is room.
+func (t timeline) within(room int) timeline {
+	for t = slices.Clone(t); len(t) > room; {
+		gap := func(i int) float64 { return math.Cbrt(float64(t[i+1].Step)) - math.Cbrt(float64(t[i-1].Step)) }
+		drop := 1
+		for i := 2; i < len(t)-1; i++ {
+			if gap(i) < gap(drop) {
+				drop = i
+			}
 		}
+		t = slices.Delete(t, drop, drop+1)
 	}
-	return slices.Delete(t, drop, drop+1)
+	return t
 }
 
-// at returns the last mark at or before a step.
-func (t timeline) at(step int) savedMark {
+// thinTimeline leaves only the start.
+func (a *attempt) thinTimeline() {
+	a.Thinned = a.Thinned || len(a.Timeline) > 1
+	if a.Timeline = a.Timeline[:1]; !a.Opened {
+		a.Timeline[0] = savedMark{}
+	}
+}
+
+// until returns the marks at or before a step, and at least the first.
+func (t timeline) until(step int) timeline {
 	after, _ := slices.BinarySearchFunc(t, step+1, func(m savedMark, step int) int { return m.Step - step })
-	return t[max(0, after-1)]
+	return t[:max(1, after)]
 }
 
 func (t timeline) marks() (marks []Mark) {
@@ -79,22 +79,4 @@ func (t timeline) marks() (marks []Mark) {
 		marks = append(marks, m.Mark)
 	}
 	return marks
-}
-
-// recalled is a mark's snapshot, or why it cannot be had.
-type recalled struct {
-	snapshot *experiment.Snapshot
-	err      error
-}
-
-func (m *Moment) recall(mark savedMark) recalled {
-	var record experiment.Record
-	if err := m.session.shelf.get(mark.Part, &record); err != nil {
-		return recalled{err: Refuse(NotFound, "this time on the timeline cannot be read: %v", err)}
-	}
-	snapshot, err := record.Snapshot(m.Snapshot.Experiment)
-	if err == nil {
-		snapshot.Ghosts = m.Snapshot.Ghosts
-	}
-	return recalled{snapshot, err}
 }

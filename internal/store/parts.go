@@ -2,26 +2,28 @@ package store
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
-	"runtime/debug"
+	"io"
 	"strings"
-
-	bolt "go.etcd.io/bbolt"
 )
 
-// A part is cut into chunks, so that writing a large one holds up no other writer for long. Each chunk has a
-// bucket to itself, because bbolt writes a value again whenever its neighbour changes.
+// A part is cut into chunks, so that writing a large one holds up no other writer for long, and takes little memory.
 const chunkBytes = 4 << 20
 
-var chunkKey = []byte("bytes")
+// unfinishedChunk marks the chunks that have gone ahead of a new entry. Only those may be deleted for lack of one.
+const unfinishedChunk = "unfinished"
 
-// Errors that callers tell apart.
-var (
-	ErrMissing = errors.New("it is not in the store")
-	ErrDamaged = errors.New("its record is damaged")
-)
+// Part writes the bytes of a part, of which there must be some.
+type Part func(io.Writer) error
+
+// PartOf returns a part of some bytes.
+func PartOf(data []byte) Part {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
 
 func chunkName(part string, index int) string { return fmt.Sprintf("%s#%d", part, index) }
 
@@ -36,16 +38,9 @@ func (s *Store) Read(id, part string) (data []byte, err error) {
 	}
 	data = make([]byte, 0, size)
 	for index := 0; len(data) < size && err == nil; index++ {
-		err = guarded(func() error {
-			return s.db.View(func(tx *bolt.Tx) error {
-				chunk, ok := unseal(tx.Bucket(partBucket).Bucket([]byte(id)).Bucket([]byte(chunkName(part, index))).Get(chunkKey))
-				data = append(data, chunk...)
-				if !ok {
-					return ErrDamaged
-				}
-				return nil
-			})
-		})
+		var chunk []byte
+		chunk, err = s.chunk(id, chunkName(part, index))
+		data = append(data, chunk...)
 	}
 	if entry, _ := s.Entry(id); err != nil && entry.Parts[part] == 0 { // it was deleted meanwhile
 		return nil, ErrMissing
@@ -53,47 +48,33 @@ func (s *Store) Read(id, part string) (data []byte, err error) {
 	return data, err
 }
 
-func putChunk(tx *bolt.Tx, id string, name, sealed []byte) error {
-	parts, err := tx.Bucket(partBucket).CreateBucketIfNotExists([]byte(id))
-	if err != nil {
-		return err
+func (s *Store) chunk(id, name string) ([]byte, error) {
+	sealed, err := s.backend.Chunk(id, name)
+	chunk, intact := unseal(sealed)
+	if err == nil && !intact {
+		err = ErrDamaged
 	}
-	chunk, err := parts.CreateBucketIfNotExists(name)
-	if err != nil {
-		return err
-	}
-	return chunk.Put(chunkKey, sealed)
+	return chunk, err
 }
 
-func bucketsOf(parent *bolt.Bucket, wanted func(name string) bool) (names []string) {
-	_ = parent.ForEachBucket(func(name []byte) error {
-		if wanted(string(name)) {
-			names = append(names, string(name))
-		}
-		return nil
-	})
-	return names
+func (s *Store) isUnfinished(id string) bool {
+	mark, err := s.chunk(id, unfinishedChunk)
+	return err == nil && string(mark) == id
 }
 
-// seal adds a checksum, since bbolt has none for values.
-func seal(data []byte) []byte {
-	return append(binary.LittleEndian.AppendUint32(make([]byte, 0, 4+len(data)), crc32.ChecksumIEEE(data)), data...)
+const checksumBytes = 4
+
+// seal fills in the checksum that some bytes begin with, since a backend may have none.
+func seal(sealed []byte) []byte {
+	binary.LittleEndian.PutUint32(sealed, crc32.ChecksumIEEE(sealed[checksumBytes:]))
+	return sealed
 }
+
+func sealed(data []byte) []byte { return seal(append(make([]byte, checksumBytes), data...)) }
 
 func unseal(sealed []byte) (data []byte, intact bool) {
-	if len(sealed) <= 4 {
+	if len(sealed) <= checksumBytes {
 		return nil, false
 	}
-	return sealed[4:], binary.LittleEndian.Uint32(sealed) == crc32.ChecksumIEEE(sealed[4:])
-}
-
-// guarded turns the panics and faults that a damaged file causes in bbolt into an error.
-func guarded(do func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, fault)
-		}
-	}()
-	return do()
+	return sealed[checksumBytes:], binary.LittleEndian.Uint32(sealed) == crc32.ChecksumIEEE(sealed[checksumBytes:])
 }

@@ -1,54 +1,66 @@
-// Package store keeps sessions and uploads on disk, in one bbolt file. It knows who owns each and which
-// parts it has, and nothing of what the parts mean. docs/architecture.md describes the format.
+// Package store keeps sessions and uploads. It knows who owns each and which parts it has, and nothing of what the
+// parts mean. docs/architecture.md describes the format.
 package store
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
+	"hash/maphash"
 	"log/slog"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 // Version is the format that this program writes. It changes with the meaning of any part, too.
-const Version = 1
+const Version = 2
 
-const fileName, temporaryPattern = "playground.db", "playground-*.tmp"
+// Backend is where a store's bytes lie. Any goroutine may use it.
+type Backend interface {
+	// Entries returns every entry by its id, and nil for an id that has only chunks.
+	Entries() (map[string][]byte, error)
+	// Chunk returns nil for one that is not there.
+	Chunk(id, name string) ([]byte, error)
+	// Commit returns once all of a batch is safe, or else has changed nothing.
+	Commit(Batch) error
+}
 
+// Batch is a change to what one id has.
+type Batch struct {
+	ID     string
+	Chunks map[string][]byte      // to add or replace
+	Entry  []byte                 // if it changes
+	Keep   func(name string) bool // if not nil, any other chunk is deleted
+	Delete bool                   // the entry and all its chunks
+}
+
+// Errors that callers tell apart.
 var (
-	metaBucket, versionKey = []byte("meta"), []byte("version")
-	entryBucket            = []byte("entries") // id → Entry
-	partBucket             = []byte("parts")   // id → chunk → chunkKey → bytes
+	ErrMissing = errors.New("it is not in the store")
+	ErrDamaged = errors.New("its record is damaged")
 )
 
 // The kinds of entry.
 const (
 	Session = "session"
 	Upload  = "upload"
-	Damaged = "damaged" // the entry itself cannot be read
+	Damaged = "damaged" // the entry itself cannot be read or found
 )
 
 // Entry is what is known of a session or an upload without reading its parts. It is never changed in place.
 type Entry struct {
 	ID      string            `json:"-"`
 	Kind    string            `json:"kind"`
+	Format  int               `json:"format"` // below Version, it has yet to be migrated
 	Owners  map[string]string `json:"owners"` // what each owner calls it, by the hash of their secret
 	Summary string            `json:"summary"`
 	Saved   time.Time         `json:"saved"`
-	Uses    []string          `json:"uses,omitempty"` // the uploads that a session needs
-	Parts   map[string]int    `json:"parts"`          // their sizes
+	Uses    []string          `json:"uses,omitempty"`    // the uploads that a session needs
+	Thinned bool              `json:"thinned,omitempty"` // a session has nothing to spare
+	Digest  string            `json:"digest,omitempty"`  // of an upload's images
+	Parts   map[string]int    `json:"parts"`             // their sizes
 }
 
 // Bytes is the size of all the parts.
@@ -59,115 +71,50 @@ func (e Entry) Bytes() (bytes int) {
 	return bytes
 }
 
-// Store is an open file. Any goroutine may use it.
+// OwnedBy takes the hash of a visitor's secret.
+func (e Entry) OwnedBy(owner string) bool {
+	_, ok := e.Owners[owner]
+	return ok
+}
+
+// Usage is how much there is of something.
+type Usage struct{ Entries, Bytes int }
+
+// Store is the entries of a backend. Any goroutine may use it.
 type Store struct {
-	db   *bolt.DB
-	path string
+	backend    Backend
+	unfinished []string
 
-	committing sync.Mutex
-	mutex      sync.Mutex
-	entries    map[string]Entry
-	bytes      int // of all entries
-	waiting    []*write
+	editing [256]sync.Mutex // by the hash of the id
+	seed    maphash.Seed
+
+	mutex   sync.Mutex
+	entries map[string]Entry
+	bytes   int // of all entries
 }
 
-// Open opens the store in a folder, or starts one there. An error says what to do about it.
-func Open(folder string) (*Store, error) {
-	s := &Store{path: filepath.Join(folder, fileName), entries: map[string]Entry{}}
-	err := os.MkdirAll(folder, 0o700)
-	if err == nil {
-		err = guarded(s.open)
+// Open reads a backend's entries, and writes nothing.
+func Open(backend Backend) (*Store, error) {
+	s := &Store{backend: backend, seed: maphash.MakeSeed(), entries: map[string]Entry{}}
+	entries, err := backend.Entries()
+	for id, sealed := range entries {
+		entry := Entry{ID: id, Format: 1}
+		if sealed == nil && s.isUnfinished(id) {
+			s.unfinished = append(s.unfinished, id)
+			continue
+		} else if text, ok := unseal(sealed); !ok || json.Unmarshal(text, &entry) != nil || entry.Kind == "" {
+			slog.Warn("an entry in the store is damaged, and has been left as it is; playground sessions lists it")
+			entry = Entry{ID: id, Kind: Damaged}
+		}
+		s.entries[id], s.bytes = entry, s.bytes+entry.Bytes()
 	}
-	if err != nil && s.db != nil {
-		_ = s.db.Close() // the first error is the one to tell
-	}
-	switch {
-	case err == nil:
-		s.removeTemporaryFiles()
-		return s, nil
-	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, fmt.Errorf("another playground is using the data folder %s; stop it, or choose another folder with --data", folder)
-	case errors.Is(err, ErrDamaged), errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrChecksum):
-		return nil, fmt.Errorf("%s is damaged, and has been left as it is (%w); restore a backup, or choose another folder with --data", s.path, err)
-	}
-	return nil, fmt.Errorf("cannot use the data folder %s: %w", folder, err)
+	return s, err
 }
 
-func (s *Store) open() (err error) {
-	if s.db, err = bolt.Open(s.path, 0o600, &bolt.Options{Timeout: time.Second, FreelistType: bolt.FreelistMapType}); err != nil {
-		return err
-	}
-	var isNew bool
-	var unlisted []string // an upload that was cut short has parts and no entry
-	err = s.db.View(func(tx *bolt.Tx) error {
-		if first, _ := tx.Cursor().First(); first == nil {
-			isNew = true
-			return nil
-		}
-		if err := checkVersion(tx); err != nil {
-			return err
-		}
-		_ = tx.Bucket(entryBucket).ForEach(func(id, sealed []byte) error {
-			s.entries[string(id)] = readEntry(string(id), sealed)
-			s.bytes += s.entries[string(id)].Bytes()
-			return nil
-		})
-		unlisted = bucketsOf(tx.Bucket(partBucket), func(id string) bool { return s.entries[id].Kind == "" })
-		return nil
-	})
-	if isNew {
-		return s.db.Update(create)
-	}
-	for _, id := range unlisted {
+// Tidy deletes what was marked as unfinished when the store was opened.
+func (s *Store) Tidy() {
+	for _, id := range s.unfinished {
 		_ = s.Delete(id) // a store must open on a full disk too
-	}
-	return err
-}
-
-func create(tx *bolt.Tx) error {
-	for _, name := range [][]byte{metaBucket, entryBucket, partBucket} {
-		if _, err := tx.CreateBucket(name); err != nil {
-			return err
-		}
-	}
-	return tx.Bucket(metaBucket).Put(versionKey, []byte(strconv.Itoa(Version)))
-}
-
-func checkVersion(tx *bolt.Tx) error {
-	if tx.Bucket(metaBucket) == nil {
-		return ErrDamaged
-	}
-	switch version, err := strconv.Atoi(string(tx.Bucket(metaBucket).Get(versionKey))); {
-	case err != nil:
-		return ErrDamaged
-	case version > Version:
-		return fmt.Errorf("a newer playground wrote it, in format %d, and this one reads up to %d; upgrade, or choose another folder with --data", version, Version)
-	}
-	return nil
-}
-
-func readEntry(id string, sealed []byte) Entry {
-	entry := Entry{ID: id}
-	if text, ok := unseal(sealed); !ok || json.Unmarshal(text, &entry) != nil || entry.Kind == "" {
-		slog.Warn("an entry in the store is damaged, and has been left as it is; playground sessions lists it")
-		return Entry{ID: id, Kind: Damaged}
-	}
-	return entry
-}
-
-// Close waits for any write that is under way.
-func (s *Store) Close() error { return s.db.Close() }
-
-// Folder is where the store lies.
-func (s *Store) Folder() string { return filepath.Dir(s.path) }
-
-// TemporaryFile makes a file beside the store. The next Open removes any that is left.
-func (s *Store) TemporaryFile() (*os.File, error) { return os.CreateTemp(s.Folder(), temporaryPattern) }
-
-func (s *Store) removeTemporaryFiles() {
-	names, _ := fs.Glob(os.DirFS(s.Folder()), temporaryPattern) // fails only on a malformed pattern
-	for _, name := range names {
-		_ = os.Remove(filepath.Join(s.Folder(), name))
 	}
 }
 
@@ -178,16 +125,16 @@ func (s *Store) Bytes() int {
 	return s.bytes
 }
 
-// Count returns the number of entries, and how many of them are an owner's.
-func (s *Store) Count(owner string) (all, own int) {
+// Usage returns that of everyone, and that of one owner.
+func (s *Store) Usage(owner string) (all, own Usage) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, entry := range s.entries {
-		if _, owns := entry.Owners[owner]; owns {
-			own++
+		if entry.OwnedBy(owner) {
+			own = Usage{own.Entries + 1, own.Bytes + entry.Bytes()/len(entry.Owners)}
 		}
 	}
-	return len(s.entries), own
+	return Usage{len(s.entries), s.bytes}, own
 }
 
 // Entry finds an entry.
@@ -201,21 +148,8 @@ func (s *Store) Entry(id string) (Entry, bool) {
 // Entries lists every entry, the last saved first.
 func (s *Store) Entries() []Entry {
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return slices.SortedFunc(maps.Values(s.entries), func(a, b Entry) int { return cmp.Or(b.Saved.Compare(a.Saved), cmp.Compare(a.ID, b.ID)) })
-}
-
-// Shrink closes the store, and gives the room of what has been deleted back to the disk.
-func (s *Store) Shrink() error {
-	const transactionBytes = 64 << 20
-	copyPath := filepath.Join(s.Folder(), strings.Replace(temporaryPattern, "*", "smaller", 1))
-	defer os.Remove(copyPath)
-	smaller, err := bolt.Open(copyPath, 0o600, nil)
-	if err != nil {
-		return errors.Join(err, s.Close())
-	}
-	if err := errors.Join(guarded(func() error { return bolt.Compact(smaller, s.db, transactionBytes) }), smaller.Close(), s.Close()); err != nil {
-		return err
-	}
-	return os.Rename(copyPath, s.path)
+	entries := slices.Collect(maps.Values(s.entries))
+	s.mutex.Unlock()
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(b.Saved.Compare(a.Saved), cmp.Compare(a.ID, b.ID)) })
+	return entries
 }

@@ -1,12 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
+	"hash/maphash"
 	"maps"
-	"slices"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // Change is all that one write does to an entry. It happens whole or not at all.
@@ -15,155 +13,113 @@ type Change struct {
 	// Edit changes a copy of the entry, which has no kind if it is new. It deletes a part by taking it out of
 	// Parts, and the whole entry by leaving it no owner. Its error cancels the change.
 	Edit func(*Entry) error
-	// Put adds parts or replaces them. None is empty, and only one goroutine at a time puts parts into an entry.
-	Put map[string][]byte
+	// Put adds parts or replaces them. Only one goroutine at a time puts parts into an entry.
+	Put map[string]Part
 }
 
-// write waits for the next transaction. It is a change, or else some chunks that go ahead of one.
-type write struct {
-	Change
-	chunks map[string][]byte
-	done   bool
-	err    error
-}
-
-// Write returns once a change is on the disk.
+// Write returns once a change is safe. New parts go ahead in small batches, where nothing refers to them yet.
 func (s *Store) Write(change Change) error {
-	writes := s.plan(change)
-	for i, w := range writes {
-		if err := s.commit(w); err != nil {
-			if i > 0 {
-				s.abandon(change.ID)
-			}
-			return err
+	entry, exists := s.Entry(change.ID)
+	w := &writer{backend: s.backend, id: change.ID, isNew: !exists, ahead: map[string][]byte{}, last: map[string][]byte{}, sizes: map[string]int{}}
+	var err error
+	for part, write := range change.Put {
+		if w.part, w.replaces = part, entry.Parts[part] > 0; err == nil {
+			err = cmp.Or(write(w), w.endChunk())
 		}
 	}
-	return nil
-}
-
-// plan sends new parts ahead in small transactions, where nothing refers to them yet. The last write has the rest.
-func (s *Store) plan(change Change) (writes []*write) {
-	entry, _ := s.Entry(change.ID)
-	last := &write{Change: change, chunks: map[string][]byte{}}
-	ahead, bytes := map[string][]byte{}, 0
-	for part, data := range change.Put {
-		_, replaces := entry.Parts[part]
-		for index, chunk := range slices.Collect(slices.Chunk(data, chunkBytes)) {
-			if replaces {
-				last.chunks[chunkName(part, index)] = chunk
-				continue
-			}
-			if bytes+len(chunk) > chunkBytes {
-				writes = append(writes, &write{Change: Change{ID: change.ID}, chunks: ahead})
-				ahead, bytes = map[string][]byte{}, 0
-			}
-			ahead[chunkName(part, index)], bytes = chunk, bytes+len(chunk)
-		}
+	if err == nil {
+		maps.Copy(w.last, w.ahead)
+		err = s.commit(change, w.last, w.sizes)
 	}
-	maps.Copy(last.chunks, ahead)
-	return append(writes, last)
-}
-
-// abandon frees the chunks that went ahead of an entry that never came. If it cannot, the next Open does.
-func (s *Store) abandon(id string) {
-	_ = s.commit(&write{Change: Change{ID: id, Edit: func(*Entry) error { return nil }}}) // which deletes what has no owner
+	if err != nil && w.sent && w.isNew {
+		_ = s.backend.Commit(Batch{ID: change.ID, Delete: true}) // or else the next Tidy does
+	}
+	return err
 }
 
 // Delete removes an entry and its parts.
 func (s *Store) Delete(id string) error {
-	return s.commit(&write{Change: Change{ID: id, Edit: func(e *Entry) error {
+	return s.Write(Change{ID: id, Edit: func(e *Entry) error {
 		e.Owners = nil
 		return nil
-	}}})
+	}})
 }
 
-// commit shares one transaction, and so one wait for the disk, among all the writes that are ready.
-func (s *Store) commit(mine *write) error {
-	s.mutex.Lock()
-	s.waiting = append(s.waiting, mine)
-	s.mutex.Unlock()
-
-	s.committing.Lock()
-	defer s.committing.Unlock()
-	if !mine.done {
-		s.mutex.Lock()
-		group := s.waiting
-		s.waiting = nil
-		s.mutex.Unlock()
-		if !s.transact(group...) && len(group) > 1 {
-			for _, w := range group { // so that one's fault is not all's
-				s.transact(w)
-			}
-		}
+func (s *Store) commit(change Change, chunks map[string][]byte, sizes map[string]int) error {
+	editing := &s.editing[maphash.String(s.seed, change.ID)%uint64(len(s.editing))]
+	editing.Lock()
+	defer editing.Unlock()
+	before, _ := s.Entry(change.ID)
+	entry := before
+	entry.ID, entry.Format, entry.Owners, entry.Parts = change.ID, cmp.Or(before.Format, Version), map[string]string{}, map[string]int{}
+	maps.Copy(entry.Owners, before.Owners)
+	maps.Copy(entry.Parts, before.Parts)
+	maps.Copy(entry.Parts, sizes)
+	if err := change.Edit(&entry); err != nil {
+		return err
 	}
-	return mine.err
-}
-
-func (s *Store) transact(group ...*write) (succeeded bool) {
-	changed := map[string]Entry{}
-	err := guarded(func() error {
-		return s.db.Update(func(tx *bolt.Tx) (err error) {
-			for _, w := range group {
-				err = errors.Join(err, s.apply(tx, w, changed))
-			}
-			return err
-		})
-	})
-	for _, w := range group {
-		w.done, w.err = true, err
+	text, _ := json.Marshal(entry) // plain values cannot fail
+	batch := Batch{ID: change.ID, Chunks: chunks, Entry: sealed(text), Delete: len(entry.Owners) == 0}
+	if len(change.Put) > 0 { // a change that only renames must spare the chunks that have gone ahead of another
+		batch.Keep = func(chunk string) bool { return entry.Parts[partOf(chunk)] > 0 }
 	}
-	if err != nil {
-		return false
+	if err := s.backend.Commit(batch); err != nil {
+		return err
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for id, entry := range changed {
-		s.bytes += entry.Bytes() - s.entries[id].Bytes()
-		s.entries[id] = entry
-		if len(entry.Owners) == 0 {
-			delete(s.entries, id)
-		}
+	s.bytes -= before.Bytes()
+	if delete(s.entries, change.ID); !batch.Delete {
+		s.entries[change.ID], s.bytes = entry, s.bytes+entry.Bytes()
 	}
-	return true
+	return nil
 }
 
-func (s *Store) apply(tx *bolt.Tx, w *write, changed map[string]Entry) error {
-	for name, chunk := range w.chunks {
-		if err := putChunk(tx, w.ID, []byte(name), seal(chunk)); err != nil {
-			return err
+// writer cuts the parts of a change into chunks.
+type writer struct {
+	backend     Backend
+	id          string
+	isNew, sent bool
+	ahead, last map[string][]byte // chunks that may go before the entry, and those that must go with it
+	aheadBytes  int
+	sizes       map[string]int
+
+	part     string
+	replaces bool
+	chunk    []byte
+}
+
+func (w *writer) Write(data []byte) (written int, err error) {
+	for written < len(data) && err == nil {
+		if w.chunk == nil {
+			w.chunk = make([]byte, checksumBytes)
+		}
+		piece := data[written:min(len(data), written+checksumBytes+chunkBytes-len(w.chunk))]
+		w.chunk, written = append(w.chunk, piece...), written+len(piece)
+		if len(w.chunk) == checksumBytes+chunkBytes {
+			err = w.endChunk()
 		}
 	}
-	if w.Edit == nil {
+	return written, err
+}
+
+func (w *writer) endChunk() error {
+	if w.chunk == nil {
 		return nil
 	}
-	before, ok := changed[w.ID]
-	if !ok {
-		before, _ = s.Entry(w.ID)
+	name, chunk := chunkName(w.part, w.sizes[w.part]/chunkBytes), seal(w.chunk)
+	w.chunk, w.sizes[w.part] = nil, w.sizes[w.part]+len(chunk)-checksumBytes
+	if w.replaces {
+		w.last[name] = chunk
+		return nil
 	}
-	entry := before
-	entry.ID, entry.Owners, entry.Parts = w.ID, map[string]string{}, map[string]int{}
-	maps.Copy(entry.Owners, before.Owners)
-	maps.Copy(entry.Parts, before.Parts)
-	for part, data := range w.Put {
-		entry.Parts[part] = len(data)
+	if w.ahead[name], w.aheadBytes = chunk, w.aheadBytes+len(chunk); w.aheadBytes < chunkBytes {
+		return nil
 	}
-	if err := w.Edit(&entry); err != nil {
-		return err
+	batch := Batch{ID: w.id, Chunks: w.ahead}
+	if w.isNew {
+		batch.Chunks[unfinishedChunk] = sealed([]byte(w.id))
 	}
-	id, parts := []byte(w.ID), tx.Bucket(partBucket)
-	if len(entry.Owners) == 0 {
-		changed[w.ID] = Entry{}
-		if parts.Bucket(id) != nil {
-			return errors.Join(parts.DeleteBucket(id), tx.Bucket(entryBucket).Delete(id))
-		}
-		return tx.Bucket(entryBucket).Delete(id)
-	}
-	changed[w.ID] = entry
-	text, err := json.Marshal(entry)
-	if len(w.Put) > 0 { // a change that only renames must spare the chunks that have gone ahead of another
-		for _, chunk := range bucketsOf(parts.Bucket(id), func(chunk string) bool { return entry.Parts[partOf(chunk)] == 0 }) {
-			err = errors.Join(err, parts.Bucket(id).DeleteBucket([]byte(chunk)))
-		}
-	}
-	return errors.Join(err, tx.Bucket(entryBucket).Put(id, seal(text)))
+	w.ahead, w.aheadBytes, w.sent = map[string][]byte{}, 0, true
+	return w.backend.Commit(batch)
 }

@@ -2,7 +2,6 @@
 
 import { backend } from "./backend.js";
 import { Connection } from "./connection.js";
-import { same } from "./dom.js";
 import { reasonOf } from "./errors.js";
 import { Queue } from "./queue.js";
 
@@ -33,6 +32,8 @@ class App extends EventTarget {
     /** @type {string[] | undefined} during a prediction, all that may be seen */
     unveiled: undefined,
     formulas: false,
+    /** @type {import("./types.js").Diagram | undefined} of the network whose pictures are shown */
+    diagram: undefined,
     /** @type {import("./notation.js").Notation} */
     notation: "playground",
     presenting: false,
@@ -265,13 +266,12 @@ class App extends EventTarget {
 
   /** Whether the runs differ in a setting. @param {string} name */
   differs(name) {
-    return this.state.runs.some((_, run) => !same(this.value(name, run), this.value(name, 0)));
+    return this.state.compared.includes(name);
   }
 
   /** Whether a setting means anything with this data. @param {string} name */
   applies(name) {
-    const { own, patches } = this.state.data;
-    return Object({ patch: patches, size: own && !patches, invert: own, transpose: own, labels: this.state.classes > 0 })[name] ?? true;
+    return !this.state.data.irrelevant.includes(name);
   }
 }
 

@@ -24,7 +24,7 @@ import { server } from "./server.js";
  *
  * @property {(files: Chosen[], report: Progress, signal: AbortSignal) => Promise<Upload>} createUpload
  * @property {(upload: string, settings: Options) => Promise<Upload>} describeUpload
- * @property {(upload: string, options: Options) => Promise<Blob>} previewUpload a PNG
+ * @property {(upload: string, options: Options) => Promise<Blob>} previewUpload an SVG, so that names in any script are drawn
  *
  * @property {(kind: Kind) => Promise<Belonging[]>} list the visitor's own
  * @property {(kind: Kind, id: string, name: string) => Promise<unknown>} rename

@@ -28,7 +28,8 @@ export class Control extends Part {
   constructor(name, options = {}) {
     super();
     const { run, write = (value) => app.set(() => ({ [name]: value }), name, run) } = (this.#options = options);
-    this.#setting = app.setting(name);
+    // A change to one run restarts it if it has ended, so its slider waits to be let go.
+    this.#setting = { ...app.setting(name), ...(run === undefined ? {} : { live: false }) };
     this.#widget = (options.widget ?? widgets[this.#setting.kind])(this.#setting, (value) => {
       // A refused value must give way to the real one again.
       if (!same(value, this.#read()) || app.editing) write(value);
@@ -41,7 +42,7 @@ export class Control extends Part {
   }
 
   build() {
-    const { name, label, help, live } = this.#setting;
+    const { name, label, help, live } = app.setting(this.#setting.name);
     const title = make("span", { className: "name", title: live ? "Applies at once" : "Restarts training" }, label);
     if (live && name !== "name") title.append(make("small", {}, "live"));
     this.dataset.setting = name;

@@ -3,7 +3,7 @@
 import { app, CARDS } from "./app.js";
 import { backend } from "./backend.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { iconButton, inColourOf, make } from "./dom.js";
+import { button, iconButton, inColourOf, make } from "./dom.js";
 import { downloadButton } from "./download.js";
 import { newFigure } from "./figure.js";
 import { menu } from "./menu.js";
@@ -19,9 +19,19 @@ function kindOf(name) {
   return kind;
 }
 
-/** The main figure of each tool that suits the runs. */
-export const toolsOnOffer = () =>
-  app.catalogue.figures.filter(({ card, name, help }) => help && !CARDS.includes(card) && app.hasFigure(name));
+/** The main figure of each tool. */
+const tools = () => app.catalogue.figures.filter(({ card, help }) => help && !CARDS.includes(card));
+
+/** Those that suit some run. */
+export const toolsOnOffer = () => tools().filter(({ name }) => app.hasFigure(name));
+
+/** A tool that suits no run is disabled, and says why. @param {(tool: string) => void} open */
+export function toolButtons(open) {
+  return tools().map(({ name, title, card }) => {
+    const reason = app.hasFigure(name) ? "" : (app.run.unavailable?.[name] ?? "");
+    return button(title, () => open(card), { value: card, disabled: !app.hasFigure(name), title: reason });
+  });
+}
 
 /** @param {() => Query} query */
 export function figureTools(query) {

@@ -1,5 +1,5 @@
 import { app, Part } from "./app.js";
-import { downloadMenu, toolsOnOffer } from "./corner.js";
+import { downloadMenu, toolButtons, toolsOnOffer } from "./corner.js";
 import { button, make, rebuild, same, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { build, sliders, walk } from "./tools/code.js";
@@ -40,7 +40,7 @@ export class Explore extends Part {
   /** A tool is made anew for other data, or for other layers if it has controls for them. @param {string} name */
   #toolNamed(name) {
     const { runs, data, showcase } = app.state;
-    const madeFor = [data, showcase, name === "draw" || runs.map(({ settings }) => settings.layers)];
+    const madeFor = [data, showcase, name === "draw" || runs.map(({ widths }) => widths)];
     const old = this.#tools.get(name);
     const kept = old && same(old.madeFor, madeFor) ? old : { tool: TOOLS[name](), madeFor };
     this.#tools.set(name, kept);
@@ -53,9 +53,8 @@ export class Explore extends Part {
     this.hidden = !open;
     this.dataset.tool = open?.card ?? "";
     setText(this.#help, open?.help ?? "");
-    rebuild(this.#tabs, [offered.length, open?.card], () =>
-      offered.map((kind) => button(kind.title, () => app.look({ tool: kind.card }), { ariaPressed: String(kind === open) })),
-    );
+    rebuild(this.#tabs, offered, () => toolButtons((tool) => app.look({ tool })));
+    for (const tab of this.#tabs.querySelectorAll("button")) tab.ariaPressed = String(tab.value === open?.card);
     const { tool, madeFor } = open ? this.#toolNamed(open.card) : {};
     rebuild(this.#stage, [open?.card, madeFor], () => tool?.elements ?? []);
     tool?.update?.();

@@ -63,10 +63,13 @@ export class Figure extends Part {
   update() {
     const { width, height } = this.#box;
     const wanted = this.isConnected ? this.wanted() : undefined;
-    const veiled = this.classList.toggle("veiled", Boolean(wanted && isVeiled(wanted.name)));
+    const run = app.state.runs[Number(wanted?.run)];
+    const unsuited = wanted && run && !run.figures.includes(wanted.name);
+    this.classList.toggle("veiled", Boolean(wanted && isVeiled(wanted.name)));
     const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
     const view = { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step };
-    this.#watch(wanted && !veiled && width >= 16 && height > 0 ? { ...view, ...wanted } : undefined);
+    this.#watch(wanted && !unsuited && width >= 16 && height > 0 ? { ...view, ...wanted } : undefined);
+    if (unsuited) this.dataset.error = run.unavailable?.[wanted.name] ?? "";
     for (const region of this.#regions.querySelectorAll("button.image"))
       region.ariaPressed = String(region.getAttribute("value") === String(app.view[this.choice]));
   }

@@ -19,23 +19,23 @@ export class Filters extends Part {
 
   update() {
     const { runs, inputs } = app.state;
-    const inPlane = app.value("dataset") === "spiral";
-    const depth = Math.max(...runs.map(({ settings }) => settings.layers.length));
+    const inPlane = app.state.data.points;
+    const depth = Math.max(...runs.map(({ widths }) => widths.length));
     const layer = Math.min(app.view.layer, depth);
     rebuild(this.#layer, depth, () => Array.from({ length: depth }, (_, l) => new Option(`layer ${l + 1}`, String(l + 1))));
     this.classList.toggle("lit", app.view.lit.includes("filters"));
     this.#side.value = app.view.decoder ? "decoder" : "encoder";
     this.#layer.value = String(layer);
     this.#layer.hidden = depth === 1 || inPlane;
-    this.#side.hidden = inPlane || runs.every(({ settings }) => settings.tied);
+    this.#side.hidden = inPlane || runs.every(({ tied }) => tied);
     setText(this.#hint, hint(inPlane, layer));
 
     this.#columns.classList.toggle("four", runs.length === 4);
     while (this.#columns.children.length > runs.length) this.#columns.lastChild?.remove();
     while (this.#columns.children.length < runs.length) this.#columns.append(column(this.#columns.children.length));
     this.#columns.querySelectorAll("h3").forEach((heading, index) => {
-      const { name, settings, diverged } = runs[index];
-      const size = diverged ? "diverged" : `${grouped(inputs)} → ${counted(settings.layers.at(-1) ?? 0, "number")}`;
+      const { name, widths, diverged } = runs[index];
+      const size = diverged ? "diverged" : `${grouped(inputs)} → ${counted(widths.at(-1) ?? 0, "number")}`;
       const showAll = () => enlarge({ ...query(index), ...(inPlane ? {} : { height: 0 }) }, `Filters of ${name}`);
       rebuild(heading, [name, size], () => [
         make("b", { title: name }, name),
@@ -56,7 +56,7 @@ function hint(inPlane, layer) {
 /** @param {number} run */
 function query(run) {
   const { layer, decoder } = app.view;
-  return { name: "filters", run, layer, decoder: decoder && app.state.runs.some(({ settings }) => !settings.tied) };
+  return { name: "filters", run, layer, decoder: decoder && app.state.runs.some(({ tied }) => !tied) };
 }
 
 /** @param {number} run */

@@ -1,15 +1,9 @@
 import { app, Part } from "./app.js";
-import { button, iconButton, make, rebuild, setText } from "./dom.js";
-import { formulasOf, NOTATIONS } from "./notation.js";
+import { button, iconButton, make, same, setText } from "./dom.js";
+import { NOTATIONS, PARTS, typeset } from "./notation.js";
 
 /** @import { Notation } from "./notation.js" */
 
-const PICTURES = {
-  ...Object.fromEntries(["clean", "noisy", "code", "answer"].map((name) => [name, `ae-figure[name=${name}]`])),
-  ...Object.fromEntries(["encoder", "decoder"].map((half) => [half, `[data-half=${half}]`])),
-  ...Object.fromEntries(["errors", "inside"].map((card) => [card, `[card=${card}]`])),
-  filters: "ae-filters",
-};
 const INVITATION = "Point at a symbol to find its picture.";
 
 /** The formulas of the run that the network shows. Each symbol lights up its picture. */
@@ -18,6 +12,8 @@ export class Formulas extends Part {
   #meaning = make("p", { className: "hint" }, INVITATION);
   #notation = make("select", { ariaLabel: "Notation" });
   #textbooks = make("div", { className: "line" });
+  /** @type {unknown} */
+  #wanted;
 
   build() {
     this.#notation.append(...Object.entries(NOTATIONS).map(([name, { label }]) => new Option(label, name)));
@@ -39,12 +35,13 @@ export class Formulas extends Part {
 
   /** @param {Event} event */
   #point(event) {
-    const symbol = !event.type.endsWith("out") && event.target instanceof Element ? event.target.closest("[data-picture]") : null;
-    const picture = symbol && document.querySelector(Object(PICTURES)[symbol.getAttribute("data-picture") ?? ""]);
+    const symbol = !event.type.endsWith("out") && event.target instanceof Element ? event.target.closest("[data-part]") : null;
+    const [selector, meaning] = PARTS[symbol?.getAttribute("data-part") ?? ""] ?? [];
+    const picture = selector ? document.querySelector(selector) : null;
     document.querySelector(".pointed")?.classList.remove("pointed");
     picture?.classList.add("pointed");
     if (event.type === "click" || Object(event).key === "Enter") picture?.scrollIntoView({ block: "nearest" });
-    setText(this.#meaning, symbol ? `This is ${symbol.getAttribute("data-meaning")}.` : INVITATION);
+    setText(this.#meaning, symbol ? `This is ${meaning}.` : INVITATION);
   }
 
   update() {
@@ -53,7 +50,15 @@ export class Formulas extends Part {
     if (!formulas) return;
     this.#notation.value = notation;
     this.#textbooks.hidden = !app.state.owner;
-    const lines = formulasOf(app.run.settings, app.run.phase, notation);
-    rebuild(this.#lines, lines, () => lines.map((line) => make("span", { innerHTML: `<math>${line}</math>` })));
+    void this.#show(app.view.diagram?.formulas ?? [], notation);
+  }
+
+  /** @param {string[]} formulas @param {Notation} notation */
+  async #show(formulas, notation) {
+    const wanted = [formulas, notation, app.online];
+    if (same(wanted, this.#wanted)) return;
+    this.#wanted = wanted;
+    const lines = await typeset(formulas, notation).catch((error) => app.complain(error, "The formulas cannot be shown"));
+    if (lines && wanted === this.#wanted) this.#lines.replaceChildren(...lines);
   }
 }

@@ -10,7 +10,7 @@ import { unveiledIn } from "./veil.js";
 const DOUBLE_PRESS_MS = 500;
 
 /** The next in the menu, which a lesson from a file has not. @param {LessonState} lesson */
-const following = (lesson) => app.catalogue.lessons.find((_, i, all) => all[i - 1]?.name === lesson.name);
+const following = ({ name, in_menu }) => app.catalogue.lessons.find((_, i, all) => in_menu && all[i - 1]?.name === name);
 
 /** An explanation is of trained networks, so it waits for them again after a restart. @param {LessonState} lesson */
 const stageOf = ({ step, answers }) => Math.min(answers[step].stage, app.state.status === "finished" ? EXPLAINED : LOOKING);
@@ -155,5 +155,11 @@ function heading({ title, steps }, lesson) {
   const dots = steps.map((step, i) =>
     button(String(i + 1), () => goTo(i), { ariaLabel: `Step ${i + 1}: ${step.title}`, ariaPressed: String(i === lesson.step) }),
   );
-  return [make("header", {}, make("h2", {}, title), leave), make("div", { className: "chips" }, ...dots)];
+  const begun = lesson.answers.some(({ stage }) => stage > PREDICTING);
+  const afresh = button("Start afresh", () => send({ type: "lesson", afresh: true }), {
+    className: "afresh",
+    hidden: !begun || !app.state.owner,
+    title: "Go back to the first step, with no answers. Those given so far stay in the report.",
+  });
+  return [make("header", {}, make("h2", {}, title), leave), make("div", { className: "chips" }, ...dots, afresh)];
 }

@@ -3,7 +3,7 @@
 import { app } from "./app.js";
 import { backend } from "./backend.js";
 import { showDialog } from "./dialog.js";
-import { button, fileButton, make, paint, setText } from "./dom.js";
+import { button, fileButton, make, setText } from "./dom.js";
 import { reasonOf } from "./errors.js";
 import { upload, withPaths } from "./upload.js";
 import { counted, grouped } from "./words.js";
@@ -80,18 +80,20 @@ export async function bringImages(chosen) {
 export function showUpload(id) {
   /** @type {{ size: number | null, patch: number, invert: boolean, transpose: boolean }} */
   const settings = { size: null, patch: 12, invert: false, transpose: false };
-  const preview = make("canvas", { width: 0, height: 0, role: "img", ariaLabel: "Some of the images, as the network will see them" });
+  const preview = make("img", { hidden: true, alt: "Some of the images, as the network will see them" });
+  preview.onload = () => URL.revokeObjectURL(preview.src);
   const [about, side] = [make("div"), make("span")];
   let asked = 0;
   const refresh = async () => {
     const [number, density] = [++asked, Math.min(4, devicePixelRatio)];
     const view = { width: Math.min(PREVIEW_WIDTH, innerWidth - 80), height: 230, density, type: 12, dark: app.view.dark };
     try {
-      const [found, png] = await Promise.all([backend.describeUpload(id, settings), backend.previewUpload(id, { ...settings, ...view })]);
-      const bitmap = await createImageBitmap(png);
-      if (number !== asked) return bitmap.close();
-      paint(preview, bitmap);
-      preview.style.width = `${preview.width / density}px`;
+      const [found, picture] = await Promise.all([
+        backend.describeUpload(id, settings),
+        backend.previewUpload(id, { ...settings, ...view }),
+      ]);
+      if (number !== asked) return;
+      Object.assign(preview, { src: URL.createObjectURL(picture), hidden: false });
       about.replaceChildren(...describe(found));
       if (!side.firstChild) side.append(found.patches ? sizes("Patch size", "patch", PATCHES) : sizes("Size", "size", [null, ...SIZES]));
     } catch (error) {

@@ -2,19 +2,13 @@ import { app } from "./app.js";
 
 export const moreEpochs = () => Number(app.state.experiment.epochs);
 
-/** Pauses or plays. At the end it trains for more epochs, or starts again if every run has diverged. */
+/** Pauses or plays. At the end it trains for more epochs, or follows the advice if every run has diverged. */
 export async function playOrPause() {
-  const { status, runs, epoch } = app.state;
+  const { status, runs, more_epochs } = app.state;
   if (status === "running") return app.send({ type: "pause" });
   app.look({ step: -1 });
-  if (runs.every(({ diverged }) => diverged)) {
-    await app.send({ type: "reset" });
-  } else if (status === "finished") {
-    const pretraining = Math.max(...runs.map(({ settings }) => Number(settings.pretrain) * settings.layers.length));
-    const done = Math.max(Number(app.value("epochs")), Math.ceil(epoch) - pretraining);
-    const epochs = Math.min(done + moreEpochs(), app.setting("epochs").max);
-    await app.set(() => ({ epochs }));
-  }
+  if (runs.every(({ diverged }) => diverged)) return app.send({ type: "remedy" });
+  if (status === "finished") await app.set(() => ({ epochs: more_epochs }));
   return app.send({ type: "play" });
 }
 

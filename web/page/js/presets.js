@@ -5,9 +5,9 @@ import { capitalised } from "./words.js";
 /** Ready experiments for the present data, one for each kind of autoencoder. */
 export class Presets extends Part {
   update() {
-    const { data, classes, owner } = app.state;
+    const { data, owner } = app.state;
     const presets = app.catalogue.presets.filter(
-      ({ experiment, notation }) => !notation && experiment.dataset === data.presets && (classes > 0 || !experiment.labels),
+      ({ kind, experiment }) => experiment.dataset === data.presets && data.starts.includes(kind),
     );
     this.hidden = !owner;
     rebuild(this, presets, () => [

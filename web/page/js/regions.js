@@ -1,4 +1,4 @@
-// The parts of a figure that can be clicked or pointed at.
+// The parts of a figure that can be clicked or pointed at, and its rings.
 
 import { app } from "./app.js";
 import { button, make } from "./dom.js";
@@ -19,13 +19,17 @@ export function placeIn({ clientX, clientY }, element) {
 
 /** @param {Region} region @param {(index: number) => void} pick */
 export function regionElement({ x, y, width, height, kind, index }, pick) {
-  const ariaLabel = kind === "unit" ? `Look at unit ${index}` : `Test image ${index}`;
-  // A keyboard reaches the units through the Explore menu, instead of through hundreds of stops.
-  const tabIndex = kind === "unit" ? -1 : 0;
-  const element = kind === "plane" ? plane() : button("", () => pick(index), { value: String(index), ariaLabel, tabIndex });
-  element.classList.add("region", kind);
+  const element = kind === "ring" ? make("div") : kind === "plane" ? plane() : choice(kind, index, pick);
+  element.classList.add(kind, ...(kind === "ring" ? [] : ["region"]));
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   return element;
+}
+
+/** @param {string} kind @param {number} index @param {(index: number) => void} pick */
+function choice(kind, index, pick) {
+  const ariaLabel = kind === "unit" ? `Look at unit ${index}` : `Test image ${index}`;
+  // A keyboard reaches the units through the Explore menu, instead of through hundreds of stops.
+  return button("", () => pick(index), { value: String(index), ariaLabel, tabIndex: kind === "unit" ? -1 : 0 });
 }
 
 /** An area that moves the viewer's point, which every plane shares. Its y grows upwards. */

@@ -24,7 +24,7 @@ export const server = {
 
   createUpload,
   describeUpload: (id, settings) => ask(`uploads/${id}?${inJSON(settings)}`),
-  previewUpload: (id, options) => transfer(`uploads/${id}/preview.png?${inJSON(options)}`),
+  previewUpload: (id, options) => transfer(`uploads/${id}/preview.svg?${inJSON(options)}`),
 
   list: (kind) => ask(kind),
   rename: (kind, id, name) => transfer(`${kind}/${id}`, "PATCH", JSON.stringify({ name })),

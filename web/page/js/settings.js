@@ -20,7 +20,8 @@ const listed = (...words) => words.filter(Boolean).join(", ");
 const FOLDED = {
   images: () => `${app.state.data.width} × ${app.state.data.height}, ${app.state.data.colour ? "colour" : "grey"}`,
   network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
-  sparsity: () => listed(onOrOff("beta", "penalty on"), onOrOff("decay", "decay on")) || "off",
+  sparsity: () =>
+    listed(onOrOff("beta", "KL on"), onOrOff("l1", "L1 on"), onOrOff("topk", "top-k on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
   training: () => listed(shared("optimizer"), counted(Number(app.value("epochs")), "epoch")),
 };

@@ -44,9 +44,7 @@ function links(home, reachable) {
   const repeats = "Starts a new session with these settings, and repeats your live edits at the same steps.";
   return [
     watch,
-    ...(app.catalogue.lessons.some(({ name }) => name === lesson?.name)
-      ? [link("Do this lesson", "Opens this step in a new session, paused.", lessonLink(home))]
-      : []),
+    ...(lesson?.in_menu ? [link("Do this lesson", "Opens this step in a new session, paused.", lessonLink(home))] : []),
     link("Run this experiment", repeats + (data.own ? " It opens only for those who have your images." : ""), experimentLink(home)),
   ];
 }

@@ -20,7 +20,6 @@
  * @property {number} max
  * @property {{ value: Value, label: string }[]} [choices]
  * @property {number[]} [stops]
- * @property {Value[]} [contrast]
  * @property {boolean} per_run
  * @property {boolean} live
  */
@@ -41,12 +40,15 @@
 /**
  * @typedef {object} Run
  * @property {string} name
- * @property {Values & { layers: number[] }} settings
- * @property {Phase} phase
+ * @property {Values & { colour: number }} settings
+ * @property {number[]} widths
+ * @property {boolean} tied
  * @property {string[]} figures
+ * @property {Record<string, string>} [unavailable]
  * @property {boolean} stopped
  * @property {boolean} diverged
  * @property {string} [trouble]
+ * @property {string} [remedy]
  */
 
 /**
@@ -59,18 +61,21 @@
  * @property {number} steps
  * @property {number} images
  * @property {number} epoch
+ * @property {number} more_epochs
  * @property {number} inputs
- * @property {number} classes
  * @property {Experiment} experiment
+ * @property {string[]} compared
  * @property {Run[]} runs
  * @property {number[]} showcase
  * @property {number} undos
  * @property {number} redos
  * @property {{ step: number, epoch: number }[]} timeline
  * @property {LessonState | null} lesson
- * @property {Shape & { label: string, own: boolean, patches: boolean, presets: string }} data
+ * @property {Shape & { label: string, own: boolean, points: boolean, presets: string, starts: string[], irrelevant: string[] }} data
  * @property {boolean} owner
  * @property {boolean} busy
+ * @property {string} [untried]
+ * @property {string} [thinned]
  * @property {string} [warning]
  * @property {string} [notice]
  */
@@ -96,9 +101,20 @@
  */
 
 /**
- * @typedef {{ name: string, layer: number, classifies: boolean }} Phase
+ * The data of the frame that shows the code.
+ * @typedef {object} Diagram
+ * @property {{ from: number, to: number, role: string }[]} encoder
+ * @property {Diagram["encoder"]} head
+ * @property {number} code
+ * @property {boolean} classifies
+ * @property {string} arrow
+ * @property {string} hint
+ * @property {string[]} formulas
+ */
+
+/**
  * @typedef {{ prediction: string, note: string, stage: number }} Answer
- * @typedef {{ serial: number, name: string, step: number, answers: Answer[], altered: boolean }} LessonState
+ * @typedef {{ serial: number, name: string, step: number, answers: Answer[], altered: boolean, in_menu: boolean }} LessonState
  * @typedef {{ name: string, title: string, intro: string, steps: Step[] }} Lesson
  */
 

@@ -10,7 +10,7 @@ import { columns, gallery, runFigure } from "./parts.js";
 const AT_A_TIME = 32; // as many sliders as the server describes in a frame
 
 /** @param {number} run */
-const codeSize = (run) => app.state.runs[run].settings.layers.at(-1) ?? 1;
+const codeSize = (run) => app.state.runs[run].widths.at(-1) ?? 1;
 
 /** @returns {Tool} */
 export function sliders() {

@@ -19,7 +19,7 @@ export async function tryPicture(file) {
 
 /** @returns {import("./parts.js").Tool} */
 export function draw() {
-  if (app.value("dataset") === "spiral") {
+  if (app.state.data.points) {
     const query = () => ({ name: "drawing", x: app.view.x, y: app.view.y });
     return { elements: [make("p", {}, "Point anywhere in the plane, and see where each run moves that point."), newFigure(query)] };
   }

@@ -21,7 +21,7 @@ export function columns(fill) {
 
 /** A figure of one run, which asks for nothing once that run has gone. @param {number} run @param {() => Query} query */
 export function runFigure(run, query) {
-  const figure = newFigure(() => (app.state.runs[run]?.figures.includes(query().name) ? { ...query(), run } : undefined));
+  const figure = newFigure(() => (run < app.state.runs.length ? { ...query(), run } : undefined));
   figure.className = query().name;
   return figure;
 }

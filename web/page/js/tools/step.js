@@ -9,7 +9,7 @@ const STAGES = {
   Decode: "The same kind of sums turn each code into an output.",
   Compare: "The loss measures how far each output is from its target. Red is too much, and blue too little.",
   Gradient: "The chain rule carries those differences back, to find how the cost changes with every weight.",
-  Update: "Every weight moves a little against its gradient. Then the next batch comes.",
+  Update: "Every weight moves a little: with SGD against its gradient, and with Adam against the mean of its recent ones.",
 };
 
 /** @returns {import("./parts.js").Tool} */

@@ -42,7 +42,7 @@ export function unit() {
 
 /** @param {number} run */
 function lastUnit(run) {
-  const layers = app.state.runs[run]?.settings.layers ?? [1];
+  const layers = app.state.runs[run]?.widths ?? [1];
   return layers[Math.min(app.view.layer, layers.length) - 1] - 1;
 }
 

@@ -1,0 +1,103 @@
+package ae
+
+import (
+	"autoencoder-playground/internal/engine"
+	"autoencoder-playground/internal/kernel"
+)
+
+// Network is layers that each feed the next.
+type Network []Layer
+
+// Outputs is how many numbers the network gives for each image.
+func (n Network) Outputs() int { return n[len(n)-1].Outputs() }
+
+// Apply returns the network's outputs for a batch.
+func (n Network) Apply(x Matrix) Matrix { return n.NewPass(x.Rows).Forward(x) }
+
+// Formula is the TeX for the network's output.
+func (n Network) Formula(x string, letters Letters) string {
+	for _, layer := range n {
+		x = layer.Formula(x, letters)
+	}
+	return x
+}
+
+// Tensors lists the layers' parameters.
+func (n Network) Tensors() (all []Tensor) {
+	for _, layer := range n {
+		if learner, ok := layer.(Learner); ok {
+			all = append(all, learner.Parameters()...)
+		}
+	}
+	return all
+}
+
+func (n Network) parameters() (all []Parameter) {
+	for _, tensor := range n.Tensors() {
+		all = append(all, tensor.Parameter)
+	}
+	return all
+}
+
+// Pass holds what each layer of a network computes for a batch.
+type Pass struct {
+	network    Network
+	y, dy      []Matrix // of each layer; only training has dy
+	progress   float64
+	multiplier *engine.Multiplier
+}
+
+// NewPass makes room for batches of up to the given size.
+func (n Network) NewPass(batch int) *Pass {
+	p := &Pass{network: n, progress: 1}
+	for _, layer := range n {
+		p.y = append(p.y, kernel.NewMatrix(batch, layer.Outputs()))
+	}
+	return p
+}
+
+// newTrainingPass also makes room for the derivatives. The last layer's take the place of its outputs.
+func (n Network) newTrainingPass(batch int) *Pass {
+	p, last := n.NewPass(batch), len(n)-1
+	p.dy, p.multiplier = make([]Matrix, len(n)), engine.MultiplierFor(batch, n.parameters())
+	p.dy[last] = p.y[last]
+	for l := last - 1; l >= 0; l-- {
+		p.dy[l] = p.dy[l+1]
+		if _, learns := n[l+1].(Learner); learns || n[l].Outputs() != n[l+1].Outputs() {
+			p.dy[l] = kernel.NewMatrix(batch, n[l].Outputs())
+		}
+	}
+	return p
+}
+
+// Forward returns the network's outputs for a batch. They are good until the next call.
+func (p *Pass) Forward(x Matrix) Matrix { return p.ForwardRows(x, 0, x.Rows) }
+
+// ForwardRows is Forward for the images in [from, to). Calls on separate rows may run at once.
+func (p *Pass) ForwardRows(x Matrix, from, to int) Matrix {
+	y := x.Slice(from, to)
+	for l, layer := range p.network {
+		b := p.batch(l, x, from, to)
+		layer.Forward(b)
+		y = b.Y
+	}
+	return y
+}
+
+// Output returns the outputs of the first so many layers, with a row for each image that there is room for.
+func (p *Pass) Output(layers int) Matrix { return p.y[layers-1] }
+
+// batch is what layer l sees of the images in [from, to), when the network is given x.
+func (p *Pass) batch(l int, x Matrix, from, to int) Batch {
+	if l > 0 {
+		x = p.y[l-1]
+	}
+	b := Batch{X: x.Slice(from, to), Y: p.y[l].Slice(from, to), First: from, Progress: p.progress, Multiplier: p.multiplier}
+	if p.dy != nil {
+		b.DY = p.dy[l].Slice(from, to)
+	}
+	if p.dy != nil && l > 0 {
+		b.DX = p.dy[l-1].Slice(from, to)
+	}
+	return b
+}

@@ -1,0 +1,178 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+func kindOf(runs []Settings) string {
+	switch {
+	case slices.ContainsFunc(runs, func(s Settings) bool { return s.Pretrain > 0 || s.Labels > 0 }):
+		return "stacked"
+	case slices.ContainsFunc(runs, func(s Settings) bool { return s.Beta > 0 }):
+		return "sparse"
+	}
+	return "denoising"
+}
+
+// adjust makes an edited experiment work, and says what else it changed for that.
+func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string) {
+	chosen := maps.Clone(edit.Set)
+	for _, overrides := range edit.Runs {
+		maps.Copy(chosen, overrides)
+	}
+	if e.source != before.source { // how the last images were read says nothing of the next
+		e = e.with(nil, asTheyAre).with(edit.Run, edit.Set)
+	}
+	e, remedied := withCompanions(before, e, edit, chosen)
+
+	was, is := before.initial(), e.initial()
+	preset := e.Preset(kindOf(is))
+	newData := was[0].Dataset != is[0].Dataset
+	sparsityForAll := edit.Run == nil && (chosen["beta"] != nil || remedied["beta"] != nil)
+	switch {
+	case newData && was[0].Shape() != is[0].Shape():
+		e = preset.Experiment.with(nil, edit.Set)
+		notice = "These settings suit the new data. " + preset.Note
+	case newData && chosen["epochs"] == nil: // the networks still fit, but an epoch is another length
+		remedied["epochs"] = preset.Experiment.Top["epochs"]
+		e = e.with(nil, Values{"epochs": remedied["epochs"]})
+	case sparsityForAll && preset.Kind == "sparse" && slices.ContainsFunc(is, Settings.lacksSigmoid):
+		e, remedied = madeSparse(e, preset, edit)
+		notice = "Sparsity needs sigmoid units. " + preset.Note
+	}
+
+	e = resolveConflicts(e, chosen, remedied)
+	if len(remedied) > 0 {
+		notice += " To make that work: " + Describe(remedied) + "."
+	}
+	e, narrowed := withinWeightLimit(e)
+	e, reduced := withinActivationLimit(e)
+	return e, strings.TrimSpace(notice + narrowed + reduced)
+}
+
+// madeSparse applies an edit to the sparse preset instead, on the same images, and returns what that changes.
+func madeSparse(e Experiment, preset Preset, edit Edit) (sparse Experiment, changed Values) {
+	sameImages := Values{"seed": e.Top["seed"], "train_size": e.Top["train_size"], "holdout": e.Top["holdout"]}
+	sparse = preset.Experiment.with(nil, sameImages).with(nil, edit.Set)
+	if edit.Runs != nil {
+		sparse.Runs = edit.Runs
+	}
+	changed = e.initial()[0].Differences(sparse.initial()[0])
+	maps.DeleteFunc(changed, func(name string, _ any) bool {
+		return name == "code" || name == "colour" || strings.HasPrefix(name, "test_")
+	})
+	return sparse, changed
+}
+
+// withinWeightLimit narrows the widest layers until the weights fit. Runs that had the same layers still do.
+func withinWeightLimit(e Experiment) (narrowed Experiment, notice string) {
+	const stride = 64
+	for {
+		runs, widest := e.initial(), 0
+		for _, s := range runs {
+			widest = max(widest, slices.Max(s.Layers))
+		}
+		if size(runs).Weights <= MaxWeights || widest <= stride {
+			return e, notice
+		}
+		most := (widest - 1) / stride * stride
+		e = e.with(nil, nil) // a copy
+		for _, values := range append([]Values{e.Top}, e.Runs...) {
+			if layers, ok := values["layers"].([]int); ok {
+				values["layers"] = noWiderThan(most, layers)
+			}
+		}
+		notice = fmt.Sprintf(" All runs together may have %d million weights, so the widest layers now have %d units.", MaxWeights/1_000_000, most)
+	}
+}
+
+func noWiderThan(most int, layers []int) (narrowed []int) {
+	for _, units := range layers {
+		narrowed = append(narrowed, min(units, most))
+	}
+	return narrowed
+}
+
+// withinActivationLimit reduces the batch to the largest whose values fit.
+func withinActivationLimit(e Experiment) (reduced Experiment, notice string) {
+	runs := e.initial()
+	activations := size(runs).Values
+	if activations <= MaxActivations {
+		return e, ""
+	}
+	batch := MaxActivations / (activations / runs[0].BatchSize())
+	return e.with(nil, Values{"batch": batch}), fmt.Sprintf(" The batch size is now %d, the most that fits with these layers.", batch)
+}
+
+// withCompanions adds what a choice would be pointless without, and returns that too.
+func withCompanions(before, e Experiment, edit Edit, chosen Values) (accompanied Experiment, companions Values) {
+	companions = Values{}
+	was, is := before.initial(), e.initial()
+	for _, name := range e.Compared(0) {
+		for edit.Runs != nil && !slices.ContainsFunc(is, func(s Settings) bool { return s.prerequisite(name) == nil }) {
+			needed := is[0].prerequisite(name)
+			if _, fixed := chosen[sortedNames(needed)[0]]; fixed {
+				break
+			}
+			maps.Copy(companions, needed)
+			e = e.with(nil, needed)
+			is = e.initial()
+		}
+	}
+	for run, s := range is {
+		if chosen["optimizer"] != nil && chosen["rate"] == nil && s.Optimizer != was[min(run, len(was)-1)].Optimizer {
+			companions["rate"] = optimizers.named[s.Optimizer].UsualRate
+			if edit.Run == nil && edit.Runs == nil {
+				return e.with(nil, companions), companions
+			}
+			e = e.with(&run, Values{"rate": companions["rate"]})
+		}
+	}
+	return e, companions
+}
+
+// prerequisite returns what must change before a setting has any effect on the run, or nil.
+func (s Settings) prerequisite(name string) Values {
+	among := func(names ...string) bool { return slices.Contains(names, name) }
+	switch {
+	case among("noise", "level", "target", "loss", "output", "tied", "beta", "rho", "l1") && !s.Reconstructs():
+		return Values{"pretrain": 2}
+	case among("level", "target") && s.Noise == "none":
+		return Values{"noise": "gaussian", "test_noise": "gaussian"}
+	case among("noise", "target") && s.Level == 0:
+		return Values{"level": 0.5, "test_level": 0.5}
+	case among("rho") && s.Beta == 0:
+		return Values{"beta": 3.0}
+	}
+	return nil
+}
+
+func (s Settings) lacksSigmoid() bool { return s.Beta > 0 && s.Code != "sigmoid" }
+
+// resolveConflicts prefers a remedy that leaves the chosen settings alone, and gives it to every run so
+// that the comparison stays fair, unless the run has its own value for it. It notes each in remedied.
+func resolveConflicts(e Experiment, chosen, remedied Values) Experiment {
+	touchesNoChoice := func(remedy Values) bool {
+		_, touches := chosen[sortedNames(remedy)[0]]
+		return !touches
+	}
+	for run := range e.Runs {
+		for range Declared { // more turns than there are conflicts
+			found := e.initial()[run].conflict()
+			if found == nil {
+				break
+			}
+			remedy := found.remedies[max(0, slices.IndexFunc(found.remedies, touchesNoChoice))]
+			if _, own := e.Runs[run][sortedNames(remedy)[0]]; own {
+				e = e.with(&run, remedy)
+			} else {
+				e = e.with(nil, remedy)
+			}
+			maps.Copy(remedied, remedy)
+		}
+	}
+	return e
+}

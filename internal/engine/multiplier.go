@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/parallel"
+)
+
+// Multiplier shares one product among the cores by the rows of the weights, so that each core reads only those
+// that it updates. That suits a batch too small to pay for fetching the others'. A nil one uses the caller's core.
+type Multiplier struct {
+	c, a, w           Matrix
+	bias              []float32
+	spare, secondHalf Matrix
+	dotsTask, mulTask func(worker, part int)
+}
+
+// A sum over the rows is always cut in two, however many cores there are, so that it always rounds the same.
+const halves = 2
+
+// MultiplierFor returns the multiplier that trains some parameters fastest, which is nil unless the batch is
+// small and there is much work for each image.
+func MultiplierFor(batch int, parameters []Parameter) *Multiplier {
+	const smallBatch, largeWork = 64, 60_000
+	if batch > smallBatch || Work(parameters) < largeWork {
+		return nil
+	}
+	return NewMultiplier(batch, parameters...)
+}
+
+// NewMultiplier prepares for products of a batch with any of some parameters.
+func NewMultiplier(batch int, parameters ...Parameter) *Multiplier {
+	widest := 0
+	for _, p := range parameters {
+		widest = max(widest, p.held.Cols)
+	}
+	m := &Multiplier{spare: kernel.NewMatrix(batch, widest)}
+	m.dotsTask = func(_, part int) {
+		from, to := m.c.Share(parallel.Workers, part)
+		kernel.MulTransposed(m.c.Columns(from, to), m.a, m.w.Slice(from, to))
+		if m.bias != nil {
+			addToRows(m.c.Columns(from, to), m.bias[from:to])
+		}
+	}
+	m.mulTask = func(_, part int) {
+		half, sum := part/strips(), m.c
+		if half > 0 {
+			sum = m.secondHalf
+		}
+		first, end := m.a.Share(halves, half)
+		from, to := sum.Share(strips(), part%strips())
+		kernel.Mul(sum.Columns(from, to), m.a.Columns(first, end), m.w.Slice(first, end).Columns(from, to))
+	}
+	return m
+}
+
+// strips is how many cores share each half, by its columns.
+func strips() int { return max(1, parallel.Workers/halves) }
+
+// Mul sets C = A W, and adds the bias, if there is one, to every row.
+func (m *Multiplier) Mul(c, a Matrix, w Parameter, bias []float32) {
+	const fewestWeights, fewestRows = 10_000, 32 // that are worth handing over
+	switch shared := m != nil && w.Size() >= fewestWeights && w.held.Rows >= fewestRows; {
+	case shared && w.transposed:
+		m.c, m.a, m.w, m.bias = c, a, *w.held, bias
+		parallel.For(parallel.Workers, m.dotsTask)
+	case shared:
+		m.c, m.a, m.w, m.secondHalf = c, a, *w.held, m.spare.Slice(0, c.Rows).Columns(0, c.Cols)
+		parallel.For(halves*strips(), m.mulTask)
+		for i := range c.Rows {
+			kernel.Add(c.Row(i), m.secondHalf.Row(i))
+			addToRows(c.Slice(i, i+1), bias)
+		}
+	case w.transposed:
+		kernel.MulTransposed(c, a, *w.held)
+		addToRows(c, bias)
+	default:
+		kernel.Mul(c, a, *w.held)
+		addToRows(c, bias)
+	}
+}
+
+func addToRows(m Matrix, bias []float32) {
+	for i := 0; bias != nil && i < m.Rows; i++ {
+		kernel.Add(m.Row(i), bias)
+	}
+}

@@ -1,0 +1,51 @@
+package engine
+
+import "autoencoder-playground/internal/parallel"
+
+// Slice is some images of a batch.
+type Slice struct {
+	From, To int
+	Slot     int // below Slots, and unlike that of any slice under way at the same time
+}
+
+// Slots is the most slices that a batch is cut into.
+func Slots() int { return parallel.Workers }
+
+// Stage is work on a batch, in which every image can be dealt with by itself.
+type Stage struct {
+	whole          bool // its products are shared instead
+	images, slices int
+	task           func(worker, slice int)
+}
+
+// NewStage prepares a stage, so that running it allocates nothing. The multiplier is the one that it uses, if any.
+func NewStage(m *Multiplier, do func(Slice)) *Stage {
+	s := &Stage{whole: m != nil}
+	s.task = func(_, slice int) {
+		from, to := parallel.Share(s.images, s.slices, slice)
+		do(Slice{from, to, slice})
+	}
+	return s
+}
+
+// Run does the work for a batch. A slice of under four images is not worth handing over.
+func (s *Stage) Run(images int) {
+	s.images, s.slices = images, max(1, min(Slots(), images/4))
+	if s.whole {
+		s.slices = 1
+	}
+	parallel.For(s.slices, s.task)
+}
+
+// Work is in proportion to the time that layers with these parameters take to learn from one image.
+func Work(parameters []Parameter) (work int) {
+	const perUnit = 40 // an activation and its slope take about as long as this many weights
+	for _, p := range parameters {
+		if p.vector {
+			work += perUnit * p.Size()
+		} else {
+			work += p.Size()
+		}
+	}
+	return work
+}
