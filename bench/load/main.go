@@ -22,14 +22,14 @@ var (
 var loads = map[string]struct {
 	usual int
 	run   func(data string, n int)
-}{"class": {60, class}, "viewers": {300, viewers}, "kills": {50, kills}, "soak": {15, soak}}
+}{"class": {60, class}, "neighbours": {60, neighbours}, "term": {8, term}, "viewers": {300, viewers}, "kills": {50, kills}, "soak": {15, soak}}
 
 func main() {
 	flag.Parse()
 	for _, name := range flag.Args() {
 		load, ok := loads[name]
 		if !ok {
-			log.Fatal("the loads are class, viewers, kills and soak")
+			log.Fatal("the loads are class, neighbours, term, viewers, kills and soak")
 		}
 		data := rig.Must(os.MkdirTemp("", "load"))
 		fmt.Printf("== %s, %d\n", name, cmp.Or(*count, load.usual))

@@ -15,12 +15,12 @@ type student struct {
 	err                        error
 	firstPicture, longestWait  time.Duration // for reconstructions
 	fifteenDecibels            time.Duration
-	commands                   []time.Duration
+	commands, downloads        []time.Duration
 	images, seconds, firstSeen float64 // trained while the whole class was there
 }
 
 // attend opens the page, which presses play, and stays until a time. A student who is active also sends a
-// command every five seconds or so, which makes the server keep the session.
+// command every five seconds or so, which makes the server keep the session. The others download their curves.
 func attend(host string, active bool, measureFrom, until time.Time) (s student) {
 	opened, visitor := time.Now(), rig.NewVisitor(host)
 	defer visitor.CloseIdleConnections()
@@ -29,6 +29,10 @@ func attend(host string, active bool, measureFrom, until time.Time) (s student) 
 		return s
 	}
 	state, err := visitor.Ask("/api/sessions?passing=true", rig.Opening)
+	for isFull(err) && time.Until(until) > 10*time.Second { // as the page does
+		time.Sleep(5*time.Second + rand.N(5*time.Second))
+		state, err = visitor.Ask("/api/sessions?passing=true", rig.Opening)
+	}
 	if err != nil {
 		return student{err: err}
 	}
@@ -46,6 +50,11 @@ func attend(host string, active bool, measureFrom, until time.Time) (s student) 
 			err = v.Send(`{"type": "set", "set": {"rate": %v}, "ref": %d}`, []float64{0.002, 0.003}[ref%2], ref)
 		}
 	}()
+	if !active {
+		downloads := make(chan []time.Duration)
+		go func(id string) { downloads <- download(visitor, id, until) }(state.ID)
+		defer func() { s.downloads = <-downloads }()
+	}
 	_ = v.SetReadDeadline(until)
 	var lastPicture, firstCounted time.Time
 	for state.Status != "finished" {
@@ -81,4 +90,13 @@ func attend(host string, active bool, measureFrom, until time.Time) (s student) 
 	}
 	time.Sleep(time.Until(until))
 	return s
+}
+
+func download(v rig.Visitor, id string, until time.Time) (times []time.Duration) {
+	for time.Sleep(rand.N(10 * time.Second)); time.Now().Before(until); time.Sleep(min(time.Until(until), rand.N(10*time.Second))) {
+		start := time.Now()
+		rig.Must(v.Fetch("GET", "/api/sessions/"+id+"/files/curves.csv", "", nil))
+		times = append(times, time.Since(start))
+	}
+	return times
 }

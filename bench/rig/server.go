@@ -26,8 +26,8 @@ type Server struct {
 }
 
 // Start returns once the program has printed its address.
-func Start(binary, addr, data string) *Server {
-	command := exec.Command(binary, "--addr", addr, "--data", data)
+func Start(binary, addr, data string, flags ...string) *Server {
+	command := exec.Command(binary, append(flags, "--addr", addr, "--data", data)...)
 	command.Stderr = os.Stderr
 	printed := Must(command.StdoutPipe())
 	Must(0, command.Start())

@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
+	"strings"
 	"sync"
 
 	"github.com/gorilla/websocket"
@@ -52,7 +53,7 @@ func (r Refusal) Error() string { return fmt.Sprint(r.Status, " ", r.Words) }
 // Visitor is a browser, with a cookie and connections of its own.
 type Visitor struct {
 	*http.Client
-	host string
+	Host string
 }
 
 // NewVisitor has no cookie yet.
@@ -62,7 +63,7 @@ func NewVisitor(host string) Visitor {
 
 // Fetch returns the body of an answer.
 func (v Visitor) Fetch(method, path, mediaType string, body []byte) ([]byte, error) {
-	request := Must(http.NewRequest(method, "http://"+v.host+path, bytes.NewReader(body)))
+	request := Must(http.NewRequest(method, "http://"+v.Host+path, bytes.NewReader(body)))
 	request.Header.Set("Content-Type", mediaType)
 	response, err := v.Do(request)
 	if err != nil {
@@ -107,9 +108,12 @@ func IDXHeader(sizes ...int) []byte {
 	return header
 }
 
-// LoadPage fetches all of the page's files.
+// LoadPage fetches the files that the page opens with.
 func (v Visitor) LoadPage() error {
 	for _, path := range append([]string{"", "api/catalogue"}, web.Assets()...) {
+		if strings.HasPrefix(path, "vendor/") {
+			continue
+		}
 		if _, err := v.Fetch("GET", "/"+path, "", nil); err != nil {
 			return err
 		}
@@ -126,7 +130,7 @@ type Viewer struct {
 
 // Watch opens a session's stream with the page's opening figures.
 func (v Visitor) Watch(id string, density float64) (*Viewer, error) {
-	conn, _, err := (&websocket.Dialer{Jar: v.Jar, ReadBufferSize: 64 << 10}).Dial("ws://"+v.host+"/api/sessions/"+id+"/stream?figures=none", nil) //nolint:bodyclose // gorilla does
+	conn, _, err := (&websocket.Dialer{Jar: v.Jar, ReadBufferSize: 64 << 10}).Dial("ws://"+v.Host+"/api/sessions/"+id+"/stream?figures=none", nil) //nolint:bodyclose // gorilla does
 	viewer := &Viewer{Conn: conn}
 	for _, f := range opening {
 		if err == nil {

@@ -65,6 +65,8 @@ type Host struct {
 	running  sync.WaitGroup
 	thinning sync.RWMutex // so that no session is opened while it is being thinned
 
+	shortUntil atomic.Pointer[time.Time] // of memory for small sessions
+
 	mutex    sync.Mutex
 	resident map[string]*Session
 	crashed  map[string]bool

@@ -46,6 +46,7 @@ func (s *Session) run() {
 		case request := <-s.requests:
 			s.job.Leave()
 			request()
+			s.giveWay()
 		case <-turn:
 			s.job.Begin()
 			s.noteWait(asked)

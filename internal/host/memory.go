@@ -17,6 +17,9 @@ const (
 	largeAbove, largeShare = 0.1, 0.5
 	// When room is needed, a session that is training or unsaved gives way only once it has been unused for this long.
 	grace = 10 * time.Second
+	// Once a small session has been refused, large ones give way for longer than the page waits to try again. They
+	// come back meanwhile only if all then fit in a share.
+	shortFor, shortShare = 30 * time.Second, 0.75
 )
 
 var errNoMemory = errs.New(errs.Full, `the server has no memory left for this; try again later, or with smaller "layers", fewer runs or fewer images`)
@@ -100,8 +103,11 @@ func (s *Session) account() {
 
 // reserve finds the memory to train an experiment instead of the present one.
 func (s *Session) reserve(e config.Experiment) error {
-	h, wanted := s.host, needsOf(e)
-	return h.freeUntil(func() bool {
+	h, wanted, budget := s.host, needsOf(e), s.host.sessionBytes()
+	if h.isLarge(wanted) && h.isShort() {
+		budget *= shortShare
+	}
+	err := h.freeUntil(func() bool {
 		h.mutex.Lock()
 		before := s.needs
 		was, _ := h.held()
@@ -109,7 +115,7 @@ func (s *Session) reserve(e config.Experiment) error {
 		all, large := h.held()
 		h.mutex.Unlock()
 		crowdsOut := h.isLarge(wanted) && large > wanted.training && float64(large) > largeShare*h.sessionBytes()
-		if (all <= was || float64(all) <= h.sessionBytes() && !crowdsOut) && (all <= was && !h.isLarge(wanted) || hasRoom(max(all-was, 2*wanted.other))) {
+		if (all <= was || float64(all) <= budget && !crowdsOut) && (all <= was && !h.isLarge(wanted) || hasRoom(max(all-was, 2*wanted.other))) {
 			return true
 		}
 		h.mutex.Lock()
@@ -117,6 +123,22 @@ func (s *Session) reserve(e config.Experiment) error {
 		s.needs = before
 		return false
 	})
+	if err != nil && !h.isLarge(wanted) {
+		h.shortUntil.Store(new(time.Now().Add(shortFor)))
+	}
+	return err
+}
+
+func (h *Host) isShort() bool {
+	until := h.shortUntil.Load()
+	return until != nil && time.Now().Before(*until)
+}
+
+// giveWay is for a large session that is too busy with commands for freeUntil to catch it resting.
+func (s *Session) giveWay() {
+	if s.host.isShort() && s.host.isLarge(s.needs) {
+		s.unload()
+	}
 }
 
 // freeUntil has other sessions give up memory, one by one, until something fits: first the large ones that are

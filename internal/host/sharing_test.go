@@ -94,6 +94,23 @@ func TestLargeSessionsLeaveSeatsForTheOthers(t *testing.T) {
 	}
 }
 
+func TestALargeSessionGivesWayOnceASmallOneHasBeenRefused(t *testing.T) {
+	const wide = `{"dataset": "photos", "patch": 4, "train_size": 640, "holdout": 100, "epochs": 9999, "layers": [1300, 1300]}`
+	limits := DefaultLimits
+	limits.Memory = int(2 * float64(needsOf(parse(t, wide)).training) / sessionShare)
+	m := newHost(t, limits)
+	large := create(t, m, wide)
+	do(t, large, "play")
+	for err := error(nil); err == nil; {
+		_, err = m.Create(parse(t, quick), "", true)
+	}
+	do(t, large, "pause")
+	if _, err := try(large, `{"type": "step"}`); errs.CodeOf(err) != errs.Full {
+		t.Errorf("its next step gives %v", err)
+	}
+	create(t, m, quick)
+}
+
 func TestASmallExportDoesNotWaitForALargeOne(t *testing.T) {
 	view, began, release := create(t, newHost(t, DefaultLimits), quick).Now(), make(chan bool), make(chan bool)
 	defer close(release)
