@@ -11,7 +11,9 @@ type Multiplier struct {
 	c, a, w           Matrix
 	bias              []float32
 	spare, secondHalf Matrix
-	dotsTask, mulTask func(worker, part int)
+	joining           int // cores
+
+	dotsTask, mulTask, joinTask func(worker, part int)
 }
 
 // A sum over the rows is always cut in two, however many cores there are, so that it always rounds the same.
@@ -50,6 +52,13 @@ func NewMultiplier(batch int, parameters ...Parameter) *Multiplier {
 		from, to := sum.Share(strips(), part%strips())
 		kernel.Mul(sum.Columns(from, to), m.a.Columns(first, end), m.w.Slice(first, end).Columns(from, to))
 	}
+	m.joinTask = func(_, part int) {
+		from, to := parallel.Share(m.c.Rows, m.joining, part)
+		for i := from; i < to; i++ {
+			kernel.Add(m.c.Row(i), m.secondHalf.Row(i))
+			addToRows(m.c.Slice(i, i+1), m.bias)
+		}
+	}
 	return m
 }
 
@@ -58,18 +67,16 @@ func strips() int { return max(1, parallel.Workers/halves) }
 
 // Mul sets C = A W, and adds the bias, if there is one, to every row.
 func (m *Multiplier) Mul(c, a Matrix, w Parameter, bias []float32) {
-	const fewestWeights, fewestRows = 10_000, 32 // that are worth handing over
+	const fewestWeights, fewestRows, fewestSums = 10_000, 32, 8000 // that are worth handing over
 	switch shared := m != nil && w.Size() >= fewestWeights && w.held.Rows >= fewestRows; {
 	case shared && w.transposed:
 		m.c, m.a, m.w, m.bias = c, a, *w.held, bias
 		parallel.For(parallel.Workers, m.dotsTask)
 	case shared:
-		m.c, m.a, m.w, m.secondHalf = c, a, *w.held, m.spare.Slice(0, c.Rows).Columns(0, c.Cols)
+		m.c, m.a, m.w, m.bias, m.secondHalf = c, a, *w.held, bias, m.spare.Slice(0, c.Rows).Columns(0, c.Cols)
+		m.joining = min(parallel.Workers, 1+c.Rows*c.Cols/fewestSums)
 		parallel.For(halves*strips(), m.mulTask)
-		for i := range c.Rows {
-			kernel.Add(c.Row(i), m.secondHalf.Row(i))
-			addToRows(c.Slice(i, i+1), bias)
-		}
+		parallel.For(m.joining, m.joinTask)
 	case w.transposed:
 		kernel.MulTransposed(c, a, *w.held)
 		addToRows(c, bias)
