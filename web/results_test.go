@@ -27,7 +27,7 @@ func TestNoiseChangedAfterTheEndIsATestUntilItIsTrainedOn(t *testing.T) {
 }
 
 func TestOneButtonRecoversFromARateThatBlewUp(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
+	p := newSite(t).open(t, linkTo(`{"train_size": 6400, "holdout": 300, "epochs": 4, "runs": [{"layers": [2]}, {"layers": [8]}, {"layers": [128]}]}`))
 	p.finish()
 	healthy := p.run(scores)
 	p.run(`app.set(() => ({ rate: 3, epochs: 8 })).then(() => app.send({ type: "play" }))`)

@@ -7,7 +7,8 @@ import (
 	"autoencoder-playground/internal/kernel"
 )
 
-// Filter sets y from the grey image x. Beyond its edge, the outermost pixels are repeated.
+// Filter sets y from the grey image x. Beyond its edge the image is mirrored: repeating the outermost pixels would give
+// their noise too much weight.
 type Filter func(y, x []float32, width int)
 
 // ByChannel applies a filter to each colour of an image alone.
@@ -62,13 +63,18 @@ func framed(x []float32, width, margin int) []float32 {
 	height, stride := len(x)/width, width+2*margin
 	large := make([]float32, (height+2*margin)*stride)
 	for row := range height + 2*margin {
-		from, to := x[max(0, min(height-1, row-margin))*width:][:width], large[row*stride:][:stride]
+		from, to := x[mirrored(row-margin, height)*width:][:width], large[row*stride:][:stride]
 		copy(to[margin:], from)
 		for i := range margin {
-			to[i], to[margin+width+i] = from[0], from[width-1]
+			to[i], to[margin+width+i] = from[mirrored(i-margin, width)], from[mirrored(width+i, width)]
 		}
 	}
 	return large
+}
+
+func mirrored(i, size int) int {
+	i = max(i, -1-i) % (2 * size)
+	return min(i, 2*size-1-i)
 }
 
 // Median returns the median of the side × side pixels around each, clipped to [0, 1] and rounded to a byte. It slides

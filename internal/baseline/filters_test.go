@@ -7,6 +7,15 @@ import (
 	"testing"
 )
 
+func bounced(i, size int) int {
+	if i < 0 {
+		return bounced(-1-i, size)
+	} else if i >= size {
+		return bounced(2*size-1-i, size)
+	}
+	return i
+}
+
 // The images are random right up to their edges, and not square, so no border can hide a fault.
 func TestFiltersMatchTheirDefinitions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -23,7 +32,7 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 			blur, total, neighbours, reach := 0.0, 0.0, []float32{}, int(math.Ceil(3*sigma))
 			for dy := -9; dy <= 9; dy++ {
 				for dx := -9; dx <= 9; dx++ {
-					value, far := x[max(0, min(height-1, p/width+dy))*width+max(0, min(width-1, p%width+dx))], max(dx, -dx, dy, -dy)
+					value, far := x[bounced(p/width+dy, height)*width+bounced(p%width+dx, width)], max(dx, -dx, dy, -dy)
 					if weight := math.Exp(-float64(dx*dx+dy*dy) / 2 / sigma / sigma); far <= reach {
 						blur, total = blur+weight*float64(value), total+weight
 					}

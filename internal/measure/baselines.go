@@ -60,7 +60,7 @@ func (s Scorer) Blur(noise config.Corruption) Method {
 
 // Median is the median filter of the best size for a noise.
 func (s Scorer) Median(noise config.Corruption) Method {
-	return s.tuned("median", noise, 6, func(i int) (string, baseline.Filter) {
+	return s.tuned("median", noise, 10, func(i int) (string, baseline.Filter) {
 		side := 3 + 2*i
 		return fmt.Sprint(side, "×", side), baseline.Median(side)
 	})

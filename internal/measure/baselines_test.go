@@ -65,6 +65,13 @@ func TestEachBaselineGetsItsBestShotAtTheTestNoise(t *testing.T) {
 	}
 }
 
+func TestTheBestBlurOfSmallPatchesBeatsTheirMean(t *testing.T) {
+	s := Scorer{traintest.Start(traintest.Parse(t, nil, `{"dataset": "photos"}`)).Snapshot()}
+	if got := s.Error(s.Blur(s.TestNoise()), s.Data.TestSet, s.TestNoise()); math.Abs(got-1.75) > 0.03 { // measured with SciPy
+		t.Errorf("its error is %v", got)
+	}
+}
+
 func TestClippingAloneIsScored(t *testing.T) {
 	s := Scorer{traintest.Start(config.Default()).Snapshot()}
 	if psnr := s.PSNR(s.Error(s.ClippedInput(), s.Data.TestProbe, s.TestNoise())); math.Abs(psnr-9.4) > 0.1 { // measured with NumPy

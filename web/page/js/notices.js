@@ -77,7 +77,8 @@ function troubles() {
   return [...new Set(kinds)].filter(Boolean).map((kind) => {
     const alike = [...runs.keys()].filter((run) => kinds[run] === kind);
     const [{ trouble = "", remedy }, ...others] = alike.map((run) => runs[run]);
-    const offer = owner && remedy ? { label: remedy, command: { type: "remedy", runs: alike } } : undefined;
+    const mended = [...runs.keys()].filter((run) => alike.includes(run) || runs[run].remedy === remedy); // one cause may have two effects
+    const offer = owner && remedy ? { label: remedy, command: { type: "remedy", runs: mended } } : undefined;
     const likewise = others.length > 0 ? ` Likewise ${others.map(({ name }) => name).join("; ")}.` : "";
     return { kind, run: alike[0], offer, text: trouble.replace(` ${offer?.label}.`, "") + likewise };
   });
