@@ -37,12 +37,13 @@ func classBeside(data string, n int, startOthers func(host string, busy *sync.Wa
 	var speeds []float64
 	total, refused, failed := 0.0, 0, 0
 	for _, s := range students {
-		if isFull(s.err) {
+		switch {
+		case isFull(s.err):
 			refused++
-		} else if s.err != nil {
+		case s.err != nil:
 			failed++
 			fmt.Println(s.err)
-		} else {
+		default:
 			pictures, waits, commands = append(pictures, s.firstPicture), append(waits, s.longestWait), append(commands, s.commands...)
 			decibels, speeds = append(decibels, cmp.Or(s.fifteenDecibels, time.Hour)), append(speeds, s.images/max(1, s.seconds))
 			total, downloads = total+speeds[len(speeds)-1], append(downloads, s.downloads...)
