@@ -31,7 +31,7 @@ func TestOneButtonRecoversFromARateThatBlewUp(t *testing.T) {
 	p.finish()
 	healthy := p.run(scores)
 	p.run(`app.set(() => ({ rate: 3, epochs: 8 })).then(() => app.send({ type: "play" }))`)
-	p.await(`state.status === "finished" && $(".trouble")?.textContent.includes("blew up")`)
+	p.await(`state.status === "finished" && $("ae-notices").textContent.includes("blew up")`)
 	p.click("Start again with rate 0.002")
 	p.await(`state.status === "finished" && !$(".trouble") && %s.every((score, run) => score < [%s][run])`, scores, healthy)
 }
