@@ -18,8 +18,13 @@ import (
 func (s *Session) reset(Command) (notice string, err error) {
 	e, before := s.training.Experiment(), s.Present
 	if before.Edited {
-		e, notice, err = s.remedied(func(run train.Run, advice measure.Advice) bool {
-			return advice.BlewUpAt > 0 && len(e.Values(run.Index, "rate", run.LastLearned)) > 1 && run.Next.Rate > advice.Set["rate"].(float64)
+		e, notice, err = s.remedied(func(run train.Run, advice measure.Advice) config.Values {
+			safe, lowers := advice.Set["rate"].(float64)
+			toBlame := lowers && (advice.BlewUpAt > 0 || len(advice.Set) == 1)
+			if toBlame && run.Next.Rate > safe && len(e.Values(run.Index, "rate", run.LastLearned)) > 1 {
+				return config.Values{"rate": safe}
+			}
+			return nil
 		})
 	}
 	if err == nil {
@@ -40,7 +45,12 @@ func (s *Session) remedy(c Command) (string, error) {
 	if raw, given := c["runs"]; given && json.Unmarshal(raw, &runs) != nil {
 		return "", errs.New(errs.Invalid, `"runs" must be a list of the runs' numbers`)
 	}
-	e, notice, err := s.remedied(func(run train.Run, _ measure.Advice) bool { return runs == nil || slices.Contains(runs, run.Index) })
+	e, notice, err := s.remedied(func(run train.Run, advice measure.Advice) config.Values {
+		if runs != nil && !slices.Contains(runs, run.Index) {
+			return nil
+		}
+		return advice.Set
+	})
 	if err == nil && notice == "" {
 		err = errs.New(errs.Invalid, "no setting would mend these runs")
 	}
@@ -51,14 +61,15 @@ func (s *Session) remedy(c Command) (string, error) {
 	return notice, err
 }
 
-// remedied returns the present settings with the advice on some runs followed, and says what that changed.
-func (s *Session) remedied(chosen func(train.Run, measure.Advice) bool) (e config.Experiment, notice string, err error) {
+// remedied returns the present settings with a part of each run's advice followed, and says what that changed.
+func (s *Session) remedied(follow func(train.Run, measure.Advice) config.Values) (e config.Experiment, notice string, err error) {
 	scorer, sets := measure.Scorer{Snapshot: s.snapshot()}, map[int]config.Values{}
 	for _, run := range scorer.Runs {
-		if advice := scorer.Advise(run); advice.Set != nil && chosen(run, advice) {
-			sets[run.Index] = advice.Set
+		if set := follow(run, scorer.Advise(run)); set != nil {
+			sets[run.Index] = set
 		}
 	}
+	lowerAlike(scorer.Snapshot, sets)
 	e = scorer.Experiment.From(scorer.Step)
 	for len(sets) > 0 && err == nil {
 		runs := slices.Sorted(maps.Keys(sets))
@@ -73,6 +84,18 @@ func (s *Session) remedied(chosen func(train.Run, measure.Advice) bool) (e confi
 		notice += fmt.Sprintf(" Starting again with %s%s.", config.Describe(set), whose)
 	}
 	return e, notice[min(1, len(notice)):], errs.AsInvalid(err)
+}
+
+// lowerAlike takes a raised rate back for the runs that withstood it too, or they would no longer be comparable.
+func lowerAlike(snapshot *train.Snapshot, sets map[int]config.Values) {
+	rates := func(run int) []any { return snapshot.Experiment.Values(run, "rate", snapshot.Step) }
+	for _, wrecked := range slices.Sorted(maps.Keys(sets)) {
+		for run := range snapshot.Runs {
+			if rate := sets[wrecked]["rate"]; rate != nil && sets[run]["rate"] == nil && len(rates(run)) > 1 && slices.Equal(rates(run), rates(wrecked)) {
+				sets[run] = with(sets[run], "rate", rate)
+			}
+		}
+	}
 }
 
 func (s *Session) set(c Command) (string, error) {

@@ -262,6 +262,18 @@ func TestARunThatBlewUpSaysSoAndStartsAgainAtARateThatWorks(t *testing.T) {
 	}
 }
 
+func TestARaisedRateIsTakenBackForEveryRunWhateverItDidToThem(t *testing.T) {
+	for _, way := range []string{"reset", `{"type": "remedy", "runs": [2]}`} {
+		for _, rate := range []string{"0.3", "3"} {
+			s := start(t, `{"train_size": 6400, "holdout": 200, "epochs": 2, "runs": [{"layers": [2]}, {"layers": [8], "hidden": "tanh"}, {"layers": [32]}]}`)
+			state := s.do("finish", `{"type": "set", "set": {"rate": `+rate+`, "epochs": 4}}`, "finish", way)
+			if slices.Contains(state.Compared, "rate") || state.Runs[0].Settings.Rate != 0.002 {
+				t.Errorf("after rate %s and %s, %q start at %v", rate, way, names(state), state.Runs[0].Settings.Rate)
+			}
+		}
+	}
+}
+
 var course = "# Course\n## One\n~~~experiment\n" + quick + `"layers": [3]}` + "\n~~~\n## Two\n~~~view\n{\"show\": [\"filters\"]}\n~~~\n" + func() (more string) {
 	for units := 4; units < 12; units++ {
 		more += fmt.Sprintf("## More\n~~~experiment\n%s\"layers\": [%d]}\n~~~\n~~~view\n{\"show\": [\"loss\"]}\n~~~\n", quick, units)
