@@ -26,6 +26,13 @@ func TestNoiseChangedAfterTheEndIsATestUntilItIsTrainedOn(t *testing.T) {
 	p.await(`state.undos === 1 && state.status === "finished" && !$(".reminder") && state.experiment.level === 1 && app.run.test_error != %s`, tested)
 }
 
+func TestTheOfferToTrainOnNewNoiseHoldsInALinkToo(t *testing.T) {
+	p := newSite(t).open(t, linkTo(`{"train_size": 640, "holdout": 300, "epochs": 1, "changes": [{"step": 10, "set": {"level": 1, "test_level": 1}}]}`))
+	p.finish()
+	p.click("Train again with it")
+	p.await(`state.undos === 1 && state.status === "finished" && !$(".reminder") && state.experiment.level === 1`)
+}
+
 func TestOneButtonRecoversFromARateThatBlewUp(t *testing.T) {
 	p := newSite(t).open(t, linkTo(`{"train_size": 6400, "holdout": 300, "epochs": 4, "runs": [{"layers": [2]}, {"layers": [8]}, {"layers": [128]}]}`))
 	p.finish()

@@ -52,7 +52,7 @@ var actions = map[string]action{
 	"redo":  simply(func(s *Session) error { return s.travel(&s.Future, &s.Past, "redo") }),
 	"pace":  {[]string{"pace"}, (*Session).setPace},
 
-	"reset":   {nil, (*Session).reset},
+	"reset":   {[]string{"present"}, (*Session).reset},
 	"set":     {[]string{"set", "run", "suit"}, (*Session).set},
 	"load":    {[]string{"experiment"}, (*Session).load},
 	"preset":  {[]string{"kind"}, (*Session).loadPreset},

@@ -14,10 +14,11 @@ import (
 )
 
 // reset starts again with the settings as they now are, but for a rate that was raised until it wrecked a run. An
-// experiment that nobody has edited here is run again as it came, with any changes that it holds.
-func (s *Session) reset(Command) (notice string, err error) {
+// experiment that nobody has edited here is run again as it came, unless the command asks for the present.
+func (s *Session) reset(c Command) (notice string, err error) {
 	e, before := s.training.Experiment(), s.Present
-	if before.Edited {
+	repeats := !before.Edited && string(c["present"]) != "true"
+	if !repeats {
 		e, notice, err = s.remedied(func(run train.Run, advice measure.Advice) config.Values {
 			safe, lowers := advice.Set["rate"].(float64)
 			toBlame := lowers && (advice.BlewUpAt > 0 || len(advice.Set) == 1)
@@ -33,7 +34,7 @@ func (s *Session) reset(Command) (notice string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if s.Playing = false; !before.Edited {
+	if s.Playing = false; repeats {
 		s.Present.Lesson, s.Present.LessonStep = before.Lesson, before.LessonStep
 	}
 	return notice, nil

@@ -87,7 +87,7 @@ function troubles() {
 /** @returns {Standing[]} */
 function reminders() {
   const { untried, thinned, owner } = app.state;
-  const offer = owner ? { label: "Train again with it", command: { type: "reset" } } : undefined;
+  const offer = owner ? { label: "Train again with it", command: { type: "reset", present: true } } : undefined;
   return [...(untried ? [{ kind: "untried", text: untried, offer }] : []), ...(thinned ? [{ kind: "thinned", text: thinned }] : [])];
 }
 
