@@ -134,11 +134,14 @@ func withCompanions(before, e Experiment, edit Edit, chosen Values) (accompanied
 	return e, companions
 }
 
+// ofReconstruction names the settings that have no part in learning labels.
+var ofReconstruction = []string{"noise", "level", "target", "loss", "output", "tied", "beta", "rho", "l1"}
+
 // prerequisite returns what must change before a setting has any effect on the run, or nil.
 func (s Settings) prerequisite(name string) Values {
 	among := func(names ...string) bool { return slices.Contains(names, name) }
 	switch {
-	case among("noise", "level", "target", "loss", "output", "tied", "beta", "rho", "l1") && !s.Reconstructs():
+	case among(ofReconstruction...) && !s.Reconstructs():
 		return Values{"pretrain": 2}
 	case among("level", "target") && s.Noise == "none":
 		return Values{"noise": "gaussian", "test_noise": "gaussian"}

@@ -3,6 +3,8 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,14 +20,34 @@ func (e Experiment) historyOf(run int, start Settings, until int) history {
 	for _, setting := range Declared {
 		h[setting.Name] = []any{start.Value(setting.Name)}
 	}
-	for _, change := range e.Changes[e.ChangesBy(0):e.ChangesBy(until)] {
-		for name, value := range change.Set {
-			if values := h[name]; (change.Run == nil || *change.Run == run) && values[len(values)-1] != value {
-				h[name] = append(values, value)
-			}
+	for name, value := range e.heeded(run, start, until) {
+		if values := h[name]; values[len(values)-1] != value {
+			h[name] = append(values, value)
 		}
 	}
 	return h
+}
+
+// heeded yields the live edits to a run up to a step, without those that came too late for its pre-training.
+func (e Experiment) heeded(run int, start Settings, until int) iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for _, change := range e.Changes[e.ChangesBy(0):e.ChangesBy(until)] {
+			classifies := start.Labels > 0 && change.Step >= (start.TotalEpochs()-start.Epochs)*start.StepsPerEpoch()
+			for name, value := range change.Set {
+				ignored := change.Run != nil && *change.Run != run || classifies && slices.Contains(ofReconstruction, name)
+				if !ignored && !yield(name, value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// TrainedWith returns the settings that a run has last learned from, up to a step.
+func (e Experiment) TrainedWith(run, until int) Settings {
+	s := e.SettingsAt(0)[run]
+	s.assign(maps.Collect(e.heeded(run, s, until)))
+	return s
 }
 
 // Values lists what a setting of one run has been in turn, up to a step.

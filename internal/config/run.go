@@ -1,6 +1,8 @@
 package config
 
 import (
+	"maps"
+
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
 )
@@ -50,6 +52,13 @@ func (s Settings) RateAt(progress float64) float64 {
 func (s Settings) AsTrained(trained Settings) Settings {
 	trained.Name, trained.Epochs, trained.TestNoise, trained.TestLevel = s.Name, s.Epochs, s.TestNoise, s.TestLevel
 	return trained
+}
+
+// Untried returns the values of next that would train other weights than s has.
+func (s Settings) Untried(next Settings) Values {
+	values := next.AsTrained(s).Differences(next)
+	maps.DeleteFunc(values, func(name string, _ any) bool { return s.prerequisite(name) != nil && next.prerequisite(name) != nil })
+	return values
 }
 
 // Source describes the run's data set.

@@ -176,7 +176,7 @@ func assignColours(runs []Settings) {
 func (e Experiment) Alone(run, step, taken int) Experiment {
 	alone, present := e.folded(step), e.SettingsAt(step)[run]
 	alone.Runs = alone.Runs[run:][:1]
-	trained := present.AsTrained(e.SettingsAt(max(0, min(step, taken)-1))[run])
+	trained := present.AsTrained(e.TrainedWith(run, max(0, min(step, taken)-1)))
 	if waiting := trained.Differences(present); len(waiting) > 0 && taken > 0 {
 		alone = alone.with(new(0), present.Differences(trained)).keeping([]Settings{present}, nil)
 		alone.Changes = []Change{{Step: taken, Set: waiting}}

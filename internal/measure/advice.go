@@ -202,14 +202,15 @@ func (s Scorer) Untried() string {
 		if !run.Stopped {
 			return ""
 		} else if run.DivergedAt == 0 && run.Step > 0 {
-			maps.Copy(after, run.Differences(run.Next))
+			maps.Copy(after, run.Untried(run.Next))
 		}
 	}
 	if len(after) == 0 {
 		return ""
 	}
 	tested := ""
-	if cmp.Or(after["noise"], after["level"]) != nil && slices.ContainsFunc(s.Runs, func(r train.Run) bool { return r.Next.Corruption() == s.TestNoise() }) {
+	isTested := func(r train.Run) bool { return r.Model.Decodes() && r.Next.Corruption() == s.TestNoise() }
+	if cmp.Or(after["noise"], after["level"]) != nil && slices.ContainsFunc(s.Runs, isTested) {
 		tested = " The figures only test them on it."
 	}
 	return fmt.Sprintf("Training has ended, so the networks have not learned with %s.%s", config.Describe(after), tested)

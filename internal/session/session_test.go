@@ -183,6 +183,25 @@ func TestNewNoiseAfterTheEndIsATestAndAnOffer(t *testing.T) {
 	}
 }
 
+func TestASettingWithNoEffectIsNotOfferedToTrainOn(t *testing.T) {
+	for _, settings := range []string{`"noise": "none"`, `"labels": 100`} {
+		s := start(t, `{"train_size": 320, "holdout": 100, "epochs": 1, "layers": [4], `+settings+`}`)
+		if state := s.do("finish", `{"type": "set", "set": {"level": 0.9, "test_level": 0.9, "rho": 0.2}}`); state.Untried != "" {
+			t.Errorf("with %s it says %q", settings, state.Untried)
+		}
+	}
+}
+
+func TestNoiseChangedAfterPreTrainingIsNotTakenAsLearned(t *testing.T) {
+	s := start(t, `{"train_size": 320, "holdout": 100, "epochs": 1, "layers": [4], "pretrain": 1, "labels": 100, "runs": [{"level": 0.1}, {"level": 0.3}]}`)
+	s.do("finish", `{"type": "set", "run": 1, "set": {"level": 0.5}}`, `{"type": "set", "set": {"epochs": 2}}`, "finish")
+	s.reopen()
+	const want = "Training has ended, so the networks have not learned with level 0.5."
+	if state, trained := s.do(), s.View().Snapshot.Runs[1].Level; names(state)[1] != "level 0.3" || trained != 0.3 || state.Untried != want {
+		t.Errorf("%q has trained with %v, and it says %q", names(state)[1], trained, state.Untried)
+	}
+}
+
 func TestTheTimelinesDiagramIsThatOfItsTime(t *testing.T) {
 	s := start(t, quick+`"layers": [6, 3], "hidden": "sigmoid", "pretrain": 1, "epochs": 1, "level": 0.3}`)
 	s.do("finish", `{"type": "set", "set": {"epochs": 2, "noise": "none", "test_noise": "none"}}`, "finish")

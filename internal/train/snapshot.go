@@ -68,7 +68,7 @@ func (t *Training) Snapshot() *Snapshot {
 			r.copied = new(r.model.Clone())
 		}
 		run := Run{
-			Settings: r.settings.AsTrained(r.trained), Next: r.settings, Name: name, Index: i,
+			Settings: r.settings.AsTrained(t.experiment.TrainedWith(i, r.LastLearned)), Next: r.settings, Name: name, Index: i,
 			Model: r.phases[r.Phase].Trained(*r.copied), Whole: *r.copied, Step: r.Step, LastLearned: r.LastLearned, Phase: r.phases[r.Phase],
 			Stopped: !r.active(), DivergedAt: r.DivergedAt, EpochCost: math.NaN(), Curve: slices.Clip(r.curve), Exact: r.Final != nil, phaseIndex: r.Phase,
 		}
