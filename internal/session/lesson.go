@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -57,6 +56,9 @@ type taken struct {
 	Answers []Answer       `json:"answers"`
 	Seen    map[int]string `json:"seen,omitempty"` // by step, the part with its figures for the report
 }
+
+// suffix ends its name once another try has taken its place.
+func (t taken) suffix() string { return " (" + t.Part + ")" }
 
 func (p *progress) note(name string, lesson taken) {
 	p.Taken = with(p.Taken, name, lesson)
@@ -130,7 +132,7 @@ func (s *Session) openLesson(c Command) (notice string, err error) {
 func (s *Session) take(l *lesson.Lesson, part string, step int) {
 	if other := s.Progress.Taken[l.Name]; other.Part != part {
 		if slices.ContainsFunc(other.Answers, Answer.given) {
-			s.Progress.note(fmt.Sprintf("%s (%s)", l.Name, other.Part), other)
+			s.Progress.note(l.Name+other.suffix(), other)
 		}
 		s.Progress.note(l.Name, taken{Part: part, Answers: make([]Answer, len(l.Steps))})
 	}

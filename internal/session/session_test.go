@@ -351,6 +351,10 @@ func TestALessonStartsAfreshAndItsReportHasEveryStep(t *testing.T) {
 	if state := s.do(`{"type": "lesson", "afresh": true}`, goTo(2)); state.Step != 0 || state.Lesson.Answers[0] != (Answer{}) || !strings.Contains(s.report(true), "my guess") {
 		t.Errorf("afresh, it is %+v, or the first answers are lost", state.Lesson)
 	}
+	s.do(`{"type": "answer", "answer": {"prediction": "knowing better"}}`)
+	if latest, earlier, _ := strings.Cut(s.report(true), "Course (an earlier try)"); !strings.Contains(latest, "knowing better") || !strings.Contains(earlier, "my guess") {
+		t.Error("the report does not say which try came first")
+	}
 	markdown, _ := json.Marshal(course + "\nMine.")
 	if s.do(`{"type": "lesson", "name": "course.md", "markdown": ` + string(markdown) + `}`).Lesson.InMenu {
 		t.Error("a file is taken for the menu's lesson of its name")

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/export"
@@ -87,6 +88,9 @@ func (v *View) answered() (all []export.Answered) {
 			continue
 		}
 		answered := export.Answered{Title: l.Title}
+		if strings.HasSuffix(name, t.suffix()) {
+			answered.Title += " (an earlier try)"
+		}
 		for i, step := range l.Steps {
 			answer := export.Answer{Step: step, Prediction: t.Answers[i].Prediction, Note: t.Answers[i].Note}
 			if v.showsStep && name == v.progress.Open && i == v.progress.Step {
