@@ -189,6 +189,9 @@ func (s *Session) revive(a attempt) error {
 	s.Present, s.training, s.unsaved, s.ghosts = a, training, unsaved, nil
 	if a.Ghosts != "" && s.parts.getJSON(a.Ghosts, &s.ghosts) != nil { // the session is of use without them
 		s.ghosts = nil
+	} else if a.Ghosts != "" && a.Ghosts == a.Curves { // it was thinned, and is back at the test that it began with
+		s.ghosts = s.ghosts.OnFirstTest()
+		s.Present.Ghosts = s.putJSON(s.ghosts)
 	}
 	return nil
 }

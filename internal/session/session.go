@@ -80,6 +80,7 @@ func (s *Session) step(hurried bool) {
 	s.parts.detach()
 	s.training.Step()
 	s.unsaved = true
+	s.Present.Thinned = s.Present.Thinned && s.Present.Checkpoint != "" // or all that it lost is being made again
 	marks := s.training.AtMilestone() && s.markIsDue()
 	if marks || !hurried || s.training.AtEpochEnd() {
 		s.training.Observe()

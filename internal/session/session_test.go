@@ -374,8 +374,21 @@ func TestThinningKeepsSettingsCurvesAndPresentWeightsAndSaysSo(t *testing.T) {
 	if state := s.do("undo"); state.Step != 0 || !strings.Contains(state.Thinned, "again") || len(s.View().Snapshot.Ghosts[1]) != curve {
 		t.Errorf("undo finds step %d, and says %q", state.Step, state.Thinned)
 	}
-	if s.do("finish"); !slices.Equal(s.weights(), first) {
-		t.Error("it does not train the same weights again")
+	if state := s.do("finish"); !slices.Equal(s.weights(), first) || state.Thinned != "" {
+		t.Errorf("it does not train the same weights again, or still says %q", state.Thinned)
+	}
+}
+
+func TestAThinnedAttemptsGreyCurvesAreOfItsOwnTest(t *testing.T) {
+	s := start(t, rates)
+	s.do("finish")
+	want := s.View().Snapshot.Runs[0].Curve
+	s.do(`{"type": "set", "set": {"test_level": 1, "epochs": 8}}`, "finish", "reset")
+	s.reopen(Thin)
+	s.do("undo", "step")
+	s.reopen()
+	if grey := s.View().Snapshot.Ghosts[1]; len(grey) != len(want) || grey[len(grey)-1].Test.Error != want[len(want)-1].Test.Error {
+		t.Errorf("they have %d points, want %d", len(grey), len(want))
 	}
 }
 

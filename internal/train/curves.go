@@ -42,6 +42,17 @@ func PenaltiesOf(curve []Point) []string {
 // Curves are the points of each run, by its colour.
 type Curves map[int][]Point
 
+// OnFirstTest returns the curves up to the first change of the test noise.
+func (c Curves) OnFirstTest() Curves {
+	first := maps.Clone(c)
+	for colour, curve := range c {
+		if end := slices.IndexFunc(curve, func(p Point) bool { return p.Break }); end >= 0 {
+			first[colour] = curve[:end]
+		}
+	}
+	return first
+}
+
 // Observe adds to the curves where a point is due. Call it after each step and each edit.
 func (t *Training) Observe() { t.observe((*run).atMilestone) }
 
