@@ -116,8 +116,12 @@ func robustness(s scene) render.Figure {
 }
 
 func (s scene) trainedAt(run train.Run) render.Mark {
+	mark := render.Mark{X: run.Level, Label: "trained here"}
 	if len(s.Experiment.Values(run.Index, "level", run.LastLearned)) > 1 {
-		return render.Mark{X: run.Level, Label: "last trained here"}
+		mark.Label = "last trained here"
 	}
-	return render.Mark{X: run.Level, Label: "trained here"}
+	if alike := slices.DeleteFunc(slices.Clone(s.shown), func(r train.Run) bool { return r.Noise != run.Noise }); len(alike) == 1 && len(s.shown) > 1 {
+		mark.Label += ": " + run.Name
+	}
+	return mark
 }

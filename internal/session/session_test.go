@@ -183,6 +183,13 @@ func TestNewNoiseAfterTheEndIsATestAndAnOffer(t *testing.T) {
 	}
 }
 
+func TestOnlyTheRunThatHadTheNoiseIsMarkedAsTrainedOnIt(t *testing.T) {
+	s := start(t, quick+`"layers": [3], "runs": [{"noise": "none"}, {"name": "denoiser"}]}`)
+	if s.do("finish"); !strings.Contains(s.says("robustness"), "At 0.5: trained here: denoiser") {
+		t.Errorf("it says %q", s.says("robustness"))
+	}
+}
+
 func TestASettingWithNoEffectIsNotOfferedToTrainOn(t *testing.T) {
 	for _, settings := range []string{`"noise": "none"`, `"labels": 100`} {
 		s := start(t, `{"train_size": 320, "holdout": 100, "epochs": 1, "layers": [4], `+settings+`}`)
