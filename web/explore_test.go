@@ -145,6 +145,7 @@ func TestFormulasFollowTheSettingsAndPointAtTheirPictures(t *testing.T) {
 		p.click("The encoder's formulas")
 		p.await(formulas + `.includes("z=ReLU(Wx~+b)x^=σ(WTz+c)L=12‖x^−x‖2")`)
 		p.clickOn(`$("[data-part=weights]")`)
+		p.mouse(move, 5, 5)
 		p.await(`$("ae-filters.pointed") && $("ae-formulas .hint").textContent.includes("the encoder's weights")`)
 		p.click("Textbook: tied sigmoid")
 		p.await(formulas + `.includes("y=σ(Wx~+b)z=σ(WTy+c)L=12‖z−x‖2") && $("[data-symbol=code]").textContent === "y"`)

@@ -35,7 +35,9 @@ export class Formulas extends Part {
 
   /** @param {Event} event */
   #point(event) {
-    const symbol = !event.type.endsWith("out") && event.target instanceof Element ? event.target.closest("[data-part]") : null;
+    const target = !event.type.endsWith("out") && event.target instanceof Element ? event.target.closest("[data-part]") : null;
+    // A click scrolls to the picture, which takes the symbol from under the pointer.
+    const symbol = target ?? this.#lines.querySelector(":focus");
     const [selector, meaning] = PARTS[symbol?.getAttribute("data-part") ?? ""] ?? [];
     const picture = selector ? document.querySelector(selector) : null;
     document.querySelector(".pointed")?.classList.remove("pointed");
