@@ -105,7 +105,7 @@ func TestAFingerDrawsOnAPhone(t *testing.T) {
 	p.await(`innerWidth === 390`)
 	p.chromium().do(chromedp.TapXY(p.placeIn("[data-opens=draw]", 0.5, 0.5)))
 	p.changes("drawing", func() { p.chromium().do(chromedp.TapXY(p.placeIn(".pad", 0.5, 0.5))) })
-	for _, tool := range []string{"Draw", "Code map", "Sliders", "Walk", "Build up", "One unit", "Slow motion"} {
+	for _, tool := range []string{"Draw", "Code map", "Sliders", "Walk", "Build up", "One unit", "Shift", "Slow motion"} {
 		p.run(`named("button", %q).click()`, tool)
 		p.settle()
 		p.await(`document.documentElement.scrollWidth <= 390 && shown("ae-explore button").every((b) => b.getBoundingClientRect().right <= 390)`)

@@ -123,6 +123,11 @@ var tools = []Kind{
 	},
 	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, needs: []need{images}, draw: filter},
 	{
+		Name: "shifted", Title: "Shift", Card: "shift", Slow: true, needs: []need{images, noLabels}, draw: shifted,
+		Help: "The test images, moved from where training had them; their left edge fills the gap. A dense layer has other weights for every pixel, and a convolution the same ones everywhere.",
+	},
+	{Name: "shifts", Title: "By shift", Card: "shift", Slow: true, needs: []need{images, noLabels}, draw: shifts},
+	{
 		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
 		Help: "The next step of training, with its real batch, noise and numbers.",
 	},

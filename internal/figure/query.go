@@ -49,6 +49,7 @@ type Query struct {
 	X       float64 `json:"x"`   // a place in a plane, from 0 to 1
 	Y       float64 `json:"y"`
 	Stage   int     `json:"stage"`   // of a step in slow motion
+	Shift   int     `json:"shift"`   // how far the test images are moved, in pixels
 	Erase   bool    `json:"erase"`   // the strokes rub out the image
 	Strokes string  `json:"strokes"` // JSON: for each stroke [x, y, x, y, …], from 0 to 1
 	Set     string  `json:"set"`     // JSON: code values by unit
@@ -104,6 +105,7 @@ func (q Query) check(snapshot *train.Snapshot) error {
 		{"step", float64(q.Step), Now, 1e15},
 		{"unit", float64(q.Unit), 0, 1e6},
 		{"stage", float64(q.Stage), 0, float64(len(stages) - 1)},
+		{"shift", float64(q.Shift), 0, dataset.MaxSide},
 		{"x", q.X, 0, 1},
 		{"y", q.Y, 0, 1},
 	}), q.checkView())

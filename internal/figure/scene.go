@@ -33,6 +33,11 @@ func (s scene) muted(format string, values ...any) render.Words {
 	return render.Words{Text: fmt.Sprintf(format, values...), Color: s.theme.Muted}
 }
 
+// weights counts a run's weights, which tied layers share, without its biases.
+func (s scene) weights(run train.Run) render.Words {
+	return s.muted("%s weights", grouped(run.Whole.Size().Weights))
+}
+
 // heading is words that only a saved figure needs, since the page puts its own around a streamed one.
 func (s scene) heading(words render.Words) render.Words {
 	if s.Bare {

@@ -86,6 +86,22 @@ func TestTheMapOfTwoImagesHoldsAllTheirVarianceAndNoMore(t *testing.T) {
 	}
 }
 
+func TestShiftingMovesTheImagesAndTroublesADenseNetwork(t *testing.T) {
+	snapshot := trained(t, digits, 999)
+	still, moved := altOf(t, snapshot, "shifted", `{}`), altOf(t, snapshot, "shifted", `{"shift": 5}`)
+	if numberAfter(t, moved, "code 48: ") < 1.5*numberAfter(t, still, "code 48: ") {
+		t.Errorf("%s Then: %s", still, moved)
+	}
+	colour := trained(t, `{"dataset": "colour"}`, 0)
+	before, _ := colour.Evaluator.Images(colour.Data.TestSet, config.Clean)
+	after, _ := colour.Evaluator.Images(colour.Data.TestSet.Shifted(3), config.Clean)
+	for p, got := range after.Row(1) {
+		if from := p - 3*min(3, p/3%20); got != before.Row(1)[from] {
+			t.Fatalf("value %d is not from %d", p, from)
+		}
+	}
+}
+
 func TestAnActivationIsWrittenBriefly(t *testing.T) {
 	for value, want := range map[float32]string{0: "0", -0.001: "0", 0.29: "0.29", -1.5: "-1.50", 9.999: "10.0", 19.71: "19.7", 123.4: "123"} {
 		if got := brief(value); got != want {

@@ -46,6 +46,10 @@ var measures = map[string]measurement{
 	"error_at": ofRun(func(r *results, run train.Run, level float64) float64 {
 		return r.Measure([]train.Run{run}, r.Data.TestSet, config.Corruption{Noise: r.TestNoise().Noise, Level: level})[0].Error
 	}, "level"),
+	"error_shifted": ofRun(func(r *results, run train.Run, pixels float64) float64 {
+		return r.Measure([]train.Run{run}, r.Data.TestSet.Shifted(int(pixels)), r.TestNoise())[0].Error
+	}, "pixels"),
+	"weights":     ofRun(func(_ *results, run train.Run, _ float64) float64 { return float64(run.Whole.Size().Weights) }),
 	"fit_error":   ofRun(func(r *results, run train.Run, _ float64) float64 { return r.MeasureOwn(run, r.Data.TrainSet).Error }),
 	"share_below": ofRun(shareBelow, "activation"),
 	"off_spiral":  ofRun(offSpiral),

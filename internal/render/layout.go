@@ -60,7 +60,7 @@ func (l *layout) zoomed(s Sheet, zoom int) *layout {
 	z.right = z.margin(Words{Text: s.Widest}, 0.3)
 	for _, row := range s.Rows {
 		longest = max(longest, len(row.Tiles))
-		z.left, z.right = max(z.left, z.margin(row.Left, 0.25)), max(z.right, z.margin(row.Right, 0.3))
+		z.left, z.right = max(z.left, z.margin(row.Left, 0.25), z.margin(row.Note, 0.25)), max(z.right, z.margin(row.Right, 0.3))
 	}
 	room := z.across() - z.left - z.right + gap
 	z.columns = max(1, min(longest, room/z.pitch.X))
@@ -92,7 +92,7 @@ func (l *layout) place(s Sheet, keep bool) {
 			lineHeight += textHeight
 		}
 		middle := l.css(y) + l.css(l.tile.Y)/2
-		l.write(keep, row.Left, 0, middle, 0, l.css(l.left)-10)
+		l.writeLeft(keep, row, middle)
 		l.write(keep, row.Right, l.css(l.left+l.columns*l.pitch.X-(l.pitch.X-l.tile.X)+l.right), middle, 1, l.css(l.right)-10)
 		shown := min(len(row.Tiles), l.columns*l.linesFor(s, row, y-top, lineHeight))
 		for i := 0; keep && i < shown; i++ {
@@ -106,6 +106,14 @@ func (l *layout) place(s Sheet, keep bool) {
 	for column := 0; keep && column < min(l.columns, len(s.Columns)); column++ {
 		l.regions = append(l.regions, Region{l.css(l.left + column*l.pitch.X), 0, l.css(l.tile.X), l.css(l.height), s.Columns[column]})
 	}
+}
+
+func (l *layout) writeLeft(keep bool, row Row, middle float64) {
+	if line := 1.15 * float64(l.view.Type); row.Note.Text != "" && l.css(l.pitch.Y) >= 2*line {
+		l.write(keep, row.Note, 0, middle+line/2, 0, l.css(l.left)-10)
+		middle -= line / 2
+	}
+	l.write(keep, row.Left, 0, middle, 0, l.css(l.left)-10)
 }
 
 // fitsHeight keeps a sheet that may be any height to about the shape of a slide, or else to modest tiles.
@@ -139,14 +147,23 @@ func (l *layout) placeTile(tile Tile, at image.Point) {
 	}
 	l.tiles = append(l.tiles, placedTile{tile.Picture, at})
 	l.write(true, tile.Caption, x+l.css(l.tile.X)/2, y+size+l.view.lineHeight()/2, 0.5, l.css(l.pitch.X))
-	if tile.Ring != nil {
-		zoom := min(l.tile.X/tile.Width, l.tile.Y/tile.Height)
-		inset, radius := l.tile.Sub(image.Pt(tile.Width, tile.Height).Mul(zoom)).Div(2), max(6, 0.8*l.css(zoom*max(1, tile.Pitch)))
-		left, top := x+l.css(inset.X)+tile.Ring.X*l.css(zoom)-radius, y+l.css(inset.Y)+tile.Ring.Y*l.css(zoom)-radius
-		l.regions = append(l.regions, Region{left, top, 2 * radius, 2 * radius, Pick{Kind: "ring"}})
+	corner, zoom := tile.fit(image.Rectangle{at, at.Add(l.tile)})
+	left, top, pixel := l.css(corner.X), l.css(corner.Y), l.css(zoom)
+	region := func(r image.Rectangle, pick Pick) Region {
+		return Region{left + float64(r.Min.X)*pixel, top + float64(r.Min.Y)*pixel, float64(r.Dx()) * pixel, float64(r.Dy()) * pixel, pick}
 	}
 	if tile.Pick.Kind != "" {
-		l.regions = append(l.regions, Region{x, y, l.css(l.tile.X), size, tile.Pick})
+		l.regions = append(l.regions, region(image.Rect(0, 0, tile.Width, tile.Height), tile.Pick))
+	}
+	if tile.Ring != nil {
+		radius := max(6, 0.8*pixel*float64(max(1, tile.Pitch)))
+		l.regions = append(l.regions, Region{left + tile.Ring.X*pixel - radius, top + tile.Ring.Y*pixel - radius, 2 * radius, 2 * radius, Pick{Kind: "ring"}})
+	}
+	for _, outline := range tile.Outlines {
+		l.regions = append(l.regions, region(outline, Pick{Kind: "outline"}))
+	}
+	for p, text := range tile.Numbers {
+		l.write(true, Words{Text: text, Color: tile.inkOn(p, l.view.Theme())}, left+(float64(p%tile.Width)+0.5)*pixel, top+(float64(p/tile.Width)+0.5)*pixel, 0.5, pixel)
 	}
 }
 
@@ -165,8 +182,12 @@ func (l *layout) draw(canvas draw.Canvas) {
 	}
 	canvas.DrawImage(canvas.Rectangle, mosaic)
 	for _, region := range l.regions {
-		if region.Kind == "ring" && !l.view.Bare {
+		switch {
+		case l.view.Bare: // the page draws them
+		case region.Kind == "ring":
 			drawRing(canvas, region)
+		case region.Kind == "outline":
+			drawOutline(canvas, region)
 		}
 	}
 	for _, label := range l.labels {
@@ -176,13 +197,21 @@ func (l *layout) draw(canvas draw.Canvas) {
 	}
 }
 
-// drawRing is green, which no picture is.
+// marker is green, which no picture is.
+const marker = Color(0x00c853)
+
 func drawRing(canvas draw.Canvas, around Region) {
 	radius := vg.Length(around.Width/2) * px
 	middle := vg.Point{X: canvas.Min.X + vg.Length(around.X)*px + radius, Y: canvas.Max.Y - vg.Length(around.Y)*px - radius}
 	var ring vg.Path
 	ring.Move(middle.Add(vg.Point{X: radius}))
 	ring.Arc(middle, radius, 0, 2*math.Pi)
-	canvas.SetLineStyle(draw.LineStyle{Color: Color(0x00c853), Width: 2 * px})
+	canvas.SetLineStyle(draw.LineStyle{Color: marker, Width: 2 * px})
 	canvas.Stroke(ring)
+}
+
+func drawOutline(canvas draw.Canvas, around Region) {
+	corner := vg.Point{X: canvas.Min.X + vg.Length(around.X)*px, Y: canvas.Max.Y - vg.Length(around.Y+around.Height)*px}
+	canvas.SetLineStyle(draw.LineStyle{Color: marker, Width: 2 * px})
+	canvas.Stroke(vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: vg.Length(around.Width) * px, Y: vg.Length(around.Height) * px})}.Path())
 }

@@ -70,11 +70,28 @@ func (v View) Signed(values []float32, width, height int) Picture {
 	return picture
 }
 
-// paint draws the picture in the middle of a box, enlarged by the whole number that fits. It leaves the
-// paper showing wherever a value is NaN.
+// fit places the picture in the middle of a box, enlarged by the whole number that fits.
+func (p Picture) fit(box image.Rectangle) (corner image.Point, zoom int) {
+	zoom = min(box.Dx()/p.Width, box.Dy()/p.Height)
+	return box.Min.Add(box.Size().Sub(image.Pt(p.Width, p.Height).Mul(zoom)).Div(2)), zoom
+}
+
+// inkOn returns black or white, whichever can be read on a pixel of a picture that has a ramp.
+func (p Picture) inkOn(pixel int, theme *Theme) Color {
+	value := p.Values[pixel]
+	if math.IsNaN(float64(value)) {
+		return theme.Muted
+	}
+	under := p.Ramp[level((value-p.Low)*float32(len(p.Ramp)-1)/(p.High-p.Low))]
+	if color.GrayModel.Convert(under).(color.Gray).Y < 118 {
+		return 0xffffff
+	}
+	return 0x000000
+}
+
+// paint draws the picture in a box. It leaves the paper showing wherever a value is NaN.
 func (p Picture) paint(onto *image.RGBA, box image.Rectangle) {
-	zoom := min(box.Dx()/p.Width, box.Dy()/p.Height)
-	corner := box.Min.Add(box.Size().Sub(image.Pt(p.Width, p.Height).Mul(zoom)).Div(2))
+	corner, zoom := p.fit(box)
 	scale := float32(len(p.Ramp)-1) / (p.High - p.Low)
 	for y := range p.Height * zoom {
 		row, first := onto.Pix[onto.PixOffset(corner.X, corner.Y+y):], y/zoom*p.Width
@@ -82,6 +99,9 @@ func (p Picture) paint(onto *image.RGBA, box image.Rectangle) {
 			c := color.RGBA{A: 255}
 			if p.Ramp == nil {
 				rgb := p.Values[3*(first+x):]
+				if math.IsNaN(float64(rgb[0])) {
+					continue
+				}
 				c.R, c.G, c.B = grey[level((rgb[0]-p.Low)*scale)].R, grey[level((rgb[1]-p.Low)*scale)].G, grey[level((rgb[2]-p.Low)*scale)].B
 			} else if value := p.Values[first+x]; math.IsNaN(float64(value)) {
 				continue

@@ -1,6 +1,9 @@
 package render
 
-import "slices"
+import (
+	"image"
+	"slices"
+)
 
 // Sheet is rows of pictures in boxes of one size, enlarged by a whole number so that every pixel is a square.
 type Sheet struct {
@@ -17,15 +20,18 @@ type Sheet struct {
 // Row is a line of tiles, with words above it or at either end.
 type Row struct {
 	Heading, Left, Right Words
+	Note                 Words // under Left, where the tiles are tall enough for two lines
 	Tiles                []Tile
 }
 
 // Tile is a picture with words beneath it or, if it has no values, in its place.
 type Tile struct {
 	Picture
-	Caption Words
-	Pick    Pick
-	Ring    *XY // a place in the picture to draw a ring around
+	Caption  Words
+	Pick     Pick
+	Ring     *XY               // a place in the picture to draw a ring around
+	Outlines []image.Rectangle // of some of the picture's pixels
+	Numbers  []string          // one to write on each pixel
 }
 
 // Figure lays the sheet out as large as the view allows.

@@ -25,10 +25,11 @@ type Sample struct {
 	Images  dataset.Images
 	Picks   []int
 	purpose int
+	shift   int
 }
 
 // Only returns other images of the same set.
-func (s Sample) Only(picks ...int) Sample { return Sample{s.Images, picks, s.purpose} }
+func (s Sample) Only(picks ...int) Sample { return Sample{s.Images, picks, s.purpose, s.shift} }
 
 // Data is the images of an experiment and what is known about them, shared by all that use the same.
 type Data struct {
@@ -93,8 +94,8 @@ func newData(set dataset.Set, s config.Settings) *Data {
 	}
 	d.Train = d.Train.Slice(0, s.TrainSize)
 	d.Mean = d.Train.Mean()
-	d.TestSet = Sample{d.Test, upTo(d.Test.Count), forTestNoise}
-	d.TrainSet = Sample{d.Train, upTo(min(10_000, d.Train.Count)), forTrainErrorNoise}
+	d.TestSet = Sample{Images: d.Test, Picks: upTo(d.Test.Count), purpose: forTestNoise}
+	d.TrainSet = Sample{Images: d.Train, Picks: upTo(min(10_000, d.Train.Count)), purpose: forTrainErrorNoise}
 	few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)), mostProbePixels/len(d.Mean))
 	d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, 4*min(smallProbe, few))
 	d.Showcase = d.showcase()

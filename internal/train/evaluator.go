@@ -31,6 +31,7 @@ func (e Evaluator) fill(clean, noisy ae.Matrix, sample Sample, noise config.Corr
 	key := e.Seed.With(sample.purpose)
 	for row, i := range sample.Picks {
 		sample.Images.Read(clean.Row(row), i)
+		shiftRight(clean.Row(row), sample.Images.Shape, sample.shift)
 		noise.Corrupt(noisy.Row(row), clean.Row(row), sample.Images.Shape, float32(noise.Level), key.With(i))
 	}
 }

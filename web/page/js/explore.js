@@ -5,13 +5,14 @@ import { Figure } from "./figure.js";
 import { build, sliders, walk } from "./tools/code.js";
 import { draw } from "./tools/draw.js";
 import { map } from "./tools/map.js";
+import { shift } from "./tools/shift.js";
 import { step } from "./tools/step.js";
 import { unit } from "./tools/unit.js";
 
 /** @import { Tool } from "./tools/parts.js" */
 
 /** By the card that the server gives their figures. @type {Record<string, () => Tool>} */
-const TOOLS = { draw, map, sliders, walk, build, unit, step };
+const TOOLS = { draw, map, sliders, walk, build, unit, shift, step };
 
 /** The open tool, in the place of the other figures. It changes nothing in the session, so any viewer may use it. */
 export class Explore extends Part {
