@@ -65,7 +65,7 @@ func TestDatasetRefusesInOneLineAndLeavesNoFile(t *testing.T) {
 	table, out := tableOf(t, 16, "cat,1,2,3\n")
 	for want, args := range map[string][]string{
 		"pets.csv: row 6": {table}, "none.csv: it cannot be read": {"none.csv"}, "one file or folder": {},
-		`"size" must`: {table, "--size", "65"}, `"patch" must`: {table, "--patch", "33"},
+		`"size" must`: {table, "--size", "65"}, `"patch" must`: {table, "--patch", "65"},
 	} {
 		status, said, complaint := playground(t, "", append([]string{"dataset", "--out", out}, args...)...)
 		left, _ := os.ReadDir(filepath.Dir(out))

@@ -135,7 +135,7 @@ func withCompanions(before, e Experiment, edit Edit, chosen Values) (accompanied
 }
 
 // ofReconstruction names the settings that have no part in learning labels.
-var ofReconstruction = []string{"noise", "level", "target", "loss", "output", "tied", "beta", "rho", "l1"}
+var ofReconstruction = []string{"noise", "level", "vary", "target", "loss", "output", "tied", "beta", "rho", "l1"}
 
 // prerequisite returns what must change before a setting has any effect on the run, or nil.
 func (s Settings) prerequisite(name string) Values {
@@ -143,9 +143,9 @@ func (s Settings) prerequisite(name string) Values {
 	switch {
 	case among(ofReconstruction...) && !s.Reconstructs():
 		return Values{"pretrain": 2}
-	case among("level", "target") && s.Noise == "none":
+	case among("level", "vary", "target") && s.Noise == "none":
 		return Values{"noise": "gaussian", "test_noise": "gaussian"}
-	case among("noise", "target") && s.Level == 0:
+	case among("noise", "vary", "target") && s.Level == 0:
 		return Values{"level": 0.5, "test_level": 0.5}
 	case among("rho") && s.Beta == 0:
 		return Values{"beta": 3.0}

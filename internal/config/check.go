@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"autoencoder-playground/internal/dataset"
 )
 
 // conflict is a mix of settings that has no meaning, with the ways out of it, best first.
@@ -12,7 +14,7 @@ type conflict struct {
 	remedies []Values
 }
 
-var asTheyAre = Values{"size": nil, "invert": false, "transpose": false}
+var asTheyAre = Values{"size": nil, "invert": false, "transpose": false, "contrast": nil}
 
 // conflict returns the first thing that is wrong with a run's settings, or nil.
 func (s Settings) conflict() *conflict {
@@ -20,6 +22,12 @@ func (s Settings) conflict() *conflict {
 	switch {
 	case source.Own == nil && (s.Size > 0 || s.Invert || s.Transpose):
 		return found(`"size", "invert" and "transpose" are for your own images, and not for a built-in "dataset"`, asTheyAre)
+	case !source.OwnPhoto() && s.Contrast != "":
+		return found(`"contrast" is for the patches of your own photograph, and not for this "dataset"`, Values{"contrast": nil})
+	case s.Patch > dataset.MaxNormalised && source.Name == "photos":
+		return found(fmt.Sprintf(`"patch" may be %d at most for "photos"; "scenes" has larger ones`, dataset.MaxNormalised), Values{"patch": dataset.MaxNormalised})
+	case s.Patch > dataset.MaxNormalised && s.Contrast == "normalised":
+		return found(fmt.Sprintf(`"patch" may be %d at most with a normalised "contrast"`, dataset.MaxNormalised), Values{"patch": dataset.MaxNormalised}, Values{"contrast": "kept"})
 	case s.Holdout >= source.Count:
 		return found(fmt.Sprintf(`"holdout" must be below the %d training images of %s`, source.Count, source.Label), Values{"holdout": 0})
 	case s.TrainSize > source.Count-s.Holdout:
@@ -34,8 +42,8 @@ func (s Settings) conflict() *conflict {
 		return found(fmt.Sprintf(`"test_level" is a fraction of the pixels for %s noise, so it may be 1 at most`, s.TestNoise), Values{"test_level": 0.5})
 	case s.Loss == "cross-entropy" && s.Output != "sigmoid":
 		return found(`"loss" cannot be cross-entropy with a linear "output", which leaves [0, 1]`, Values{"output": "sigmoid"}, Values{"loss": "squared"})
-	case s.Loss == "cross-entropy" && s.Target == "input" && s.Corruption().Additive:
-		return found(`"loss" cannot be cross-entropy when the "target" is an input that Gaussian "noise" takes out of [0, 1]`, Values{"loss": "squared"}, Values{"target": "clean"})
+	case s.Loss == "cross-entropy" && s.Target != "clean" && s.Corruption().Additive:
+		return found(`"loss" cannot be cross-entropy when the "target" is a copy that Gaussian "noise" takes out of [0, 1]`, Values{"loss": "squared"}, Values{"target": "clean"})
 	case s.lacksSigmoid():
 		return found(`"beta" needs a sigmoid code, whose mean lies between 0 and 1; set "hidden" or "code" to "sigmoid"`, Values{"beta": 0.0}, Values{"code": "sigmoid"})
 	}

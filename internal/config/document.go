@@ -90,6 +90,9 @@ func (e Experiment) initial() []Settings {
 	if top.TrainSize == 0 {
 		top.TrainSize = top.Source().Count - top.Holdout
 	}
+	if top.Contrast == "" {
+		top.Contrast = e.usualContrast()
+	}
 	runs := make([]Settings, len(e.Runs))
 	for i, overrides := range e.Runs {
 		s := top
@@ -105,6 +108,17 @@ func (e Experiment) initial() []Settings {
 	}
 	assignColours(runs)
 	return runs
+}
+
+// usualContrast is what an unset "contrast" comes to. It stays unset where it means nothing.
+func (e Experiment) usualContrast() string {
+	switch {
+	case !e.source.OwnPhoto():
+		return ""
+	case e.Top["patch"].(int) > dataset.MaxNormalised:
+		return "kept"
+	}
+	return "normalised"
 }
 
 // Source describes the experiment's data set.

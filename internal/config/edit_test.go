@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -171,7 +172,7 @@ func TestNoControlLeadsToAnErrorAndEveryLinkReopens(t *testing.T) {
 				t.Fatalf("%s at step %d folds to %s", asJSON(e), step, asJSON(folded))
 			}
 			run, _ := command["run"].(int)
-			if got := e.SettingsAt(step)[run].Value(setting.Name); setting.Kind == OneOf && value != nil && got != value {
+			if got := e.SettingsAt(step)[run].Value(setting.Name); setting.Kind == OneOf && value != nil && got != value && !slices.Contains(Irrelevant(e.source), setting.Name) {
 				t.Fatalf("%s leaves %v in %s", asJSON(command), got, asJSON(e))
 			}
 		}

@@ -128,7 +128,7 @@ func Describe(values Values) string {
 
 // phrases words the settings whose name and value would read badly.
 var phrases = map[string]string{
-	"hidden": "%s", "tied": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
+	"hidden": "%s", "tied": "%s", "vary": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
 	"output": "%s output", "schedule": "%s rate", "target": "to %s", "rho": "ρ %s", "beta": "β %s", "decay": "λ %s",
 	"labels": "%s labels", "epochs": "%s epochs", "test_noise": "test noise %s", "test_level": "test level %s",
 	"train_size": "%s training images", "layers": "code %s", "l1": "L1 %s", "topk": "top-k %s",

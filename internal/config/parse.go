@@ -190,5 +190,9 @@ func UsualOptions() dataset.Options { return Default().initial()[0].allOptions()
 // ParseOptions reads the settings that say how images are prepared.
 func ParseOptions(members map[string]json.RawMessage) (dataset.Options, error) {
 	values, err := parseValues(members, false)
-	return Default().with(nil, values).initial()[0].allOptions(), err
+	s := Default().with(nil, values).initial()[0]
+	if s.Patch > dataset.MaxNormalised {
+		s.Contrast = "kept"
+	}
+	return s.allOptions(), err
 }

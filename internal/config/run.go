@@ -72,11 +72,12 @@ func (s Settings) Options() dataset.Options {
 	} else {
 		options.Patch = 0
 	}
+	options.Plain = options.Plain && s.source.OwnPhoto()
 	return options
 }
 
 func (s Settings) allOptions() dataset.Options {
-	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose}
+	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose, Plain: s.Contrast == "kept"}
 }
 
 // Shape is the shape of the run's images.
@@ -85,7 +86,10 @@ func (s Settings) Shape() dataset.Shape { return s.source.Shape(s.Options()) }
 // Irrelevant names the settings that mean nothing with a data set.
 func Irrelevant(source *dataset.Source) []string {
 	own := source.Own != nil
-	relevant := map[string]bool{"patch": source.Patches, "size": own && !source.Patches, "invert": own, "transpose": own, "labels": len(source.Classes) > 0}
+	relevant := map[string]bool{
+		"patch": source.Patches, "size": own && !source.Patches, "invert": own, "transpose": own, "contrast": source.OwnPhoto(),
+		"labels": len(source.Classes) > 0,
+	}
 	names := []string{}
 	for _, name := range sortedNames(relevant) {
 		if !relevant[name] {

@@ -26,6 +26,7 @@ type Settings struct {
 	Size      int     `json:"size"`
 	Invert    bool    `json:"invert"`
 	Transpose bool    `json:"transpose"`
+	Contrast  string  `json:"contrast"`
 	TrainSize int     `json:"train_size"`
 	Holdout   int     `json:"holdout"`
 	Seed      int     `json:"seed"`
@@ -45,6 +46,7 @@ type Settings struct {
 	Target    string  `json:"target"`
 	Noise     string  `json:"noise"`
 	Level     float64 `json:"level"`
+	Vary      bool    `json:"vary"`
 	Rho       float64 `json:"rho"`
 	Beta      float64 `json:"beta"`
 	L1        float64 `json:"l1"`
@@ -78,8 +80,8 @@ var Declared = []Setting{
 		Help:  "The images to learn from.",
 	},
 	{
-		Name: "patch", Label: "Patch size", Group: "data", Kind: Whole, Default: 12, Min: 4, Max: 32, Stops: []float64{4, 6, 8, 10, 12, 16, 20, 24, 32},
-		Help: "The side of a patch cut from the photographs, in pixels.",
+		Name: "patch", Label: "Patch size", Group: "data", Kind: Whole, Default: 12, Min: 4, Max: dataset.MaxSide, Stops: []float64{4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64},
+		Help: "The side of a patch cut from the photographs, in pixels. Photos stop at 32.",
 	},
 	{
 		Name: "size", Label: "Image size", Group: "images", Kind: Whole, Unset: "automatic", Min: 2, Max: dataset.MaxSide, Stops: []float64{8, 12, 16, 24, 28, 32, 48, 64},
@@ -94,6 +96,10 @@ var Declared = []Setting{
 		Help: "Swaps rows and columns in your own images. EMNIST is stored sideways.",
 	},
 	{
+		Name: "contrast", Label: "Contrast", Group: "images", Kind: OneOf, Unset: "automatic", Choices: []Choice{{"normalised", "normalised"}, {"kept", "kept"}},
+		Help: "Your own photograph's patches are normalised as Photos are, or kept and turned as Scenes are. Automatic keeps them for convolutions, and above 32 pixels.",
+	},
+	{
 		Name: "noise", Label: "Noise", Group: "noise", PerRun: true, Live: true, Kind: OneOf, Default: "gaussian", Choices: noises.choices,
 		Help:     "What corrupts each input, afresh on every step.",
 		Contrast: []any{"none", "gaussian", "masking"},
@@ -102,6 +108,10 @@ var Declared = []Setting{
 		Name: "level", Label: "Noise level", Group: "noise", PerRun: true, Live: true, Kind: Number, Default: 0.5, Max: 2, Stops: levels,
 		Help:     "σ for Gaussian noise; for the others, the fraction of pixels hit.",
 		Contrast: []any{0.1, 0.3, 0.5, 1},
+	},
+	{
+		Name: "vary", Label: "Vary the level", Group: "noise", PerRun: true, Live: true, Kind: Switch, Default: false, Choices: []Choice{{false, "one level"}, {true, "varied levels"}},
+		Help: "Each training image gets a level of its own, from 0 up to the noise level. The test noise stays fixed.",
 	},
 	{
 		Name: "test_noise", Label: "Test noise", Group: "test", Live: true, Kind: OneOf, Unset: "the top-level noise at the start", Choices: noises.choices,
@@ -189,8 +199,8 @@ var Declared = []Setting{
 		Help: "What training lowers, summed over pixels. Every run is still scored by squared error.",
 	},
 	{
-		Name: "target", Label: "Target", Group: "training", PerRun: true, Kind: OneOf, Default: "clean", Choices: []Choice{{"clean", "clean image"}, {"input", "noisy input"}},
-		Help: "What the output should match. Aiming at the noisy input teaches the network to copy.",
+		Name: "target", Label: "Target", Group: "training", PerRun: true, Kind: OneOf, Default: "clean", Choices: []Choice{{"clean", "clean image"}, {"input", "noisy input"}, {"twin", "noisy twin"}},
+		Help: "What the output should match. Aiming at the noisy input teaches the network to copy. A twin is a second copy with noise of its own.",
 	},
 	{
 		Name: "batch", Label: "Batch size", Group: "training", Kind: Whole, Default: 64, Min: 1, Max: 60_000, Stops: []float64{1, 4, 8, 16, 32, 64, 128, 256, 512},

@@ -10,6 +10,7 @@ import (
 type Options struct {
 	Patch, Size       int
 	Invert, Transpose bool
+	Plain             bool // the patches of one's own photograph are as they are, and not normalised
 }
 
 func (o Options) turned(s Shape) Shape {

@@ -12,7 +12,8 @@ var Sources = []*Source{
 		Name: "fashion", Label: "Clothes", Count: 12_000, Shape: fixed(28, 28), Load: idxLoader("fashion", clothesPen),
 		Classes: []string{"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"},
 	},
-	{Name: "photos", Label: "Photos", Count: trainingPatches, Patches: true, Shape: patchShape, Load: loadPatches},
+	{Name: "photos", Label: "Photos", Count: trainingPatches, Patches: true, Shape: patchShape, Load: loadPhotos},
+	{Name: "scenes", Label: "Scenes", Count: trainingPatches, Patches: true, Shape: patchShape, Load: loadScenes},
 	{
 		Name: "spiral", Label: "Spiral", Count: spiralPoints, Points: true, Shape: fixed(2, 1),
 		Load: func(fs.FS, Options) (Set, error) { return spiral(), nil },

@@ -86,7 +86,12 @@ func (c *Collection) shape(o Options) Shape {
 func (c *Collection) Seen(o Options) Images {
 	if c.Photo {
 		set := c.load(o)
-		return Images{Shape: set.Train.Shape, Count: set.Train.Count + set.Test.Count, bytes: slices.Concat(set.Train.bytes, set.Test.bytes)}
+		all := set.Train
+		all.Count, all.patches = all.Count+set.Test.Count, slices.Concat(all.patches, set.Test.patches)
+		if !o.Plain {
+			all.bytes = slices.Concat(all.bytes, set.Test.bytes)
+		}
+		return all
 	}
 	all := Images{Shape: c.Shape, Count: c.Count, Labels: c.Labels, bytes: c.Bytes}
 	return all.adjusted(o.turned(c.shape(o)), o)
@@ -95,6 +100,8 @@ func (c *Collection) Seen(o Options) Images {
 // PreparedBytes is the memory that the images take as options prepare them, beyond the collection's own.
 func (c *Collection) PreparedBytes(o Options) int {
 	switch shape := c.shape(o); {
+	case c.Photo && o.Plain:
+		return len(c.Bytes) + 12*(trainingPatches+plainTests)
 	case c.Photo:
 		return (trainingPatches + testPatches) * shape.Pixels()
 	case shape != c.Shape || o.Invert || o.Transpose:
@@ -107,7 +114,10 @@ func (c *Collection) PreparedBytes(o Options) int {
 func (c *Collection) load(o Options) Set {
 	if c.Photo {
 		photo := Images{Shape: c.Shape, Count: 1, bytes: c.Bytes}.adjusted(c.Shape, o)
-		return cutPatches([]Images{photo}, photo, c.shape(o).Width)
+		if o.Plain {
+			return plainPatches([]Images{photo}, photo, c.shape(o).Width, byCells(testShare))
+		}
+		return normalisedPatches([]Images{photo}, photo, c.shape(o).Width, byCells(testShare))
 	}
 	random, order, split := rand.New(rand.NewPCG(1, 1)), make([]int32, c.Count), c.Count-c.tested()
 	for i := range order {

@@ -53,16 +53,3 @@ func TestInvertTransposeAndSize(t *testing.T) {
 		}
 	}
 }
-
-func TestAPhotographsTestPatchesComeFromAStripOfTheirOwn(t *testing.T) {
-	c := &Collection{Shape: Shape{100, 70, true}, Count: 1, Photo: true, Bytes: make([]byte, 100*70*3)}
-	for p := range c.Bytes {
-		if x := p / 3 % 100; x >= 80 {
-			c.Bytes[p] = byte(255 * (x % 2))
-		}
-	}
-	set := load(c.Source("", ""), Options{Patch: 32})
-	if set.Train.Shape != (Shape{14, 14, true}) || slices.Min(set.Train.bytes) != slices.Max(set.Train.bytes) || set.Test.raw(0)[0] == set.Test.raw(0)[3] {
-		t.Errorf("patches of %v; the training ones span %d to %d", set.Train.Shape, slices.Min(set.Train.bytes), slices.Max(set.Train.bytes))
-	}
-}

@@ -90,7 +90,7 @@ func load(source *Source, options Options) Set {
 }
 
 func TestMissingFilesAreAnError(t *testing.T) {
-	for _, source := range Sources[:3] {
+	for _, source := range Sources[:4] {
 		if _, err := source.Load(fstest.MapFS{}, Options{Patch: 8}); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s gives %v", source.Name, err)
 		}

@@ -30,14 +30,19 @@ type Images struct {
 	// One of these holds the pixels. Bytes take a quarter of the memory, and of the cache.
 	bytes  []byte
 	floats []float32
-	order  []int32 // where in bytes each image is, if they are shuffled
+
+	order   []int32 // where in bytes each image is, if they are shuffled
+	patches []patch // or if the bytes are whole photographs
 }
 
 // Read writes image i to pixels.
 func (m Images) Read(pixels []float32, i int) {
-	if m.floats != nil {
+	switch {
+	case m.floats != nil:
 		copy(pixels, m.floats[i*m.Pixels():][:m.Pixels()])
-	} else {
+	case m.patches != nil:
+		m.patches[i].read(pixels, m.bytes, m.Shape)
+	default:
 		kernel.FromBytes(pixels, m.raw(i))
 	}
 }
@@ -61,8 +66,8 @@ func (m Images) inOrder(order []int32) Images {
 // Slice returns the images in [from, to), sharing their memory.
 func (m Images) Slice(from, to int) Images {
 	m.Count, m.Labels = to-from, part(m.Labels, from, to)
-	if m.order != nil {
-		m.order = m.order[from:to]
+	if m.order != nil || m.patches != nil {
+		m.order, m.patches = part(m.order, from, to), part(m.patches, from, to)
 	} else {
 		m.bytes, m.floats = part(m.bytes, from*m.Pixels(), to*m.Pixels()), part(m.floats, from*m.Pixels(), to*m.Pixels())
 	}

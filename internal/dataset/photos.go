@@ -6,73 +6,81 @@ import (
 	"image/png"
 	"io/fs"
 	"math"
-	"math/rand/v2"
 )
 
 const (
 	trainingPatches = 50_000
 	testPatches     = 10_000
-	trainingShare   = 0.8 // of each photograph's width
-	wholeSide       = 256 // of the photograph that is denoised, so that several copies fit on a page
+	plainTests      = 2_000 // fewer, since patches as they are go through costly networks
+	wholeSide       = 256   // of the photograph that is denoised, so that several copies fit on a page
 )
+
+// MaxNormalised is the largest side of normalised patches, each of which is held in memory.
+const MaxNormalised = 32
 
 // Photo is a photograph to denoise patch by patch.
 type Photo struct {
 	Shape
 	Values []float32 // never exactly 0 or 1, so those values mark the pixels that noise replaced
-	Gain   float32   // a patch is 0.5 + Gain × (its pixels − their mean)
+	Plain  bool      // its patches are as they are, and the gain is 1
+	Gain   float32   // otherwise a patch is 0.5 + Gain × (its pixels − their mean)
 }
 
-// loadPatches cuts patches from all the photographs but the last, which is kept to be denoised whole.
-func loadPatches(files fs.FS, o Options) (Set, error) {
-	var photos []Images
+// readPhotos returns the photographs to cut patches from, and one more to be denoised whole.
+func readPhotos(files fs.FS) (photos []Images, whole Images, err error) {
 	for _, name := range []string{"astronaut", "brick", "chelsea", "coffee", "grass", "gravel", "rocket", "camera"} {
 		file, err := fs.ReadFile(files, "photos/"+name+".png")
 		if err != nil {
-			return Set{}, err
+			return nil, whole, err
 		}
 		picture, err := png.Decode(bytes.NewReader(file))
 		if err != nil {
-			return Set{}, err
+			return nil, whole, err
 		}
 		photo := picture.(*image.Gray)
 		photos = append(photos, Images{Shape: Shape{Width: photo.Rect.Dx(), Height: photo.Rect.Dy()}, Count: 1, bytes: photo.Pix})
 	}
-	return cutPatches(photos[:len(photos)-1], photos[len(photos)-1], o.Patch), nil
+	return photos[:len(photos)-1], photos[len(photos)-1], nil
 }
 
-// largestPatch fits the test strip of a photograph, and its whole at the size that is denoised, either way round.
+func loadPhotos(files fs.FS, o Options) (Set, error) {
+	photos, whole, err := readPhotos(files)
+	if err != nil {
+		return Set{}, err
+	}
+	return normalisedPatches(photos, whole, o.Patch, byStrip), nil
+}
+
+func loadScenes(files fs.FS, o Options) (Set, error) {
+	photos, whole, err := readPhotos(files)
+	if err != nil {
+		return Set{}, err
+	}
+	return plainPatches(photos, whole, o.Patch, byCells(10)), nil
+}
+
+// largestPatch leaves a photograph five cells a side, and fits its whole at the size that is denoised, either way round.
 func largestPatch(photo Shape) int {
 	whole := photo.Within(wholeSide)
 	return max(1, min(min(photo.Width, photo.Height)/5, whole.Width, whole.Height))
 }
 
-// cutPatches prepares patches as Stanford's sparse autoencoder exercise does: less their own mean,
-// clipped at three standard deviations and mapped to [0.1, 0.9]. Test patches come from a strip of
-// each photograph that no training patch touches.
-func cutPatches(photos []Images, whole Images, side int) Set {
-	random := rand.New(rand.NewPCG(1, uint64(side)))
-	train := cut(random, photos, trainingPatches, side, 0, trainingShare)
-	test := cut(random, photos, testPatches, side, trainingShare, 1)
-	squares := 0.0
-	eachContrast(train, func(_ int, contrast float32) { squares += float64(contrast * contrast) })
-	gain := float32(0.4 / max(0.01, 3*math.Sqrt(squares/float64(len(train.bytes)))))
-	train.normalise(gain)
-	test.normalise(gain)
-	return Set{Train: train, Test: test, Photo: newPhoto(whole, gain), Pen: patchPen}
+// plainPatches leaves the pixels as they are, and turns and mirrors each patch at random.
+func plainPatches(photos []Images, whole Images, side int, by split) Set {
+	train, test := cutter{photos, side, by, true}.cut(plainTests)
+	photo := newPhoto(whole, 1)
+	photo.Plain = true
+	return Set{Train: train, Test: test, Photo: photo, Pen: patchPen}
 }
 
-// cut takes patches from between two fractions of each photograph's width.
-func cut(random *rand.Rand, photos []Images, count, side int, left, right float64) Images {
-	patches := Images{Shape: Shape{side, side, photos[0].Colour}, Count: count}
-	patches.bytes = make([]byte, 0, count*patches.Pixels())
-	for range count {
-		photo := photos[random.IntN(len(photos))]
-		from, to := int(left*float64(photo.Width)), int(right*float64(photo.Width))
-		x, y := from+random.IntN(max(1, to-from-side+1)), random.IntN(photo.Height-side+1)
-		patches.bytes = photo.appendPatch(patches.bytes, x, y, side)
-	}
-	return patches
+// normalisedPatches prepares patches as Stanford's sparse autoencoder exercise does: less their own mean,
+// clipped at three standard deviations and mapped to [0.1, 0.9].
+func normalisedPatches(photos []Images, whole Images, side int, by split) Set {
+	train, test := cutter{photos, side, by, false}.cut(testPatches)
+	squares := 0.0
+	eachContrast(train, func(_ int, contrast float32) { squares += float64(contrast * contrast) })
+	gain := float32(0.4 / max(0.01, 3*math.Sqrt(squares/float64(train.Count*train.Pixels()))))
+	return Set{Train: train.normalised(gain), Test: test.normalised(gain), Photo: newPhoto(whole, gain), Pen: patchPen}
 }
 
 // eachContrast visits every pixel, less the mean of its patch.
@@ -91,6 +99,12 @@ func eachContrast(patches Images, visit func(index int, contrast float32)) {
 	}
 }
 
+func (m Images) normalised(gain float32) Images {
+	made := Images{Shape: m.Shape, Count: m.Count, bytes: make([]byte, m.Count*m.Pixels())}
+	eachContrast(m, func(i int, contrast float32) { made.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5) })
+	return made
+}
+
 func newPhoto(large Images, gain float32) *Photo {
 	photo := &Photo{Shape: large.Within(wholeSide), Gain: gain}
 	for _, value := range Fit(large.Picture(large.bytes), photo.Shape) {
@@ -102,20 +116,13 @@ func newPhoto(large Images, gain float32) *Photo {
 // PatchOf returns the patch at the middle of another picture, prepared as the photograph's patches are.
 func (p *Photo) PatchOf(picture image.Image, patch Shape, o Options) []byte {
 	side := max(patch.Width, min(picture.Bounds().Dx(), picture.Bounds().Dy(), wholeSide))
-	whole := Images{Shape: Shape{side, side, patch.Colour}, Count: 1}
-	whole.bytes = o.Fit(picture, whole.Shape)
-	middle := Images{Shape: patch, Count: 1, bytes: whole.appendPatch(nil, (side-patch.Width)/2, (side-patch.Width)/2, patch.Width)}
-	middle.normalise(p.Gain)
-	return middle.bytes
-}
-
-func (m Images) appendPatch(patches []byte, x, y, side int) []byte {
-	for row := range side {
-		patches = append(patches, m.bytes[((y+row)*m.Width+x)*m.Channels():][:side*m.Channels()]...)
+	whole, margin := o.Fit(picture, Shape{side, side, patch.Colour}), (side-patch.Width)/2
+	middle := Images{Shape: patch, Count: 1}
+	for y := range patch.Height {
+		middle.bytes = append(middle.bytes, whole[((margin+y)*side+margin)*patch.Channels():][:patch.Width*patch.Channels()]...)
 	}
-	return patches
-}
-
-func (m Images) normalise(gain float32) {
-	eachContrast(m, func(i int, contrast float32) { m.bytes[i] = byte(255*max(0.1, min(0.9, 0.5+gain*contrast)) + 0.5) })
+	if p.Plain {
+		return middle.bytes
+	}
+	return middle.normalised(p.Gain).bytes
 }

@@ -22,3 +22,6 @@ type Source struct {
 	Load   func(fs.FS, Options) (Set, error)
 	Digest func() string // of its own collection, if it has one
 }
+
+// OwnPhoto reports whether the images are patches of a photograph that a user has brought.
+func (s *Source) OwnPhoto() bool { return s.Own != nil && s.Patches }

@@ -94,7 +94,7 @@ type field struct {
 func (s script) Fields() (fields []field) {
 	unused := map[string]bool{
 		"name": true, "colour": true, "l1": !s.Uses("l1"), "topk": !s.Uses("topk"), "beta": !s.Uses("beta"), "rho": !s.Uses("beta"), "decay": !s.Uses("decay"), "pretrain": !s.Uses("pretrain"),
-		"labels": !s.Uses("labels"), "schedule": !s.Ever("schedule", "cosine"), "target": !s.Ever("target", "input"),
+		"labels": !s.Uses("labels"), "schedule": !s.Ever("schedule", "cosine"), "target": !s.Ever("target", "input") && !s.Ever("target", "twin"), "vary": !s.Ever("vary", true),
 		"loss": !s.Ever("loss", "cross-entropy"), "tied": !s.Ever("tied", true) || !s.Ever("tied", false),
 	}
 	types := map[config.Kind]string{

@@ -57,7 +57,7 @@ func robustness(s scene) render.Figure {
 	noise := s.TestNoise()
 	for _, run := range s.shown {
 		if noise == config.Clean {
-			noise = run.Corruption()
+			noise = config.Corruption{Noise: run.Corruption().Noise}
 		}
 	}
 	if noise == config.Clean {
@@ -117,8 +117,11 @@ func robustness(s scene) render.Figure {
 
 func (s scene) trainedAt(run train.Run) render.Mark {
 	mark := render.Mark{X: run.Level, Label: "trained here"}
+	if run.Vary {
+		mark.Label = "trained up to here"
+	}
 	if len(s.Experiment.Values(run.Index, "level", run.LastLearned)) > 1 {
-		mark.Label = "last trained here"
+		mark.Label = "last " + mark.Label
 	}
 	if alike := slices.DeleteFunc(slices.Clone(s.shown), func(r train.Run) bool { return r.Noise != run.Noise }); len(alike) == 1 && len(s.shown) > 1 {
 		mark.Label += ": " + run.Name

@@ -108,7 +108,15 @@ func formulas(run train.Run) (lines []string) {
 	} else if run.Target == "input" {
 		target = input
 	}
+	level := ae.Number(noise.Level)
+	if noise.Varies {
+		lines, level = append(lines, `s \sim U(0, `+level+`) \text{ for each image}`), "s "
+	}
 	lines = append(lines, input+" = "+noise.Formula)
+	if noise != config.Clean && run.Target == "twin" {
+		target = "{" + input + "}'"
+		lines = append(lines, target+` = \text{another draw of }`+input)
+	}
 
 	x, top := input, frozen+task.Depth()-1
 	for l := frozen; l < top; l++ {
@@ -130,7 +138,7 @@ func formulas(run train.Run) (lines []string) {
 		add(`\chances`, block, x, ae.Letters{Weights: "U", Biases: "d"})
 	}
 	lines = append(lines, costFormulas(run, task)...)
-	letters := strings.NewReplacer(`\given`, given, `\target`, target, `\out`, output, `\level`, ae.Number(noise.Level))
+	letters := strings.NewReplacer(`\given`, given, `\target`, target, `\out`, output, `\level`, level)
 	for i := range lines {
 		lines[i] = letters.Replace(lines[i])
 	}

@@ -30,7 +30,9 @@ func (s Scorer) DenoisePhoto(noisy []float32, denoiser train.Denoiser) []float32
 			for y := range side {
 				copy(patches.Row(i)[y*line:][:line], noisy[((top+y)*photo.Width+left)*channels:])
 			}
-			means[i] = normalise(patches.Row(i), photo.Gain)
+			if means[i] = 0.5; !photo.Plain {
+				means[i] = normalise(patches.Row(i), photo.Gain)
+			}
 		}
 		answers := answer(patches)
 		for i, left := range lefts {

@@ -15,12 +15,14 @@ type draw struct {
 	first, end int // the batch's place in the phase's endless stream of images
 	pool       int // how many training images the stream is made of
 	noise      config.Corruption
+	twins      bool
 	classifies bool
 }
 
 // batch is the images of one step, as the learning layers see them.
 type batch struct {
 	clean, noisy ae.Matrix
+	twins        ae.Matrix // second noisy copies, if those are the target
 	classes      ae.Matrix // 1 at each image's class, if the phase classifies
 }
 
@@ -52,6 +54,9 @@ func newBatcher(images dataset.Images, s config.Settings, frozen ae.Network, poo
 		b.shape = dataset.Shape{Width: b.room.clean.Cols, Height: 1}
 	}
 	b.room.noisy, b.room.classes = kernel.NewMatrix(size, b.room.clean.Cols), kernel.NewMatrix(size, len(s.Source().Classes))
+	if s.Target == "twin" {
+		b.room.twins = kernel.NewMatrix(size, b.room.clean.Cols)
+	}
 	return b
 }
 
@@ -66,9 +71,11 @@ func (b *batcher) make(d draw) batch {
 		b.picks[i] = int(b.order[(d.first+i)%d.pool])
 	}
 	b.stage.Run(size)
-	made := batch{b.room.clean.Slice(0, size), b.room.noisy.Slice(0, size), b.room.classes.Slice(0, size)}
+	made := batch{clean: b.room.clean.Slice(0, size), noisy: b.room.noisy.Slice(0, size), classes: b.room.classes.Slice(0, size)}
 	if d.noise == config.Clean {
-		made.noisy = made.clean
+		made.noisy, made.twins = made.clean, made.clean
+	} else if d.twins {
+		made.twins = b.room.twins.Slice(0, size)
 	}
 	return made
 }
@@ -96,6 +103,9 @@ func (b *batcher) fill(slice engine.Slice) {
 	b.pass.ForwardRows(b.pixels, from, to)
 	key := b.seed.With(forNoise).With(d.layer).With(d.step)
 	for i := from; i < to && d.noise != config.Clean; i++ {
-		d.noise.Corrupt(b.room.noisy.Row(i), b.room.clean.Row(i), b.shape, float32(d.noise.Level), key.With(i))
+		d.noise.Apply(b.room.noisy.Row(i), b.room.clean.Row(i), b.shape, key.With(i))
+		if d.twins {
+			d.noise.Twin(b.room.twins.Row(i), b.room.clean.Row(i), b.shape, key.With(i))
+		}
 	}
 }

@@ -118,9 +118,9 @@ func (t *Training) addPointsOn(probe Sample, wanted func(*run) bool, isBreak boo
 			r.curve = r.curve[:last:last]
 		}
 		point := Point{Step: r.Step, Epoch: r.settings.Epoch(r.Step), Phase: r.Phase, Test: test[i], Train: train[i], Cost: r.RecentCost.mean(), Break: isBreak}
-		noise, aimsAtNoisy := r.trained.Corruption(), r.trained.Target == "input"
-		if !r.classifies() && (noise != t.curveNoise || aimsAtNoisy && noise != config.Clean) {
-			point.Fit = &e.measure(models[i:i+1], e.Data.TrainProbe, noise, aimsAtNoisy)[0]
+		noise, aim := r.trained.Corruption(), r.trained.Target
+		if !r.classifies() && (noise != t.curveNoise || aim != "clean" && noise != config.Clean) {
+			point.Fit = &e.measure(models[i:i+1], e.Data.TrainProbe, noise, aim)[0]
 		}
 		r.curve = thinned(append(r.curve, point))
 		r.RecentCost.reset()

@@ -97,6 +97,9 @@ func newData(set dataset.Set, s config.Settings) *Data {
 	d.TestSet = Sample{Images: d.Test, Picks: upTo(d.Test.Count), purpose: forTestNoise}
 	d.TrainSet = Sample{Images: d.Train, Picks: upTo(min(10_000, d.Train.Count)), purpose: forTrainErrorNoise}
 	few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)), mostProbePixels/len(d.Mean))
+	if set.Photo != nil && set.Photo.Plain { // whose networks do far more work for each pixel
+		d.TrainSet.Picks, few = upTo(min(set.Test.Count, d.Train.Count)), min(few, probePixels/len(d.Mean))
+	}
 	d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, 4*min(smallProbe, few))
 	d.Showcase = d.showcase()
 	return d

@@ -32,7 +32,7 @@ func (e Evaluator) fill(clean, noisy ae.Matrix, sample Sample, noise config.Corr
 	for row, i := range sample.Picks {
 		sample.Images.Read(clean.Row(row), i)
 		shiftRight(clean.Row(row), sample.Images.Shape, sample.shift)
-		noise.Corrupt(noisy.Row(row), clean.Row(row), sample.Images.Shape, float32(noise.Level), key.With(i))
+		noise.Apply(noisy.Row(row), clean.Row(row), sample.Images.Shape, key.With(i))
 	}
 }
 
@@ -107,10 +107,11 @@ type tally struct {
 
 // Measure scores some models on the same images.
 func (e Evaluator) Measure(models []ae.Model, sample Sample, noise config.Corruption) []Measurement {
-	return e.measure(models, sample, noise, false)
+	return e.measure(models, sample, noise, "clean")
 }
 
-func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corruption, aimsAtNoisy bool) []Measurement {
+// measure takes the errors from what a value of "target" names.
+func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corruption, aim string) []Measurement {
 	if len(models) == 0 {
 		return nil
 	}
@@ -119,10 +120,20 @@ func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corrup
 		for m, model := range models {
 			passes[m] = model.Network().NewPass(chunk)
 		}
+		var twins ae.Matrix
+		if aim == "twin" {
+			twins = kernel.NewMatrix(chunk, len(scratch))
+		}
 		return func(picks []int, clean, noisy ae.Matrix) []tally {
 			tallies, target := make([]tally, len(models)), clean
-			if aimsAtNoisy {
+			switch aim {
+			case "input":
 				target = noisy
+			case "twin":
+				target = twins
+				for row, i := range picks {
+					noise.Twin(twins.Row(row), clean.Row(row), sample.Images.Shape, e.Seed.With(sample.purpose).With(i))
+				}
 			}
 			for m, model := range models {
 				if !model.Decodes() {

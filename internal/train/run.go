@@ -128,7 +128,10 @@ func (r *run) plan() {
 		r.beginPhase()
 	}
 	taken, _ := r.inPhase()
-	r.draw = draw{layer: phase.Layer, step: taken, first: s.Images(taken), end: s.Images(taken + 1), pool: s.TrainSize, noise: s.Corruption()}
+	r.draw = draw{
+		layer: phase.Layer, step: taken, first: s.Images(taken), end: s.Images(taken + 1), pool: s.TrainSize,
+		noise: s.Corruption(), twins: s.Target == "twin",
+	}
 	if phase.Classifies {
 		r.draw.pool, r.draw.noise, r.draw.classifies = s.Labels, config.Clean, true
 	}
@@ -141,9 +144,12 @@ func (r *run) beginPhase() {
 }
 
 func (r *run) target() ae.Matrix {
-	if r.draw.classifies {
+	switch {
+	case r.draw.classifies:
 		return r.batch.classes
-	} else if r.settings.Target == "input" {
+	case r.draw.twins:
+		return r.batch.twins
+	case r.settings.Target == "input":
 		return r.batch.noisy
 	}
 	return r.batch.clean

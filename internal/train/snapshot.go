@@ -116,7 +116,7 @@ func (s *Snapshot) Measure(runs []Run, sample Sample, noise config.Corruption) [
 
 // MeasureOwn scores a run with its own noise and target.
 func (s *Snapshot) MeasureOwn(run Run, sample Sample) Measurement {
-	return s.measure([]ae.Model{run.Model}, sample, run.Corruption(), run.Target == "input")[0]
+	return s.measure([]ae.Model{run.Model}, sample, run.Corruption(), run.Target)[0]
 }
 
 // PSNR expresses a squared error per image in decibels.

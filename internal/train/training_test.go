@@ -50,7 +50,7 @@ func TestARunIsTheSameAloneAndInAComparison(t *testing.T) {
 		`{"layers": [9]}`, `{"layers": [33], "tied": false}`, `{"layers": [9], "noise": "blocks", "target": "input"}`,
 		`{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "decay": 0.01}`,
 		`{"layers": [21, 5], "pretrain": 1, "labels": 70, "schedule": "cosine"}`, `{"layers": [7], "labels": 70, "optimizer": "sgd"}`,
-		`{"layers": [30], "topk": 4}`, `{"layers": [30], "l1": 0.1}`,
+		`{"layers": [30], "topk": 4}`, `{"layers": [30], "l1": 0.1, "target": "twin", "vary": true}`,
 	}
 	together := finish(parse(t, small+`"runs": [`+strings.Join(runs, ",")+`]}`))
 	for i, run := range runs {

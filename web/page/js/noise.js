@@ -20,7 +20,7 @@ export class Noise extends Part {
       const read = () => app.value(app.differs(name) ? `test_${name}` : name);
       return new Control(name, { read, write: (value) => this.#write(name, value), widget: name === "noise" ? chips : undefined });
     });
-    this.#level.append(level);
+    this.#level.append(level, new Control("vary"));
     this.#test.append(...NAMES.map((name) => new Control(`test_${name}`)));
     const title = "Test on other noise than the networks train on";
     this.append(kind, this.#level, this.#note, make("label", { className: "check", title }, this.#lock, "Hold the test noise"), this.#test);
