@@ -12,9 +12,9 @@ func TestALayerOfLightImagesLearnsAsIfTheyWereCentred(t *testing.T) {
 	const inputs, batch = 800, 9
 	mean := uniformMatrix(1, inputs, 1).Row(0)
 	for _, shape := range []Architecture{{Layers: []int{5}, Tied: true}, {Layers: []int{engine.WideLayer, 3}}} {
-		shape.Inputs, shape.Hidden, shape.Code, shape.Output = inputs, Tanh, Tanh, Sigmoid
+		shape.Shape, shape.Hidden, shape.Code, shape.Output = row(inputs), Tanh, Tanh, Sigmoid
 		light, centred := shape.Start(mean, 2), shape.Start(nil, 2)
-		copy(centred.mirror(0).Dense().B.Vector(), light.mirror(0).Dense().B.Vector())
+		copy(centred.mirror(0).Biases().Vector(), light.mirror(0).Biases().Vector())
 		ofLight, ofCentred := NewTrainer(light.Reconstruct(Squared), Adam, batch), NewTrainer(centred.Reconstruct(Squared), Adam, batch)
 		ofLight.SetPenalties(Decay{0.01})
 		ofCentred.SetPenalties(Decay{0.01})

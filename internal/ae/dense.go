@@ -1,10 +1,6 @@
 package ae
 
-import (
-	"math"
-
-	"autoencoder-playground/internal/engine"
-)
+import "autoencoder-playground/internal/engine"
 
 // Dense is y = W x + b, where W has a row for each unit.
 type Dense struct{ W, B Parameter }
@@ -36,11 +32,4 @@ func (d Dense) Gradient(b Batch, g *engine.Gradient) {
 
 func (d Dense) Formula(x string, letters Letters) string {
 	return letters.Weights + " " + x + " + " + letters.Biases
-}
-
-// glorot draws weights uniformly in ±scale √(6 / (inputs + units)), after Glorot and Bengio (2010).
-func glorot(w Parameter, scale float64, key Key) {
-	units, inputs := w.Dims()
-	limit := float32(scale * math.Sqrt(6/float64(inputs+units)))
-	w.Each(func(index int, value *float32) { *value = limit * (2*key.With(index).Uniform() - 1) })
 }

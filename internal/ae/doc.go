@@ -6,6 +6,8 @@
 //	z = f(W x̃ + b)        the code, from the encoder         dense.go, activation.go, topk.go
 //	x̂ = g(Vᵀ z + c)       the reconstruction; V = W if tied  model.go
 //
+// In place of W x̃, the outer layers may be convolutions (conv.go), with skips to their mirrors (skip.go).
+//
 // and training lowers, for a batch of B images,
 //
 //	J = 1/B Σ loss(x̂, x) + the penalties                     loss.go; sparsity.go, l1.go, decay.go

@@ -3,27 +3,48 @@ package ae
 import (
 	"slices"
 
+	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
 
 // Filters returns what the units of the encoder's block l respond to, as images, or what their mirrors in the
 // decoder draw. Above the first block this is an approximation: the weights are multiplied out, as if
 // the activations between them were linear.
+// A convolution's unit is shown at the middle of its map.
 func (m Model) Filters(l int, decoder bool) Matrix {
-	weights := func(l int) Matrix {
+	var filters Matrix
+	for ; l >= 0; l-- {
+		w := m.Encoder[l].Weights()
 		if decoder {
-			return m.mirror(l).Dense().W.T().Matrix()
+			w = m.mirrorWeights(l)
 		}
-		return m.Encoder[l].Dense().W.Matrix()
-	}
-	filters := weights(l)
-	for l--; l >= 0; l-- {
-		w := weights(l)
-		below := kernel.NewMatrix(filters.Rows, w.Cols)
-		kernel.Mul(below, filters, w)
-		filters = below
+		switch conv, isConv := m.Encoder[l].Conv(); {
+		case isConv:
+			if filters.Rows == 0 {
+				filters = middles(conv.Coarse)
+			}
+			below := kernel.NewMatrix(filters.Rows, conv.Fine.Size())
+			engine.Up(conv.Convolution, below, filters, w, nil)
+			filters = below
+		case filters.Rows == 0:
+			filters = w.Matrix()
+		default:
+			weights := w.Matrix()
+			below := kernel.NewMatrix(filters.Rows, weights.Cols)
+			kernel.Mul(below, filters, weights)
+			filters = below
+		}
 	}
 	return filters
+}
+
+// middles has a row for each channel, which is 1 at that channel's middle pixel.
+func middles(maps Maps) Matrix {
+	m := kernel.NewMatrix(maps.Channels, maps.Size())
+	for j := range maps.Channels {
+		m.Row(j)[(maps.Height/2*maps.Width+maps.Width/2)*maps.Channels+j] = 1
+	}
+	return m
 }
 
 // Span is how wide filters are: the median, over up to 128 filters, of the fewest pixels that hold half of Σ w².

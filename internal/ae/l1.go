@@ -20,11 +20,12 @@ func (l *L1) Formula() string {
 	return `\frac{` + Number(l.Weight) + `}{B} \sum \sum_j |\code_j| \, \|\part{decoder-row}{v_j}\|`
 }
 
-func (l *L1) Applies(task Task) bool { return task.Decodes() }
+// Applies to a dense code, whose units each have a row of their own.
+func (l *L1) Applies(task Task) bool { return task.Decodes() && find[Dense](task.Decoder[0]) >= 0 }
 
 func (l *L1) Measure(t *Trainer, z Matrix) (penalty float64) {
 	if l.lengths == nil {
-		l.v, l.lengths, l.scales = t.task.Decoder[0].Dense().W.T(), make([]float32, z.Cols), make([]float32, z.Cols)
+		l.v, l.lengths, l.scales = t.task.Decoder[0].Weights().T(), make([]float32, z.Cols), make([]float32, z.Cols)
 	}
 	sums := l.scales
 	clear(sums)

@@ -32,8 +32,8 @@ type Tensor struct {
 	Parameter
 }
 
-// Letters are the TeX for a layer's parameters.
-type Letters struct{ Weights, Biases string }
+// Letters are the TeX for a layer's parameters, and for what a skip adds.
+type Letters struct{ Weights, Biases, Skipped string }
 
 // Number writes a setting's value for a formula.
 func Number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
@@ -42,8 +42,9 @@ func Number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 6
 type Batch struct {
 	X, Y Matrix // its input and its output
 	// DX and DY are the derivatives with respect to those. They are one matrix if the layer has no parameters
-	// and keeps the size. The first layer's DX has no columns, since nothing needs it.
-	DX, DY Matrix
+	// and keeps the size. Up to the first layer that learns, DX has no columns, since nothing needs it.
+	DX, DY  Matrix
+	Skipped Matrix // what a Skip adds
 
 	First    int     // the place of the first of these images in the whole batch
 	Progress float64 // of training, from 0 to 1, and 1 outside it

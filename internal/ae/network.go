@@ -1,6 +1,8 @@
 package ae
 
 import (
+	"slices"
+
 	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
@@ -43,15 +45,20 @@ func (n Network) parameters() (all []Parameter) {
 type Pass struct {
 	network    Network
 	y, dy      []Matrix // of each layer; only training has dy
+	other      []int    // the layer at the other end of each one's skip, or −1
 	progress   float64
 	multiplier *engine.Multiplier
 }
 
 // NewPass makes room for batches of up to the given size.
 func (n Network) NewPass(batch int) *Pass {
-	p := &Pass{network: n, progress: 1}
-	for _, layer := range n {
+	p := &Pass{network: n, progress: 1, other: slices.Repeat([]int{-1}, len(n))}
+	for l, layer := range n {
 		p.y = append(p.y, kernel.NewMatrix(batch, layer.Outputs()))
+		if skip, ok := layer.(Skip); ok {
+			from := slices.Index(n, skip.From)
+			p.other[l], p.other[from] = from, l
+		}
 	}
 	return p
 }
@@ -61,7 +68,7 @@ func (n Network) newTrainingPass(batch int) *Pass {
 	p, last := n.NewPass(batch), len(n)-1
 	p.dy, p.multiplier = make([]Matrix, len(n)), engine.MultiplierFor(batch, n.parameters())
 	p.dy[last] = p.y[last]
-	for l := last - 1; l >= 0; l-- {
+	for l := last - 1; l >= find[Learner](Block(n)); l-- {
 		p.dy[l] = p.dy[l+1]
 		if _, learns := n[l+1].(Learner); learns || n[l].Outputs() != n[l+1].Outputs() {
 			p.dy[l] = kernel.NewMatrix(batch, n[l].Outputs())
@@ -89,10 +96,10 @@ func (p *Pass) Output(layers int) Matrix { return p.y[layers-1] }
 
 // batch is what layer l sees of the images in [from, to), when the network is given x.
 func (p *Pass) batch(l int, x Matrix, from, to int) Batch {
-	if l > 0 {
-		x = p.y[l-1]
+	b := Batch{X: p.input(l, x).Slice(from, to), Y: p.y[l].Slice(from, to), First: from, Progress: p.progress, Multiplier: p.multiplier}
+	if p.other[l] >= 0 && p.other[l] < l {
+		b.Skipped = p.input(p.other[l], x).Slice(from, to)
 	}
-	b := Batch{X: x.Slice(from, to), Y: p.y[l].Slice(from, to), First: from, Progress: p.progress, Multiplier: p.multiplier}
 	if p.dy != nil {
 		b.DY = p.dy[l].Slice(from, to)
 	}
@@ -100,4 +107,18 @@ func (p *Pass) batch(l int, x Matrix, from, to int) Batch {
 		b.DX = p.dy[l-1].Slice(from, to)
 	}
 	return b
+}
+
+func (p *Pass) input(l int, x Matrix) Matrix {
+	if l > 0 {
+		return p.y[l-1]
+	}
+	return x
+}
+
+// rejoin completes the derivative of layer l's input, if a skip takes that too.
+func (p *Pass) rejoin(l int, b Batch) {
+	if skip := p.other[l]; skip > l && b.DX.Cols > 0 {
+		p.network[skip].(Skip).rejoin(b.DX, p.dy[skip].Slice(b.First, b.First+b.X.Rows))
+	}
 }

@@ -27,7 +27,7 @@ func (m Model) Stack(depth int) Model {
 	m.Encoder, m.Decoder, m.Softmax = m.Encoder[:depth], slices.Clone(m.Decoder[len(m.Decoder)-depth:]), nil
 	for l, block := range m.Decoder {
 		if block.Activation() != Sigmoid {
-			m.Decoder[l] = Block{block.Dense(), Activate{Linear, block.Outputs()}}
+			m.Decoder[l] = block.with(Linear)
 		}
 	}
 	return m

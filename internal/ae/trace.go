@@ -20,18 +20,18 @@ type UnitMemory struct {
 
 // UnitMemory copies the memory of the units that have been learning the most.
 func (t *Trainer) UnitMemory() UnitMemory {
-	first := t.task.Encoder[0].Dense()
-	mean, square, ok := t.gradient.Memory(first.B)
+	first := t.task.Encoder[0]
+	mean, square, ok := t.gradient.Memory(first.Biases())
 	if !ok || t.Steps == 0 {
 		return UnitMemory{Steps: t.Steps}
 	}
-	units := largestUnits(first.Outputs(), func(unit int) float32 {
+	units := largestUnits(first.Maps().Channels, func(unit int) float32 {
 		if m, v := mean.Vector()[unit], square.Vector()[unit]; m*m > 1e-6*v { // m forgets a dead unit long before v does
 			return v
 		}
 		return 0
 	})
-	m, v, _ := t.gradient.Memory(first.W)
+	m, v, _ := t.gradient.Memory(first.Weights())
 	return UnitMemory{t.Steps, units, m.Rows(units), v.Rows(units)}
 }
 
@@ -60,29 +60,29 @@ type Trace struct {
 // Trace takes one step from a memory, and returns its numbers. Only the traced units come out right, so the
 // trainer must be on a copy of the model.
 func (t *Trainer) Trace(memory UnitMemory, x, target Matrix, progress, rate float64) Trace {
-	first := t.task.Encoder[0].Dense()
-	trace := Trace{Input: x, Target: target, Rate: rate, Units: memory.Units, Biases: slices.Clone(first.B.Vector())}
-	pass := t.task.Network().NewPass(x.Rows)
+	first := t.task.Encoder[0]
+	trace := Trace{Input: x, Target: target, Rate: rate, Units: memory.Units, Biases: slices.Clone(first.Biases().Vector())}
+	pass, sums := t.task.Network().NewPass(x.Rows), find[Activate](first)
 	pass.progress = progress
-	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), pass.Output(1), pass.Output(2)
+	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), pass.Output(sums), pass.Output(sums+1)
 	trace.Cost, trace.Losses = t.Cost(x, target, progress), t.losses[:x.Rows]
 	trace.Cost.Penalties = maps.Clone(trace.Cost.Penalties)
 
 	t.differentiate()
-	gradient := t.gradient.Of(first.W)
+	gradient := t.gradient.Of(first.Weights())
 	if trace.Units == nil {
-		squares := make([]float32, first.Outputs())
+		squares := make([]float32, first.Maps().Channels)
 		gradient.RowSquares(squares)
 		trace.Units = largestUnits(len(squares), func(unit int) float32 { return squares[unit] })
 	}
-	m, v, remembers := t.gradient.Memory(first.W)
+	m, v, remembers := t.gradient.Memory(first.Weights())
 	if t.Steps = memory.Steps; remembers {
 		m.SetRows(memory.Units, memory.M)
 		v.SetRows(memory.Units, memory.V)
 	}
-	trace.Before, trace.Gradient = first.W.Rows(trace.Units), gradient.Rows(trace.Units)
+	trace.Before, trace.Gradient = first.Weights().Rows(trace.Units), gradient.Rows(trace.Units)
 	t.update(rate)
-	trace.After = first.W.Rows(trace.Units)
+	trace.After = first.Weights().Rows(trace.Units)
 	if remembers {
 		steps := float64(t.Steps)
 		trace.Mean = mapped(m.Rows(trace.Units), func(m float64) float64 { return m / (1 - math.Pow(beta1, steps)) })

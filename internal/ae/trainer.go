@@ -94,6 +94,7 @@ func (t *Trainer) backwardImages(s engine.Slice) {
 			}
 		}
 		layer.Backward(b)
+		t.pass.rejoin(l, b)
 	}
 }
 
@@ -108,7 +109,7 @@ func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
 		gradient: engine.NewGradient(all.parameters(), batch, optimizer.moments),
 	}
 	if task.Centred() {
-		t.centred = newCentred(task.Encoder[0].Dense(), task.centre, batch)
+		t.centred = newCentred(task.Encoder[0].Sums().(Dense), task.centre, batch)
 		t.layers[0] = t.centred
 	}
 	t.pass = t.layers.newTrainingPass(batch)

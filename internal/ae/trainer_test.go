@@ -26,6 +26,8 @@ func uniformMatrix(rows, cols int, key Key) Matrix {
 	return m
 }
 
+func row(pixels int) dataset.Shape { return dataset.Shape{Width: pixels, Height: 1} }
+
 // textbook holds each activation as a book writes it, in float64.
 var textbook = map[*Activation]func(float64) float64{
 	ReLU:    func(a float64) float64 { return max(0, a) },
@@ -51,10 +53,14 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 		}
 		return float64(*w)
 	}
-	means, decaying := map[int]float64{}, map[*float32]bool{}
+	means, decaying, inputs := map[int]float64{}, map[*float32]bool{}, map[Layer][]float64{}
 	through := func(network Network, y []float64) []float64 {
 		for _, layer := range network {
 			next := make([]float64, layer.Outputs())
+			inputs[layer] = y
+			if conv, ok := layer.(Conv); ok {
+				conv.W.Each(func(_ int, w *float32) { decaying[w] = true })
+			}
 			for j := range next {
 				switch layer := layer.(type) {
 				case Dense:
@@ -62,6 +68,17 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 					for k := range y {
 						next[j], decaying[layer.W.At(j, k)] = next[j]+read(layer.W.At(j, k))*y[k], true
 					}
+				case Conv:
+					next[j] = read(layer.B.At(0, j%layer.Out().Channels))
+					for k := range y {
+						if w := joining(layer, k, j); w != nil {
+							next[j] += read(w) * y[k]
+						}
+					}
+				case Skip:
+					next[j] = y[j] + inputs[layer.From][j]
+				case Shift:
+					next[j] = y[j] - 0.5
 				case Activate:
 					next[j] = textbook[layer.F](y[j])
 				case TopK:
@@ -77,9 +94,9 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 	for i := range x.Rows {
 		code := through(task.Encode(), widened(x.Row(i)))
 		for j := 0; task.Decodes() && j < len(code); j++ {
-			squares, first := 0.0, task.Decoder[0].Dense()
-			for k := range first.Outputs() {
-				squares += math.Pow(read(first.W.At(k, j)), 2)
+			squares, first := 0.0, task.Decoder[0]
+			for k := 0; find[Dense](first) >= 0 && k < first.Outputs(); k++ {
+				squares += math.Pow(read(first.Weights().At(k, j)), 2)
 			}
 			means[j], cost = means[j]+code[j]/float64(x.Rows), cost+of.l1*math.Abs(code[j])*math.Sqrt(squares)/float64(x.Rows)
 		}
@@ -125,14 +142,14 @@ func textbookLoss(loss *Loss, y []float64, target []float32) (sum float64) {
 // Layers outside the task have a gradient of zero, and so must not move.
 func checkGradient(t *testing.T, shape Architecture, of weights, taskOf func(Model) Task) {
 	const batch = 9
-	model := shape.Start(uniformMatrix(1, shape.Inputs, 1).Row(0), 2)
+	model := shape.Start(uniformMatrix(1, shape.Shape.Pixels(), 1).Row(0), 2)
 	for n, tensor := range model.Distinct() {
 		if tensor.IsVector() {
 			copy(tensor.Vector(), uniformMatrix(1, tensor.Size(), Key(n)).Row(0))
 		}
 	}
 	task, trained := taskOf(model), model.Clone()
-	x, target := task.Frozen.Apply(uniformMatrix(batch, shape.Inputs, 3)), uniformMatrix(batch, task.Network().Outputs(), 4)
+	x, target := task.Frozen.Apply(uniformMatrix(batch, shape.Shape.Pixels(), 3)), uniformMatrix(batch, task.Network().Outputs(), 4)
 	for i := 0; task.Loss == labelLoss && i < batch; i++ {
 		clear(target.Row(i))
 		target.Row(i)[i%target.Cols] = 1
@@ -169,7 +186,7 @@ func TestGradientsAgreeWithCentralDifferences(t *testing.T) {
 			for _, code := range Activations {
 				for _, end := range endings {
 					for _, tied := range []bool{true, false} {
-						shape := Architecture{Inputs: 5, Layers: layers, Hidden: hidden, Code: code, Output: end.output, Tied: tied, Classes: 3}
+						shape := Architecture{Shape: row(5), Layers: layers, Hidden: hidden, Code: code, Output: end.output, Tied: tied, Classes: 3}
 						t.Run(fmt.Sprint(layers, hidden.Name, "/", code.Name, "/", end.output.Name, "/", end.loss.Name, "/", tied), func(t *testing.T) {
 							t.Parallel()
 							checkEveryTask(t, shape, end.loss)
@@ -183,14 +200,14 @@ func TestGradientsAgreeWithCentralDifferences(t *testing.T) {
 
 func TestGradientsOfAWideFirstLayer(t *testing.T) {
 	for units, tied := range map[int]bool{engine.WideLayer: false, engine.WideTiedLayer: true} {
-		checkEveryTask(t, Architecture{Inputs: 3, Layers: []int{units, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Tied: tied, Classes: 3}, CrossEntropy)
+		checkEveryTask(t, Architecture{Shape: row(3), Layers: []int{units, 2}, Hidden: Sigmoid, Code: Sigmoid, Output: Sigmoid, Tied: tied, Classes: 3}, CrossEntropy)
 	}
 }
 
 func TestGradientsThroughTopK(t *testing.T) {
 	for _, code := range []*Activation{ReLU, Linear, Tanh} {
 		for _, layers := range [][]int{{7}, {4, 6}} {
-			shape := Architecture{Inputs: 5, Layers: layers, Hidden: SiLU, Code: code, Output: Sigmoid, Tied: code == ReLU, TopK: 3, Classes: 3}
+			shape := Architecture{Shape: row(5), Layers: layers, Hidden: SiLU, Code: code, Output: Sigmoid, Tied: code == ReLU, TopK: 3, Classes: 3}
 			checkEveryTask(t, shape, CrossEntropy)
 		}
 	}
@@ -227,7 +244,7 @@ func checkEveryTask(t *testing.T, shape Architecture, loss *Loss) {
 		of.beta = 0.7
 	}
 	checkGradient(t, shape, of, func(m Model) Task { return m.Reconstruct(loss) })
-	for l := range shape.Layers {
+	for l := range shape.Model().Depth() {
 		checkGradient(t, shape, of, func(m Model) Task { return m.Pretrain(l, loss) })
 	}
 	if loss == CrossEntropy {
@@ -244,11 +261,11 @@ func referenceOf(m Model) *reference.Autoencoder {
 	}
 	for _, block := range slices.Concat(m.Encoder, m.Decoder) {
 		layer := &reference.Layer{F: map[*Activation]reference.Activation{ReLU: reference.ReLU, Sigmoid: reference.Sigmoid, Linear: reference.Linear}[block.Activation()]}
-		units, inputs := block.Dense().W.Dims()
+		units, inputs := block.Weights().Dims()
 		for j := range units {
-			layer.B, layer.W = append(layer.B, weight(block.Dense().B.At(0, j))), append(layer.W, nil)
+			layer.B, layer.W = append(layer.B, weight(block.Biases().At(0, j))), append(layer.W, nil)
 			for i := range inputs {
-				layer.W[j] = append(layer.W[j], weight(block.Dense().W.At(j, i)))
+				layer.W[j] = append(layer.W[j], weight(block.Weights().At(j, i)))
 			}
 		}
 		plain.Layers = append(plain.Layers, layer)
@@ -265,7 +282,7 @@ func TestTheFastPathTrainsAsThePlainLoopsDo(t *testing.T) {
 		20: {Layers: []int{200, 33}, Hidden: Sigmoid, Code: Linear, Output: Linear},
 		70: {Layers: []int{50, 9}, Hidden: ReLU, Code: Linear, Output: Sigmoid},
 	} {
-		shape.Inputs = inputs
+		shape.Shape = row(inputs)
 		model := shape.Start(slices.Repeat([]float32{0.4}, inputs), 1)
 		fast, plain := NewTrainer(model.Reconstruct(Squared), Adam, batch), referenceOf(model)
 		for step := range 12 {
@@ -310,14 +327,14 @@ func TestSparsityStaysFiniteForUnitsAlwaysOffOrOn(t *testing.T) {
 // The Theano tutorial's dA without corruption is deterministic, and its costs are public.
 func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 	const images, batch = 50_000, 20
-	model := Architecture{Inputs: 784, Layers: []int{500}, Code: Sigmoid, Output: Sigmoid, Tied: true}.Allocate(nil)
+	model := Architecture{Shape: row(784), Layers: []int{500}, Code: Sigmoid, Output: Sigmoid, Tied: true}.Allocate(nil)
 	twister := prng.NewMT19937()
 	twister.Seed(123)
 	twister.Uint32()
 	for i := range 784 {
 		for j := range 500 {
 			uniform := (float64(twister.Uint32()>>5)*(1<<26) + float64(twister.Uint32()>>6)) / (1 << 53)
-			*model.Encoder[0].Dense().W.At(j, i) = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
+			*model.Encoder[0].Weights().At(j, i) = float32((2*uniform - 1) * 4 * math.Sqrt(6.0/1284))
 		}
 	}
 	published := []float64{63.289169, 55.786657, 54.763117, 54.242053, 53.888671}

@@ -10,7 +10,7 @@ import (
 // Architecture is the run's network.
 func (s Settings) Architecture() ae.Architecture {
 	a := ae.Architecture{
-		Inputs: s.Shape().Pixels(), Layers: s.Layers, Tied: s.Tied, TopK: min(s.TopK, s.Layers[len(s.Layers)-1]),
+		Shape: s.Shape(), Layers: s.Layers, Tied: s.Tied, TopK: min(s.TopK, s.Layers[len(s.Layers)-1]),
 		Hidden: activations.named[s.Hidden], Code: activations.named[s.Code], Output: activations.named[s.Output],
 		Centred: s.TopK > 0 || s.L1 > 0, // or a sparse code would spend its few units on the mean image
 	}

@@ -14,10 +14,12 @@ type Gradient struct {
 	blocks     []block
 	ones       Matrix
 	images     int
+	partials   []partial
+	parts      int
 
-	rule                    Rule
-	update                  kernel.Update
-	updateTask, squaresTask func(worker, block int)
+	rule                              Rule
+	update                            kernel.Update
+	updateTask, squaresTask, partTask func(worker, task int)
 }
 
 // Rule is how an optimizer changes some weights w, given their gradient g and its memory of them.
@@ -31,9 +33,11 @@ type learner struct {
 	scratch []Matrix // for each worker, room for a block
 }
 
-// term is leftᵀ right, as the parameter is held, or else the parameter's own rows or columns times scales.
+// term is leftᵀ right, as the parameter is held, or the total of some sums, or else the parameter's own rows or
+// columns times scales.
 type term struct {
 	left, right Matrix
+	sums        []Matrix
 	scales      []float32
 	byColumn    bool
 }
@@ -46,7 +50,7 @@ type block struct {
 
 // NewGradient prepares for batches of up to the given size. A tied parameter may be listed twice.
 func NewGradient(parameters []Parameter, batch int, withMemory bool) *Gradient {
-	g := &Gradient{ones: kernel.NewMatrix(batch, 1)}
+	g := &Gradient{ones: kernel.NewMatrix(batch, 1), parts: partsFor(parameters)}
 	for i := range batch {
 		g.ones.Row(i)[0] = 1
 	}
@@ -61,7 +65,7 @@ func NewGradient(parameters []Parameter, batch int, withMemory bool) *Gradient {
 		g.parameters = append(g.parameters, learner{Parameter: p, m: memory.Zeros(), v: memory.Zeros()})
 	}
 	g.cutIntoBlocks()
-	g.updateTask, g.squaresTask = g.updateBlock, g.squareBlock
+	g.updateTask, g.squaresTask, g.partTask = g.updateBlock, g.squareBlock, g.sumPart
 	return g
 }
 
@@ -99,7 +103,7 @@ func (g *Gradient) cutIntoBlocks() {
 
 // Reset begins the gradient of another batch.
 func (g *Gradient) Reset(images int) {
-	g.images = images
+	g.images, g.partials = images, g.partials[:0]
 	for i := range g.parameters {
 		g.parameters[i].terms, g.parameters[i].decay = g.parameters[i].terms[:0], 0
 	}
@@ -154,6 +158,7 @@ func (g *Gradient) squareBlock(_, index int) {
 func (g *Gradient) Apply(rule Rule, update kernel.Update) {
 	g.rule, g.update = rule, update
 	g.update.Scale = 1 / float32(g.images)
+	g.sumParts()
 	parallel.For(len(g.blocks), g.updateTask)
 }
 
@@ -168,20 +173,26 @@ func (g *Gradient) updateBlock(worker, index int) {
 // sum adds up the terms, for the rows that start at first.
 func (l *learner) sum(sum Matrix, first int) {
 	for n := range l.terms {
-		t := &l.terms[n]
-		if t.scales == nil {
+		switch t := &l.terms[n]; {
+		case t.sums != nil:
+			addSums(sum, t.sums, first, n > 0)
+		case t.scales != nil:
+			l.addScaled(sum, t, first)
+		default:
 			kernel.TransposedMul(sum, t.left, t.right, first, n > 0)
+		}
+	}
+}
+
+func (l *learner) addScaled(sum Matrix, t *term, first int) {
+	for i := range sum.Rows {
+		row, w := sum.Row(i), l.held.Row(first+i)
+		if !t.byColumn {
+			kernel.AddScaled(row, w, t.scales[first+i])
 			continue
 		}
-		for i := range sum.Rows {
-			row, w := sum.Row(i), l.held.Row(first+i)
-			if !t.byColumn {
-				kernel.AddScaled(row, w, t.scales[first+i])
-				continue
-			}
-			for j := range row {
-				row[j] += t.scales[j] * w[j]
-			}
+		for j := range row {
+			row[j] += t.scales[j] * w[j]
 		}
 	}
 }
@@ -189,6 +200,7 @@ func (l *learner) sum(sum Matrix, first int) {
 // Of works out one parameter's gradient in full.
 func (g *Gradient) Of(p Parameter) Parameter {
 	whole, l := p.Zeros(), g.find(p)
+	g.sumParts()
 	l.sum(*whole.held, 0)
 	for i, sum := range whole.held.Padded() {
 		whole.held.Padded()[i] = sum/float32(g.images) + l.decay*p.held.Padded()[i]

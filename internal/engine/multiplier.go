@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/parallel"
 )
@@ -20,10 +22,10 @@ type Multiplier struct {
 const halves = 2
 
 // MultiplierFor returns the multiplier that trains some parameters fastest, which is nil unless the batch is
-// small and there is much work for each image.
+// small and there is much work for each image, and none of it a convolution's.
 func MultiplierFor(batch int, parameters []Parameter) *Multiplier {
 	const smallBatch, largeWork = 64, 60_000
-	if batch > smallBatch || Work(parameters) < largeWork {
+	if batch > smallBatch || Work(parameters) < largeWork || slices.ContainsFunc(parameters, func(p Parameter) bool { return p.places > 0 }) {
 		return nil
 	}
 	return NewMultiplier(batch, parameters...)

@@ -18,6 +18,7 @@ type Parameter struct {
 	held       *Matrix
 	transposed bool // its rows are the columns of held
 	vector     bool
+	places     int // at which a convolution uses it, in one image; else 0
 }
 
 // Use says how weights will be used. It changes their speed and rounding, and never their meaning.
@@ -52,6 +53,9 @@ func Wrap(m Matrix) Parameter { return Parameter{held: &m} }
 // Allocate gives p values, all zero.
 func (p Parameter) Allocate() { *p.held = kernel.NewMatrix(p.held.Rows, p.held.Cols) }
 
+// Adopt gives p the very values of a parameter of the same shape.
+func (p Parameter) Adopt(other Parameter) { *p.held = *other.held }
+
 // Zeros returns a new parameter like p.
 func (p Parameter) Zeros() Parameter {
 	p.held = new(kernel.NewMatrix(p.held.Rows, p.held.Cols))
@@ -78,17 +82,23 @@ func (p Parameter) Dims() (rows, cols int) {
 	return p.held.Rows, p.held.Cols
 }
 
-// Shape is Dims, or a vector's length.
+// Shape is Dims, or a vector's length, or a kernel's channels and window.
 func (p Parameter) Shape() []int {
 	rows, cols := p.Dims()
 	if p.vector {
 		return []int{cols}
+	}
+	if p.places > 0 {
+		return []int{rows, cols / kernel.Taps, 3, 3}
 	}
 	return []int{rows, cols}
 }
 
 // Size is the number of values.
 func (p Parameter) Size() int { return p.held.Rows * p.held.Cols }
+
+// Products is how many multiplications a layer does with it, for one image.
+func (p Parameter) Products() int { return p.Size() * max(1, p.places) }
 
 // At returns the place of one value.
 func (p Parameter) At(row, col int) *float32 {

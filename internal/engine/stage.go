@@ -44,7 +44,7 @@ func Work(parameters []Parameter) (work int) {
 		if p.vector {
 			work += perUnit * p.Size()
 		} else {
-			work += p.Size()
+			work += p.Products()
 		}
 	}
 	return work

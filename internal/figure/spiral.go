@@ -58,10 +58,10 @@ func manifold(s scene) render.Figure {
 func folds(s scene) render.Figure {
 	var charts []render.Chart
 	for _, run := range s.shown {
-		layer, weights := run.Whole.Encoder[0].Dense(), run.Whole.Encoder[0].Dense().W.Matrix()
+		layer, weights := run.Whole.Encoder[0], run.Whole.Encoder[0].Weights().Matrix()
 		lines := render.Series{Color: s.color(run).Towards(s.theme.Paper, 0.45), Style: render.Thin}
 		for unit := range min(64, layer.Outputs()) {
-			w, b := point(weights.Row(unit)), float64(layer.B.Vector()[unit])
+			w, b := point(weights.Row(unit)), float64(layer.Biases().Vector()[unit])
 			length := math.Hypot(w.X, w.Y)
 			x, y, dx, dy := -b*w.X/length/length, -b*w.Y/length/length, -2*w.Y/length, 2*w.X/length
 			lines.Points = append(lines.Points, render.XY{X: x - dx, Y: y - dy}, render.XY{X: x + dx, Y: y + dy}, render.Gap)

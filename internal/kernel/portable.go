@@ -11,7 +11,9 @@ var blas gonum.Implementation
 // portable runs anywhere, and is the reference that the assembly is tested against. It multiplies
 // row by row because gonum's Sgemm starts goroutines and allocates.
 var portable = routines{
-	name: "portable",
+	name: "portable", lanes: 1, widestGather: len(zeros),
+
+	gather: (*gathered).portable,
 
 	combine: func(c Matrix, a factors, b Matrix, add bool) {
 		for i := range c.Rows {

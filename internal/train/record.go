@@ -153,7 +153,7 @@ func (s *Snapshot) Earlier(saved []byte) (*Snapshot, error) {
 		}
 		r.curve = slices.Concat(before(s.Runs[len(memories)].Curve, saved.LastPoints[0].Step), saved.LastPoints)
 		memory := ae.UnitMemory{Steps: saved.OptimizerSteps, Units: saved.TracedUnits}
-		_, inputs := r.settings.Task(r.phases[r.Phase], r.model).Encoder[0].Dense().W.Dims()
+		_, inputs := r.settings.Task(r.phases[r.Phase], r.model).Encoder[0].Weights().Dims()
 		memory.M, memory.V = kernel.NewMatrix(len(memory.Units), inputs), kernel.NewMatrix(len(memory.Units), inputs)
 		memories = append(memories, memory)
 		return file.Fill(tensors.Prefixed(r.Prefix(), slices.Concat(r.tensors, traced(memory)))...)

@@ -19,7 +19,7 @@ func TestSlowMotionHasTheVeryNumbersOfTheNextStep(t *testing.T) {
 			if before.Runs[i].Stopped {
 				continue
 			}
-			weights := run.Whole.Encoder[max(0, next.Phase.Layer-1)].Dense().W.Rows(next.Units)
+			weights := run.Whole.Encoder[max(0, next.Phase.Layer-1)].Weights().Rows(next.Units)
 			if !slices.Equal(next.After.Padded(), weights.Padded()) || slices.Equal(next.After.Padded(), next.Before.Padded()) {
 				t.Fatalf("run %d, step %d: slow motion ends with other weights than training", i, run.Step)
 			}

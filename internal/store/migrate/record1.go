@@ -146,7 +146,7 @@ func (r runRecord) tensors(s config.Settings, saved *train.RunRecord) (all []ae.
 			l.read(r.Moments.Bytes, task.Model, "", ".m", ".v")
 		}
 	}
-	if w := task.Encoder[0].Dense().W; len(r.Memory.M) > 0 {
+	if w := task.Encoder[0].Weights(); len(r.Memory.M) > 0 {
 		units, inputs := w.Dims()
 		saved.TracedUnits = []int{0, 1, 2, 3}[:min(4, units)]
 		for name, values := range map[string][]float32{"traced.m": r.Memory.M, "traced.v": r.Memory.V} {
@@ -185,8 +185,8 @@ func (l *layout) asWritten(name string, p ae.Parameter) ae.Parameter {
 func (l *layout) read(data []byte, part ae.Model, prefix string, suffixes ...string) {
 	var written []ae.Parameter
 	for _, block := range slices.Concat(part.Encoder, part.Decoder, part.Softmax) {
-		if written = append(written, block.Dense().B); !slices.ContainsFunc(written, block.Dense().W.Shares) {
-			written = append(written, block.Dense().W)
+		if written = append(written, block.Biases()); !slices.ContainsFunc(written, block.Weights().Shares) {
+			written = append(written, block.Weights())
 		}
 	}
 	for _, p := range written {
