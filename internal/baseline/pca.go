@@ -4,8 +4,6 @@ package baseline
 import (
 	"iter"
 
-	"gonum.org/v1/gonum/mat"
-
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/engine"
@@ -36,29 +34,33 @@ func FitPCA(images dataset.Images, mean []float32) PCA {
 	copy(pca.mean.Row(0), mean)
 	if len(mean) >= wholeBelow {
 		pca.components = leadingComponents(images, mean)
-		return pca
+	} else {
+		pca.components = allComponents(images, mean)
 	}
+	return pca
+}
+
+func allComponents(images dataset.Images, mean []float32) ae.Matrix {
 	sum := kernel.NewMatrix(len(mean), len(mean))
 	for x := range centred(images, mean) {
 		inBands(sum, func(band ae.Matrix, first int) { // from the diagonal on, since it is symmetric
 			kernel.TransposedMul(band.Columns(first, x.Cols), x, x.Columns(first, x.Cols), first, true)
 		})
 	}
-	pca.components = eigenvectors(sum)
-	return pca
+	return eigenvectors(sum)
 }
 
 // centred yields the images less their mean, a batch at a time.
 func centred(images dataset.Images, mean []float32) iter.Seq[ae.Matrix] {
-	const batch = 256
+	const batch = 384
 	return func(yield func(ae.Matrix) bool) {
 		room := kernel.NewMatrix(batch, len(mean))
 		for first := 0; first < images.Count; first += batch {
 			x := room.Slice(0, min(batch, images.Count-first))
-			for i := range x.Rows {
+			parallel.For(x.Rows, func(_, i int) {
 				images.Read(x.Row(i), first+i)
 				kernel.Difference(x.Row(i), x.Row(i), mean)
-			}
+			})
 			if !yield(x) {
 				return
 			}
@@ -70,29 +72,6 @@ func centred(images dataset.Images, mean []float32) iter.Seq[ae.Matrix] {
 func inBands(m ae.Matrix, do func(band ae.Matrix, first int)) {
 	const rows = 48
 	parallel.For((m.Rows+rows-1)/rows, func(_, task int) { do(m.Slice(task*rows, min(m.Rows, (task+1)*rows)), task*rows) })
-}
-
-// eigenvectors reads a symmetric matrix from its upper half, and returns a vector in each row, by falling value.
-func eigenvectors(m ae.Matrix) ae.Matrix {
-	n, symmetric := m.Rows, mat.NewSymDense(m.Rows, nil)
-	for i := range n {
-		for j := i; j < n; j++ {
-			symmetric.SetSym(i, j, float64(m.Row(i)[j]))
-		}
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(symmetric, true) {
-		panic("baseline: the covariance has no eigenvectors")
-	}
-	var columns mat.Dense
-	eigen.VectorsTo(&columns)
-	vectors := kernel.NewMatrix(n, n)
-	for k := range n {
-		for p := range n {
-			vectors.Row(k)[p] = float32(columns.At(p, n-1-k))
-		}
-	}
-	return vectors
 }
 
 // encoder returns the weights and biases that give an image's first k components.
