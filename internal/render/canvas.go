@@ -34,12 +34,10 @@ func (r raster) DrawImage(area vg.Rectangle, picture image.Image) {
 	}
 }
 
-// crisp enlarges the pictures in a vector file beforehand, since slide programs smooth what they enlarge.
-type crisp struct{ vg.Canvas }
-
-func (c crisp) DrawImage(area vg.Rectangle, picture image.Image) {
+// crispPNG encodes a picture for a vector file. It enlarges it beforehand, since slide programs smooth what they enlarge.
+func crispPNG(picture image.Image) []byte {
 	size := picture.Bounds().Size()
-	large := image.NewRGBA(image.Rectangle{Max: size.Mul(max(1, min(16, 2400/max(size.X, size.Y))))})
-	xdraw.NearestNeighbor.Scale(large, large.Rect, picture, picture.Bounds(), xdraw.Src, nil)
-	c.Canvas.DrawImage(area, large)
+	pixels := image.NewRGBA(image.Rectangle{Max: size})
+	xdraw.Draw(pixels, pixels.Rect, picture, picture.Bounds().Min, xdraw.Src)
+	return encodePNG(pixels, max(1, min(16, 2400/max(size.X, size.Y))))
 }

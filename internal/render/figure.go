@@ -108,7 +108,7 @@ func (f Figure) Image() *image.RGBA {
 }
 
 func (f Figure) drawVector(canvas vg.Canvas) {
-	area := draw.NewCanvas(crisp{canvas}, vg.Length(f.Width)*px, vg.Length(f.Height)*px)
+	area := draw.NewCanvas(canvas, vg.Length(f.Width)*px, vg.Length(f.Height)*px)
 	area.SetColor(f.view.Theme().Paper)
 	area.Fill(area.Path())
 	f.draw(area)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"math"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -98,11 +97,9 @@ func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 }
 
 func (c *pdfCanvas) DrawImage(area vg.Rectangle, picture image.Image) {
-	var file bytes.Buffer
-	c.doc.SetError(png.Encode(&file, picture))
 	c.images++
 	name, options := fmt.Sprint(c.images), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
-	c.doc.RegisterImageOptionsReader(name, options, &file)
+	c.doc.RegisterImageOptionsReader(name, options, bytes.NewReader(crispPNG(picture)))
 	x, y := c.xy(vg.Point{X: area.Min.X, Y: area.Max.Y})
 	c.doc.ImageOptions(name, x, y, area.Size().X.Points(), area.Size().Y.Points(), false, options, 0, "")
 }
