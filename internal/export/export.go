@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
-	"slices"
-	"sync"
 
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/figure"
-	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
 
@@ -22,6 +18,8 @@ type Subject struct {
 	Timeline  iter.Seq[*train.Snapshot] // earlier snapshots in order of step, or nil
 	Lessons   func() []Answered         // or nil
 	Baselines bool
+
+	shared []plate // once they are being drawn
 }
 
 // File is one export, yet to be made.
@@ -37,9 +35,6 @@ const (
 	csvType    = "text/csv; charset=utf-8"
 	binaryType = "application/octet-stream"
 )
-
-// drawingBytes is about the memory that drawing one figure takes.
-const drawingBytes = 10 << 20
 
 // Files lists everything but the figures.
 func Files(s Subject) []File {
@@ -66,53 +61,4 @@ func Files(s Subject) []File {
 		add("-examples.npz", "Example inputs and outputs", binaryType, s.writeExamples)
 	}
 	return files
-}
-
-// Figures lists every figure that means something for the snapshot, in every format.
-func Figures(s Subject) (files []File) {
-	for _, p := range s.plates() {
-		for _, extension := range []string{"png", "svg", "pdf"} {
-			format := render.Formats[extension]
-			files = append(files, File{p.name + "." + extension, p.kind.Title, p.run, format.MediaType, drawingBytes, func(w io.Writer) error {
-				drawn, err := p.draw()
-				if err != nil {
-					return err
-				}
-				file, err := format.Encode(drawn)
-				if err == nil {
-					_, err = w.Write(file)
-				}
-				return err
-			}})
-		}
-	}
-	return files
-}
-
-// plate is a figure that is laid out once, when it is first needed.
-type plate struct {
-	name string
-	kind figure.Kind
-	run  int
-	draw func() (render.Figure, error)
-}
-
-func newPlate(snapshot *train.Snapshot, name string, query figure.Query) plate {
-	kind, _ := figure.Named(query.Name)
-	return plate{name, kind, query.Run, sync.OnceValues(func() (render.Figure, error) { return figure.Draw(snapshot, query) })}
-}
-
-// plates lists the figures in the order of the page.
-func (s Subject) plates() (plates []plate) {
-	queries := figure.Files(s.Snapshot)
-	names := slices.Sorted(maps.Keys(queries))
-	for _, kind := range figure.Kinds {
-		for _, name := range names {
-			if query := queries[name]; query.Name == kind.Name {
-				query.Baselines = s.Baselines
-				plates = append(plates, newPlate(s.Snapshot, name, query))
-			}
-		}
-	}
-	return plates
 }

@@ -118,6 +118,11 @@ func TestTheArchiveHoldsEveryFile(t *testing.T) {
 			t.Errorf("%s lacks %q", name, part)
 		}
 	}
+	for _, name := range []string{"report.html", "loss.png", "filters.svg"} {
+		if !bytes.Equal(members[name], written(t, s, name)) {
+			t.Errorf("%s is not as it is by itself", name)
+		}
+	}
 }
 
 type fullDisk struct{}
@@ -127,7 +132,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 func TestAFailedWriteIsReportedEvenOfAnUntrainedModel(t *testing.T) {
 	for _, text := range []string{`{"dataset": "spiral", "layers": [3], "train_size": 20, "holdout": 20}`, `{"dataset": "colour", "layers": [3], "labels": 4}`} {
 		s := Subject{Snapshot: trained(text, 0).Snapshot}
-		for _, file := range append(Files(s), Figures(s)[0]) {
+		for _, file := range append(Files(s), Figures(s)[0], Archive(s)) {
 			if err := file.Write(fullDisk{}); !errors.Is(err, io.ErrShortWrite) {
 				t.Errorf("%s of %s: %v", file.Name, text, err)
 			}

@@ -33,14 +33,14 @@ func Folder(folder string, s Subject) error {
 // Archive is all the files and figures in one.
 func Archive(s Subject) File {
 	bytes := slices.MaxFunc(Files(s), func(a, b File) int { return a.Bytes - b.Bytes }).Bytes
-	return File{"results.zip", "Everything, with every figure", figure.All, "application/zip", bytes, s.writeZip}
+	return File{"results.zip", "Everything, with every figure", figure.All, "application/zip", bytes + drawingBytes, s.writeZip}
 }
 
 func (s Subject) writeZip(w io.Writer) error {
 	archive := newArchive(w)
 	err := s.each(func(file File) error {
 		header := &zip.FileHeader{Name: file.Name, Method: zip.Deflate, Modified: time.Now()}
-		if slices.Contains([]string{".png", ".gif", ".npz"}, path.Ext(file.Name)) { // compressed already
+		if slices.Contains([]string{".png", ".gif", ".npz", ".pdf", ".safetensors", ".onnx"}, path.Ext(file.Name)) { // compressed already, or random
 			header.Method = zip.Store
 		}
 		member, err := archive.CreateHeader(header)
@@ -56,7 +56,10 @@ func (s Subject) writeZip(w io.Writer) error {
 }
 
 func (s Subject) each(save func(File) error) error {
-	for _, file := range slices.Concat(Files(s), Figures(s)) {
+	defer s.drawAhead(everyFormat...)()
+	files := Files(s)
+	report, others := files[:1], files[1:] // which are written while the report's figures are being drawn
+	for _, file := range slices.Concat(others, report, Figures(s)) {
 		if err := save(file); err != nil {
 			return fmt.Errorf("cannot write %s: %w", file.Name, err)
 		}

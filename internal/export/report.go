@@ -54,6 +54,7 @@ type settingRow struct {
 }
 
 func (s Subject) writeReport(w io.Writer) error {
+	defer s.drawAhead("png")()
 	snapshot := measure.Scorer{Snapshot: s.Snapshot}
 	r := report{
 		Scorer: snapshot, Results: snapshot.Reports(snapshot.Runs, 0), Settings: settingRows(s.Snapshot),
@@ -65,7 +66,7 @@ func (s Subject) writeReport(w io.Writer) error {
 	if s.Baselines {
 		r.Baselines = snapshot.BaselineReports()
 	}
-	for _, p := range s.plates() {
+	for _, p := range s.shared {
 		picture, err := p.picture(s.Snapshot)
 		if err != nil {
 			return err

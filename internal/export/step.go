@@ -47,24 +47,11 @@ func Capture(snapshot *train.Snapshot, view lesson.View) (*Seen, error) {
 		if run := min(view.Run, len(snapshot.Runs)-1); kind.OfRun && kind.Lacks(snapshot.Runs[run]) == "" {
 			query.Run = run
 		}
-		picture, err := newPlate(snapshot, "", query).picture(snapshot)
+		picture, err := newPlate(snapshot, "", query, "png").picture(snapshot)
 		if err != nil {
 			return nil, err
 		}
 		seen.Pictures = append(seen.Pictures, picture)
 	}
 	return seen, nil
-}
-
-func (p plate) picture(snapshot *train.Snapshot) (Picture, error) {
-	drawn, err := p.draw()
-	if err != nil {
-		return Picture{}, err
-	}
-	picture := Picture{Title: p.kind.Title, Help: p.kind.Help, Alt: drawn.Alt, Width: int(drawn.Width)}
-	if p.run != figure.All {
-		picture.Title += ": " + snapshot.Runs[p.run].Name
-	}
-	picture.PNG, err = drawn.PNG()
-	return picture, err
 }

@@ -45,18 +45,18 @@ var (
 	busy    sync.Mutex
 	job     func(worker, task int)
 	workers = startHelpers()
-	crowded atomic.Bool
+	callers atomic.Int32
 	fault   atomic.Pointer[string] // a panic of a helper's, for the caller to raise
 )
 
 // SetCallers says how many goroutines have long work that calls For. Once they fill the cores by themselves,
 // helpers would only be in their way.
-func SetCallers(n int) { crowded.Store(n > max(1, Workers/2)) }
+func SetCallers(n int) { callers.Store(int32(n)) }
 
 // For calls do for every task below n, and returns when all are done. No two calls at one time get
 // the same worker, a number below Workers. It does not allocate.
 func For(n int, do func(worker, task int)) {
-	if n < 2 || crowded.Load() || !busy.TryLock() {
+	if n < 2 || int(callers.Load()) > max(1, Workers/2) || !busy.TryLock() {
 		for task := range n {
 			do(0, task)
 		}

@@ -8,9 +8,9 @@ import (
 )
 
 func TestEveryTaskRunsOnceAndWorkersNeverOverlap(t *testing.T) {
-	var callers sync.WaitGroup
+	var group sync.WaitGroup
 	for range 3 {
-		callers.Go(func() {
+		group.Go(func() {
 			for round := range 2000 {
 				runs, inside := make([]int, round%40), make([]atomic.Int32, Workers)
 				For(len(runs), func(worker, task int) {
@@ -31,7 +31,7 @@ func TestEveryTaskRunsOnceAndWorkersNeverOverlap(t *testing.T) {
 			}
 		})
 	}
-	callers.Wait()
+	group.Wait()
 }
 
 func TestASleepingHelperJoinsIn(t *testing.T) {
