@@ -49,8 +49,11 @@ func (m Model) Has(block Block) bool {
 // Depth is the number of the encoder's blocks.
 func (m Model) Depth() int { return len(m.Encoder) }
 
-// CodeSize is the number of the code's units.
+// CodeSize is how many numbers the code is.
 func (m Model) CodeSize() int { return m.Encoder[m.Depth()-1].Outputs() }
+
+// CodeUnits is the number of the code's units. A convolution's unit is a whole channel.
+func (m Model) CodeUnits() int { return m.Encoder[m.Depth()-1].Maps().Channels }
 
 // Encode returns the layers from an image to its code.
 func (m Model) Encode() Network { return chain(m.Encoder) }

@@ -48,7 +48,10 @@ func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string
 	if len(remedied) > 0 {
 		notice += " To make that work: " + Describe(remedied) + "."
 	}
-	e, narrowed := withinWeightLimit(e)
+	if checkRuns(e.initial()) != nil { // which the caller refuses, and which may have no size
+		return e, ""
+	}
+	e, narrowed := withinLimits(e)
 	e, reduced := withinActivationLimit(e)
 	return e, strings.TrimSpace(notice + narrowed + reduced)
 }
@@ -67,31 +70,45 @@ func madeSparse(e Experiment, preset Preset, edit Edit) (sparse Experiment, chan
 	return sparse, changed
 }
 
-// withinWeightLimit narrows the widest layers until the weights fit. Runs that had the same layers still do.
-func withinWeightLimit(e Experiment) (narrowed Experiment, notice string) {
-	const stride = 64
+// withinLimits narrows the widest layers until the networks fit.
+func withinLimits(e Experiment) (narrowed Experiment, notice string) {
+	light := func(runs []Settings) bool { return size(runs).Weights <= MaxWeights }
+	e, units := narrow(e, "layers", 64, light)
+	e, channels := narrow(e, "conv", 8, func(runs []Settings) bool { return light(runs) && checkMaps(runs) == nil })
+	if units > 0 {
+		notice = fmt.Sprintf(" All runs together may have %d million weights, so the widest layers now have %d units.", MaxWeights/1_000_000, units)
+	}
+	if channels > 0 {
+		notice += fmt.Sprintf(" The feature maps were too large, so the widest convolutions now have %d channels.", channels)
+	}
+	return e, notice
+}
+
+// narrow takes a step off the widest of a setting's widths until the runs fit, and returns the widest if it had to.
+// Runs that had the same widths still do.
+func narrow(e Experiment, name string, step int, fit func([]Settings) bool) (narrowed Experiment, most int) {
 	for {
 		runs, widest := e.initial(), 0
 		for _, s := range runs {
-			widest = max(widest, slices.Max(s.Layers))
+			widest = slices.Max(append([]int{widest}, s.Value(name).([]int)...))
 		}
-		if size(runs).Weights <= MaxWeights || widest <= stride {
-			return e, notice
+		if widest <= step || fit(runs) {
+			return e, most
 		}
-		most := (widest - 1) / stride * stride
+		most = (widest - 1) / step * step
 		e = e.with(nil, nil) // a copy
 		for _, values := range append([]Values{e.Top}, e.Runs...) {
-			if layers, ok := values["layers"].([]int); ok {
-				values["layers"] = noWiderThan(most, layers)
+			if widths, ok := values[name].([]int); ok {
+				values[name] = noWiderThan(most, widths)
 			}
 		}
-		notice = fmt.Sprintf(" All runs together may have %d million weights, so the widest layers now have %d units.", MaxWeights/1_000_000, most)
 	}
 }
 
-func noWiderThan(most int, layers []int) (narrowed []int) {
-	for _, units := range layers {
-		narrowed = append(narrowed, min(units, most))
+func noWiderThan(most int, widths []int) []int {
+	narrowed := slices.Clone(widths)
+	for i, units := range widths {
+		narrowed[i] = min(units, most)
 	}
 	return narrowed
 }
@@ -147,6 +164,8 @@ func (s Settings) prerequisite(name string) Values {
 		return Values{"noise": "gaussian", "test_noise": "gaussian"}
 	case among("noise", "vary", "target") && s.Level == 0:
 		return Values{"level": 0.5, "test_level": 0.5}
+	case among("strides", "skips") && !s.convolves():
+		return Values{"conv": usualConv}
 	case among("rho") && s.Beta == 0:
 		return Values{"beta": 3.0}
 	}
@@ -155,27 +174,40 @@ func (s Settings) prerequisite(name string) Values {
 
 func (s Settings) lacksSigmoid() bool { return s.Beta > 0 && s.Code != "sigmoid" }
 
-// resolveConflicts prefers a remedy that leaves the chosen settings alone, and gives it to every run so
-// that the comparison stays fair, unless the run has its own value for it. It notes each in remedied.
+// resolveConflicts prefers a remedy that leaves the chosen settings alone, and then one that undoes no earlier
+// remedy. It notes each in remedied.
 func resolveConflicts(e Experiment, chosen, remedied Values) Experiment {
-	touchesNoChoice := func(remedy Values) bool {
-		_, touches := chosen[sortedNames(remedy)[0]]
-		return !touches
-	}
 	for run := range e.Runs {
+		tried := map[string]int{}
+		for name := range chosen {
+			tried[name] = 2
+		}
 		for range Declared { // more turns than there are conflicts
 			found := e.initial()[run].conflict()
 			if found == nil {
 				break
 			}
-			remedy := found.remedies[max(0, slices.IndexFunc(found.remedies, touchesNoChoice))]
-			if _, own := e.Runs[run][sortedNames(remedy)[0]]; own {
-				e = e.with(&run, remedy)
-			} else {
-				e = e.with(nil, remedy)
-			}
+			remedy := slices.MinFunc(found.remedies, func(a, b Values) int { return tried[sortedNames(a)[0]] - tried[sortedNames(b)[0]] })
+			tried[sortedNames(remedy)[0]]++
+			e = e.remedied(run, remedy)
 			maps.Copy(remedied, remedy)
 		}
 	}
 	return e
+}
+
+// remedied gives a run's remedy to every run, so that the comparison stays fair. It does not if the run has its
+// own value for that, if another would then be wrong, or if it is a matter of form and the runs differ in theirs.
+func (e Experiment) remedied(run int, remedy Values) Experiment {
+	name, forAll := sortedNames(remedy)[0], e.with(nil, remedy)
+	_, alone := e.Runs[run][name]
+	before, after := e.initial(), forAll.initial()
+	for i, s := range before {
+		harmed := s.conflict() == nil && after[i].conflict() != nil
+		alone = alone || harmed || slices.Contains(ofForm, name) && !slices.Equal(s.Conv, before[run].Conv)
+	}
+	if setting, _ := declared(name); alone && setting.PerRun {
+		return e.with(&run, remedy)
+	}
+	return forAll
 }

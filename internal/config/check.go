@@ -14,12 +14,16 @@ type conflict struct {
 	remedies []Values
 }
 
+func found(problem string, remedies ...Values) *conflict { return &conflict{problem, remedies} }
+
 var asTheyAre = Values{"size": nil, "invert": false, "transpose": false, "contrast": nil}
 
 // conflict returns the first thing that is wrong with a run's settings, or nil.
 func (s Settings) conflict() *conflict {
-	source, found := s.Source(), func(problem string, remedies ...Values) *conflict { return &conflict{problem, remedies} }
-	switch {
+	if c := s.convConflict(); c != nil {
+		return c
+	}
+	switch source := s.Source(); {
 	case source.Own == nil && (s.Size > 0 || s.Invert || s.Transpose):
 		return found(`"size", "invert" and "transpose" are for your own images, and not for a built-in "dataset"`, asTheyAre)
 	case !source.OwnPhoto() && s.Contrast != "":
@@ -65,13 +69,7 @@ func (e Experiment) check() error {
 			return fmt.Errorf("changes, at step %d: %w", change.Step, err)
 		}
 	}
-	switch all := size(runs); {
-	case all.Weights > MaxWeights:
-		return fmt.Errorf(`"layers" come to %d weights in all runs, and the limit is %d`, all.Weights, MaxWeights)
-	case all.Values > MaxActivations:
-		return fmt.Errorf(`"batch" is too large for these "layers": a step would hold %d values, and the limit is %d`, all.Values, MaxActivations)
-	}
-	return nil
+	return checkSize(runs)
 }
 
 func checkRuns(runs []Settings) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -90,32 +91,35 @@ func (e Experiment) initial() []Settings {
 	if top.TrainSize == 0 {
 		top.TrainSize = top.Source().Count - top.Holdout
 	}
-	if top.Contrast == "" {
-		top.Contrast = e.usualContrast()
-	}
 	runs := make([]Settings, len(e.Runs))
 	for i, overrides := range e.Runs {
 		s := top
 		s.assign(overrides)
 		switch {
 		case s.Code != "":
-		case len(s.Layers) > 1 && !s.Sparse() && s.Pretrain == 0:
+		case len(s.Layers) > 0 && s.depth() > 1 && !s.Sparse() && s.Pretrain == 0:
 			s.Code = "linear" // a narrow ReLU code loses units
 		default:
 			s.Code = s.Hidden
 		}
+		if s.Strides == nil {
+			s.Strides = resized(nil, len(s.Conv), 2)
+		}
 		runs[i] = s
+	}
+	for i := range runs {
+		runs[i].Contrast = cmp.Or(top.Contrast, usualContrast(runs))
 	}
 	assignColours(runs)
 	return runs
 }
 
 // usualContrast is what an unset "contrast" comes to. It stays unset where it means nothing.
-func (e Experiment) usualContrast() string {
+func usualContrast(runs []Settings) string {
 	switch {
-	case !e.source.OwnPhoto():
+	case !runs[0].source.OwnPhoto():
 		return ""
-	case e.Top["patch"].(int) > dataset.MaxNormalised:
+	case runs[0].Patch > dataset.MaxNormalised || slices.ContainsFunc(runs, Settings.convolves):
 		return "kept"
 	}
 	return "normalised"

@@ -135,6 +135,9 @@ func offered(setting Setting) (values []any) {
 	for _, stop := range setting.Stops {
 		values = append(values, stop)
 	}
+	if setting.Kind == Widths {
+		values = append(values, []int{}, []int{1, 2, 1}, []int{int(setting.Max), int(setting.Max)})
+	}
 	return append(append(values, setting.Contrast...), setting.Default)
 }
 
@@ -142,7 +145,7 @@ func TestNoControlLeadsToAnErrorAndEveryLinkReopens(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, preset := range Presets() {
 		e, step := preset.Experiment, 0
-		for range 150 {
+		for range 300 {
 			setting := Declared[random.IntN(len(Declared))]
 			values := offered(setting)
 			value := values[random.IntN(len(values))]

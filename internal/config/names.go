@@ -86,7 +86,7 @@ func (e Experiment) apart(runs []history) []string {
 		}
 	}
 	if len(telling) == 0 {
-		return []string{"layers"}
+		return slices.DeleteFunc([]string{"conv", "layers"}, func(name string) bool { return len(runs[0][name][0].([]int)) == 0 })
 	}
 	return append(telling, others[:max(0, min(len(others), 3-len(telling)))]...)
 }
@@ -128,16 +128,19 @@ func Describe(values Values) string {
 
 // phrases words the settings whose name and value would read badly.
 var phrases = map[string]string{
-	"hidden": "%s", "tied": "%s", "vary": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
+	"hidden": "%s", "tied": "%s", "skips": "%s", "vary": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
 	"output": "%s output", "schedule": "%s rate", "target": "to %s", "rho": "ρ %s", "beta": "β %s", "decay": "λ %s",
 	"labels": "%s labels", "epochs": "%s epochs", "test_noise": "test noise %s", "test_level": "test level %s",
 	"train_size": "%s training images", "layers": "code %s", "l1": "L1 %s", "topk": "top-k %s",
 }
 
 func phrase(name string, value any, text string) string {
-	if layers, ok := value.([]int); ok && len(layers) > 1 {
+	switch list, isList := value.([]int); {
+	case isList && len(list) == 0:
+		return map[string]string{"layers": "no dense layers", "conv": "no convolutions", "strides": "no strides"}[name]
+	case name == "layers" && len(list) > 1:
 		return text
-	} else if name == "noise" && text == "none" {
+	case name == "noise" && text == "none":
 		text = "no"
 	}
 	return fmt.Sprintf(cmp.Or(phrases[name], name+" %s"), text)
@@ -151,7 +154,7 @@ func (s Setting) InWords(value any) string {
 	case float64:
 		return ae.Number(value)
 	case []int:
-		return strings.ReplaceAll(strings.Trim(fmt.Sprint(value), "[]"), " ", "-")
+		return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(value), "[]"), " ", "-"), "none")
 	}
 	if i := slices.IndexFunc(s.Choices, func(c Choice) bool { return c.Value == value }); i >= 0 {
 		return s.Choices[i].Label

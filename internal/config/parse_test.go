@@ -25,6 +25,8 @@ func list(item string, count int) string {
 	return "[" + strings.TrimSuffix(strings.Repeat(item+",", count), ",") + "]"
 }
 
+const skipping = `"conv": [8], "skips": true, "tied": false, "output": "linear"`
+
 func TestBadExperimentsAreRefusedByName(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                                   "empty",
@@ -62,27 +64,43 @@ func TestBadExperimentsAreRefusedByName(t *testing.T) {
 		`{"dataset": "spiral", "labels": 1}`: `"labels"`,
 		`{"noise": "masking", "level": 1.5}`: `"level"`,
 
-		`{"test_noise": "blocks", "level": 1.5}`:                                `"test_level"`,
-		`{"loss": "cross-entropy", "output": "linear"}`:                         `"output"`,
-		`{"loss": "cross-entropy", "target": "input"}`:                          `"target"`,
-		`{"loss": "cross-entropy", "target": "twin"}`:                           `"target"`,
-		`{"dataset": "photos", "patch": 33}`:                                    `"patch" may be 32`,
-		`{"dataset": "scenes", "patch": 65}`:                                    `"patch"`,
-		`{"dataset": "scenes", "contrast": "kept"}`:                             `"contrast"`,
-		`{"layers": [4096, 4096], "tied": false}`:                               `"layers" come to`,
-		`{"layers": [1000], "batch": 60000}`:                                    `"batch" is too large`,
-		`{"layers": ` + list("2", MaxLayers+1) + `}`:                            `"layers"`,
-		`{"runs": ` + list("{}", MaxRuns+1) + `}`:                               `"runs"`,
-		`{"changes": ` + list(`{"step":1,"set":{}}`, MaxChanges+1) + `}`:        `"changes"`,
-		`{}` + strings.Repeat(" ", MaxBytes-1):                                  "1024 KB",
-		`{"changes": [{"set": {}}]}`:                                            `changes[0]: "step"`,
-		`{"changes": [{"step": 1}]}`:                                            `changes[0]: "set"`,
-		`{"changes": [{"step": 1, "level": 1}]}`:                                `"level" is not known here`,
-		`{"changes": [{"step": 1, "run": 1, "set": {}}]}`:                       `"run" must be a whole number from 0 to 0`,
-		`{"changes": [{"step": 1, "set": {"layers": [2]}}]}`:                    `"layers" cannot change`,
-		`{"changes": [{"step": 1, "set": {"test_level": null}}]}`:               `"test_level"`,
-		`{"changes": [{"step": 7, "set": {"beta": 1}}]}`:                        `step 7: "beta"`,
-		`{"level": 1.5, "changes": [{"step": 1, "set": {"noise": "masking"}}]}`: `"level"`,
+		`{"test_noise": "blocks", "level": 1.5}`:        `"test_level"`,
+		`{"loss": "cross-entropy", "output": "linear"}`: `"output"`,
+		`{"loss": "cross-entropy", "target": "input"}`:  `"target"`,
+		`{"loss": "cross-entropy", "target": "twin"}`:   `"target"`,
+		`{"dataset": "photos", "patch": 33}`:            `"patch" may be 32`,
+		`{"dataset": "scenes", "patch": 65}`:            `"patch"`,
+		`{"dataset": "scenes", "contrast": "kept"}`:     `"contrast"`,
+		`{"conv": 8}`:                                                   `"conv" must be a list`,
+		`{"conv": [257]}`:                                               `"conv" must be a list`,
+		`{"conv": [8], "strides": [3]}`:                                 `"strides" must be a list`,
+		`{"conv": [8, 8], "strides": [1]}`:                              `"strides" must have`,
+		`{"strides": [2]}`:                                              `"strides" must have`,
+		`{"conv": [8], "dataset": "spiral"}`:                            `"conv" needs images`,
+		`{"conv": [8], "layers": [], "l1": 0.1}`:                        `"l1"`,
+		`{"skips": true, "tied": false}`:                                `need "conv"`,
+		`{"conv": [8], "skips": true}`:                                  `"tied"`,
+		`{"conv": [8], "skips": true, "tied": false}`:                   `"output"`,
+		`{` + skipping + `, "pretrain": 1}`:                             `"pretrain"`,
+		`{` + skipping + `, "labels": 1}`:                               `"labels"`,
+		`{"conv": [256], "strides": [1]}`:                               `"conv" and "layers" come to`,
+		`{"conv": [64], "batch": 9000}`:                                 `"batch" is too large`,
+		`{"conv": [256, 256, 256], "strides": [1, 1, 1], "layers": []}`: `multiplications`,
+		`{"conv": [256, 1, 256], "strides": [1, 1, 1], "layers": [], "dataset": "scenes", "patch": 64}`: `"conv" makes maps`,
+		`{"layers": [4096, 4096], "tied": false}`:                                                       `"layers" come to`,
+		`{"layers": [1000], "batch": 60000}`:                                                            `"batch" is too large`,
+		`{"layers": ` + list("2", MaxLayers+1) + `}`:                                                    `"layers"`,
+		`{"runs": ` + list("{}", MaxRuns+1) + `}`:                                                       `"runs"`,
+		`{"changes": ` + list(`{"step":1,"set":{}}`, MaxChanges+1) + `}`:                                `"changes"`,
+		`{}` + strings.Repeat(" ", MaxBytes-1):                                                          "1024 KB",
+		`{"changes": [{"set": {}}]}`:                                                                    `changes[0]: "step"`,
+		`{"changes": [{"step": 1}]}`:                                                                    `changes[0]: "set"`,
+		`{"changes": [{"step": 1, "level": 1}]}`:                                                        `"level" is not known here`,
+		`{"changes": [{"step": 1, "run": 1, "set": {}}]}`:                                               `"run" must be a whole number from 0 to 0`,
+		`{"changes": [{"step": 1, "set": {"layers": [2]}}]}`:                                            `"layers" cannot change`,
+		`{"changes": [{"step": 1, "set": {"test_level": null}}]}`:                                       `"test_level"`,
+		`{"changes": [{"step": 7, "set": {"beta": 1}}]}`:                                                `step 7: "beta"`,
+		`{"level": 1.5, "changes": [{"step": 1, "set": {"noise": "masking"}}]}`:                         `"level"`,
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s gives %v, want an error with %s", text, err, want)
@@ -99,7 +117,7 @@ func TestExperimentsAtTheLimitsAreAccepted(t *testing.T) {
 func TestTheDefaultsNeverVary(t *testing.T) {
 	want := Settings{
 		source: dataset.Sources[0], Dataset: "mnist", Patch: 12, TrainSize: 60_000, Seed: 1, Epochs: 5, Batch: 64, TestNoise: "gaussian", TestLevel: 0.5,
-		Colour: 1, Layers: []int{128}, Hidden: "relu", Code: "relu", Output: "sigmoid", Tied: true, Loss: "squared", Target: "clean",
+		Colour: 1, Conv: []int{}, Strides: []int{}, Layers: []int{128}, Hidden: "relu", Code: "relu", Output: "sigmoid", Tied: true, Loss: "squared", Target: "clean",
 		Noise: "gaussian", Level: 0.5, Rho: 0.05, Optimizer: "adam", Rate: 0.002, Schedule: "constant",
 	}
 	if got := parse(t, `{}`).SettingsAt(0); !reflect.DeepEqual(got, []Settings{want}) {
@@ -135,6 +153,9 @@ func TestRunsAreNamedByWhatSetsThemApart(t *testing.T) {
 		`{"runs": [{"noise": "none"}, {}]}`:                                            "no noise|Gaussian noise",
 		`{"runs": [{"hidden": "tanh"}, {"tied": false}]}`:                              "tanh, tied|ReLU, untied",
 		`{"runs": [{"noise": "none", "layers": [2], "tied": false}, {"rate": 1}, {}]}`: "no noise, rate 0.002, code 2|Gaussian noise, rate 1, code 128|Gaussian noise, rate 0.002, code 128",
+		`{"conv": [8, 4], "layers": []}`:                                               "conv 8-4",
+		`{"layers": [9], "runs": [{}, {"conv": [8, 4]}]}`:                              "no convolutions|conv 8-4",
+		`{` + skipping + `, "runs": [{"skips": false}, {}]}`:                           "no skips|skips",
 		`{"runs": [{}, {}, {"name": "mine"}]}`:                                         "code 128|code 128 (2)|mine",
 		`{"runs": [{"rate": 0.00001}, {"rate": 1, "rho": 0.1}]}`:                       "ρ 0.05, rate 0.00001|ρ 0.1, rate 1",
 	} {

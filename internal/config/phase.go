@@ -17,7 +17,7 @@ type Phase struct {
 
 // Phases lists the run's phases.
 func (s Settings) Phases() (phases []Phase) {
-	for l := 0; s.Pretrain > 0 && l < len(s.Layers); l++ {
+	for l := 0; s.Pretrain > 0 && l < s.depth(); l++ {
 		phases = append(phases, Phase{Name: fmt.Sprint("pretrain ", l+1), Layer: l + 1, Start: l * s.Pretrain, Epochs: s.Pretrain})
 	}
 	last := Phase{Name: "train", Classifies: s.Labels > 0, Start: len(phases) * s.Pretrain, Epochs: s.Epochs}
@@ -30,7 +30,7 @@ func (s Settings) Phases() (phases []Phase) {
 }
 
 // TotalEpochs counts the epochs of every phase.
-func (s Settings) TotalEpochs() int { return s.Pretrain*len(s.Layers) + s.Epochs }
+func (s Settings) TotalEpochs() int { return s.Pretrain*s.depth() + s.Epochs }
 
 // Task is what a run's model learns in a phase.
 func (s Settings) Task(p Phase, model ae.Model) ae.Task {

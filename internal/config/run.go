@@ -10,7 +10,7 @@ import (
 // Architecture is the run's network.
 func (s Settings) Architecture() ae.Architecture {
 	a := ae.Architecture{
-		Shape: s.Shape(), Layers: s.Layers, Tied: s.Tied, TopK: min(s.TopK, s.Layers[len(s.Layers)-1]),
+		Shape: s.Shape(), Conv: s.Conv, Strides: s.Strides, Skips: s.Skips, Layers: s.Layers, Tied: s.Tied, TopK: s.TopK,
 		Hidden: activations.named[s.Hidden], Code: activations.named[s.Code], Output: activations.named[s.Output],
 		Centred: s.TopK > 0 || s.L1 > 0, // or a sparse code would spend its few units on the mean image
 	}
@@ -19,6 +19,9 @@ func (s Settings) Architecture() ae.Architecture {
 	}
 	return a
 }
+
+// depth counts the encoder's blocks.
+func (s Settings) depth() int { return len(s.Conv) + len(s.Layers) }
 
 // Penalties returns the terms that the run adds to its loss, each made anew.
 func (s Settings) Penalties() (penalties []ae.Penalty) {
@@ -88,7 +91,7 @@ func Irrelevant(source *dataset.Source) []string {
 	own := source.Own != nil
 	relevant := map[string]bool{
 		"patch": source.Patches, "size": own && !source.Patches, "invert": own, "transpose": own, "contrast": source.OwnPhoto(),
-		"labels": len(source.Classes) > 0,
+		"labels": len(source.Classes) > 0, "conv": !source.Points, "strides": !source.Points, "skips": !source.Points,
 	}
 	names := []string{}
 	for _, name := range sortedNames(relevant) {

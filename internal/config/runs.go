@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -21,10 +22,10 @@ func (e Experiment) Compared(step int) []string {
 	return names
 }
 
-// comparable leaves out what only labels a run, and a code that only follows other settings.
+// comparable leaves out what only labels a run, and a code or strides that only follow other settings.
 func (e Experiment) comparable(s Setting) bool {
 	given := slices.ContainsFunc(e.Runs, func(overrides Values) bool { return overrides[s.Name] != nil })
-	return s.PerRun && s.Group != "run" && (s.Name != "code" || given)
+	return s.PerRun && s.Group != "run" && (s.Name != "code" && s.Name != "strides" || given)
 }
 
 func (e Experiment) varied(name string) (Setting, error) {
@@ -36,7 +37,7 @@ func (e Experiment) varied(name string) (Setting, error) {
 }
 
 // Compare replaces the runs with a few that differ in one setting. They are otherwise like the given run or, if the
-// setting has no effect on that, like one on which it has. What alone set the runs apart is dropped, but for layers.
+// setting has no effect on that, like one on which it has. What alone set the runs apart is dropped, but for their form.
 func (e Experiment) Compare(step, like int, name string) (Outcome, error) {
 	setting, err := e.varied(name)
 	if err != nil {
@@ -50,18 +51,18 @@ func (e Experiment) Compare(step, like int, name string) (Outcome, error) {
 	}
 	now, kept := e.folded(step), Values{}
 	for own, value := range now.Runs[like] {
-		if own == "layers" || !slices.Equal(compared, []string{own}) {
+		if slices.Contains(ofForm, own) || !slices.Equal(compared, []string{own}) {
 			kept[own] = value
 		}
 	}
 	kept["name"], kept["colour"] = nil, nil
-	if name == "hidden" && len(runs[like].Layers) == 1 { // where the code is the only hidden layer
+	if name == "hidden" && runs[like].depth() == 1 { // where the code is the only hidden layer
 		kept["code"] = nil
 	}
 	now.Runs = []Values{{}}
 	now = now.with(nil, kept).keeping(runs[like:], Values{"code": nil})
 	edit := Edit{Set: Values{}, Adjust: true}
-	for _, value := range setting.contrast() {
+	for _, value := range setting.contrast(runs[like]) {
 		edit.Runs = append(edit.Runs, Values{name: value})
 	}
 	outcome, err := now.Edit(0, edit)
@@ -91,7 +92,10 @@ func (e Experiment) Add(step, like int, name string) (Outcome, error) {
 }
 
 // contrast lists the values to compare first.
-func (s Setting) contrast() (values []any) {
+func (s Setting) contrast(like Settings) (values []any) {
+	if count := cmp.Or(len(like.Conv), len(usualConv)); s.Name == "strides" {
+		return []any{resized([]int{1}, count, 2), resized(nil, count, 2)}
+	}
 	if s.Contrast != nil {
 		return s.typed(s.Contrast)
 	}
@@ -105,11 +109,11 @@ func (s Setting) contrast() (values []any) {
 func (s Setting) offered(like Settings) (values []any) {
 	if s.Name == "layers" {
 		for _, code := range []int{2, 8, 32, 128, 16, 64, 4, 256} {
-			values = append(values, append(slices.Clone(like.Layers[:len(like.Layers)-1]), code))
+			values = append(values, append(slices.Clone(like.Layers[:max(0, len(like.Layers)-1)]), code))
 		}
 		return values
 	}
-	values = s.contrast()
+	values = s.contrast(like)
 	for _, choice := range s.Choices {
 		values = append(values, choice.Value)
 	}
@@ -148,7 +152,15 @@ func (e Experiment) Without(run int) Experiment {
 		changes = append(changes, change)
 	}
 	e.Changes = changes
-	return e
+	return e.onImagesOf(before[0])
+}
+
+// onImagesOf writes down an unset "contrast" that would move, now that the runs that it followed are gone.
+func (e Experiment) onImagesOf(s Settings) Experiment {
+	if e.initial()[0].Contrast == s.Contrast {
+		return e
+	}
+	return e.with(nil, Values{"contrast": s.Contrast})
 }
 
 // assignColours gives the first free colour to each run that asks for none, or for one that is taken.
@@ -181,5 +193,5 @@ func (e Experiment) Alone(run, step, taken int) Experiment {
 		alone = alone.with(new(0), present.Differences(trained)).keeping([]Settings{present}, nil)
 		alone.Changes = []Change{{Step: taken, Set: waiting}}
 	}
-	return alone
+	return alone.onImagesOf(present)
 }

@@ -90,7 +90,7 @@ func (s Setting) parse(raw json.RawMessage) (parsed any, ok bool) {
 	case Whole:
 		return s.whole(value)
 	case Widths:
-		list, _ := value.([]any)
+		list, ok := value.([]any)
 		widths := make([]int, len(list))
 		for i := range list {
 			if widths[i], ok = s.whole(list[i]); !ok {
@@ -127,7 +127,7 @@ func (s Setting) Allowed() string {
 	case Whole:
 		return "a whole number " + between
 	case Widths:
-		return fmt.Sprintf("a list of 1 to %d whole numbers %s", MaxLayers, between)
+		return fmt.Sprintf("a list of up to %d whole numbers %s", MaxLayers, between)
 	case Text:
 		return "one line of text, " + between + " characters long"
 	default:

@@ -15,8 +15,11 @@ const (
 	MaxChanges     = 5_000
 	MaxEpochs      = 100_000
 	MaxLayers      = 8
-	MaxWeights     = 25_000_000 // in all runs together
-	MaxActivations = 50_000_000 // a batch's values in every layer of all runs
+	MaxChannels    = 256
+	MaxWeights     = 25_000_000    // in all runs together
+	MaxActivations = 50_000_000    // a batch's values in every layer of all runs
+	MaxImageValues = 2_000_000     // the same for one image, which bounds what showing a run takes
+	MaxProducts    = 1_000_000_000 // multiplications for one image in all runs, which bounds how long scoring takes
 )
 
 // Settings is everything about one run, with nothing left to a default.
@@ -37,6 +40,9 @@ type Settings struct {
 
 	Name      string  `json:"name"`
 	Colour    int     `json:"colour"`
+	Conv      []int   `json:"conv"`
+	Strides   []int   `json:"strides"`
+	Skips     bool    `json:"skips"`
 	Layers    []int   `json:"layers"`
 	Hidden    string  `json:"hidden"`
 	Code      string  `json:"code"`
@@ -123,8 +129,21 @@ var Declared = []Setting{
 	},
 	{
 		Name: "layers", Label: "Layers", Group: "network", PerRun: true, Kind: Widths, Default: []int{128}, Min: 1, Max: 4096,
-		Help:     "The encoder's widths. The last is the code, and the decoder mirrors them.",
+		Help:     "The encoder's dense widths. The last is the code, and the decoder mirrors them. After convolutions there may be none.",
 		Contrast: []any{[]int{2}, []int{8}, []int{32}, []int{128}},
+	},
+	{
+		Name: "conv", Label: "Convolutions", Group: "network", PerRun: true, Kind: Widths, Default: []int{}, Min: 1, Max: MaxChannels,
+		Help:     "The channels of 3×3 convolutions that come before the dense layers.",
+		Contrast: []any{[]int{}, []int{16}, []int{16, 32}},
+	},
+	{
+		Name: "strides", Label: "Strides", Group: "network", PerRun: true, Kind: Widths, Unset: "2 for each", Min: 1, Max: 2,
+		Help: "One for each convolution. A stride of 2 halves the sides of its maps, and 1 keeps them.",
+	},
+	{
+		Name: "skips", Label: "Skips", Group: "network", PerRun: true, Kind: Switch, Default: false, Choices: []Choice{{false, "no skips"}, {true, "skips"}},
+		Help: "Adds each convolution's input to its mirror's sums, so that fine detail need not pass through the code.",
 	},
 	{
 		Name: "hidden", Label: "Activation", Group: "network", PerRun: true, Kind: OneOf, Default: "relu", Choices: activations.choices,
@@ -132,7 +151,7 @@ var Declared = []Setting{
 	},
 	{
 		Name: "code", Label: "Code activation", Group: "network", PerRun: true, Kind: OneOf, Unset: "automatic", Choices: activations.choices,
-		Help: "Automatic is linear in a deep model that is neither sparse nor pre-trained, and otherwise as the hidden units.",
+		Help: "Automatic is linear for a dense code above other layers, unless it is sparse or pre-trained, and otherwise as the hidden units.",
 	},
 	{
 		Name: "output", Label: "Output", Group: "network", PerRun: true, Kind: OneOf, Default: "sigmoid", Choices: []Choice{{"sigmoid", "sigmoid"}, {"linear", "linear"}},

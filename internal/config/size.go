@@ -1,14 +1,51 @@
 package config
 
-import "autoencoder-playground/internal/ae"
+import (
+	"fmt"
+	"slices"
+
+	"autoencoder-playground/internal/ae"
+)
 
 // size adds up some runs, with the values of a whole batch.
 func size(runs []Settings) (all ae.Size) {
 	for _, s := range runs {
-		one := s.Architecture().Model().Size()
+		model := s.Architecture().Model()
+		one := model.Size()
+		if model.Classifies() && len(s.Layers) == 0 { // on feature maps, the softmax may be most of the model
+			one.Weights += model.Softmax[0].Weights().Size()
+		}
 		all.Weights, all.Products, all.Values = all.Weights+one.Weights, all.Products+one.Products, all.Values+s.BatchSize()*one.Values
 	}
 	return all
+}
+
+func checkSize(runs []Settings) error {
+	network := `"layers"`
+	if slices.ContainsFunc(runs, Settings.convolves) {
+		network = `"conv" and "layers"`
+	}
+	switch all := size(runs); {
+	case all.Weights > MaxWeights:
+		return fmt.Errorf(`%s come to %d weights in all runs, and the limit is %d`, network, all.Weights, MaxWeights)
+	case checkMaps(runs) != nil:
+		return checkMaps(runs)
+	case all.Values > MaxActivations:
+		return fmt.Errorf(`"batch" is too large for these %s: a step would hold %d values, and the limit is %d`, network, all.Values, MaxActivations)
+	}
+	return nil
+}
+
+// checkMaps has the limits that only convolutions can reach.
+func checkMaps(runs []Settings) error {
+	const remedy = `; use fewer channels, "strides" of 2 or smaller images`
+	switch all := size(runs); {
+	case all.Values/runs[0].BatchSize() > MaxImageValues:
+		return fmt.Errorf(`"conv" makes maps of %d values for one image in all runs, and the limit is %d`+remedy, all.Values/runs[0].BatchSize(), MaxImageValues)
+	case all.Products > MaxProducts:
+		return fmt.Errorf(`"conv" takes %d multiplications for one image in all runs, and the limit is %d`+remedy, all.Products, MaxProducts)
+	}
+	return nil
 }
 
 // Size is what all the runs take together, with the values of a whole batch.

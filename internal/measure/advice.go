@@ -61,7 +61,7 @@ func (s Scorer) Advise(run train.Run) Advice {
 		return d.overfitted()
 	case own.Spread < 0.02*d.guess && hadTime:
 		return d.collapsed()
-	case 4*own.Dead >= run.Model.CodeSize() && needsAll:
+	case 4*own.Dead >= run.Model.CodeUnits() && needsAll:
 		return d.died(own.Dead)
 	}
 	return Advice{}
@@ -180,7 +180,7 @@ func (d diagnosis) collapsed() Advice {
 }
 
 func (d diagnosis) died(dead int) Advice {
-	problem := fmt.Sprintf("%d of its %d code units died: a unit that is 0 for every image no longer learns.", dead, d.Model.CodeSize())
+	problem := fmt.Sprintf("%d of its %d code units died: a unit that is 0 for every image no longer learns.", dead, d.Model.CodeUnits())
 	switch {
 	case d.tooFast():
 		return startAgain(problem, d.safeRate())

@@ -10,9 +10,22 @@ import (
 	"autoencoder-playground/internal/parallel"
 )
 
-// chunk is how many images are evaluated at once. Sums are taken chunk by chunk in order, so they do not
+// ChunkValues bounds what a core holds of one network's values while it evaluates, unless one image has more.
+const ChunkValues = 4 << 20
+
+// chunkFor is how many images are evaluated at once. Sums are taken chunk by chunk in order, so they do not
 // depend on the number of cores.
-const chunk = 24
+func chunkFor(networks ...ae.Network) int {
+	chunk := 24
+	for _, network := range networks {
+		values := 0
+		for _, layer := range network {
+			values += layer.Outputs()
+		}
+		chunk = max(1, min(chunk, ChunkValues/max(1, values)))
+	}
+	return chunk
+}
 
 // Evaluator shows images to models, under noise that is fixed by the seed.
 type Evaluator struct {
@@ -40,7 +53,7 @@ func (e Evaluator) fill(clean, noisy ae.Matrix, sample Sample, noise config.Corr
 type visitor[T any] func(picks []int, clean, noisy ae.Matrix) T
 
 // scan visits a sample on all cores and returns the results in order. Each core gets a visitor of its own.
-func scan[T any](e Evaluator, sample Sample, noise config.Corruption, newVisitor func() visitor[T]) []T {
+func scan[T any](e Evaluator, sample Sample, noise config.Corruption, chunk int, newVisitor func() visitor[T]) []T {
 	type buffers struct {
 		clean, noisy ae.Matrix
 		visit        visitor[T]
@@ -61,8 +74,8 @@ func scan[T any](e Evaluator, sample Sample, noise config.Corruption, newVisitor
 
 // Outputs returns a network's outputs for every image of a sample, one in each row.
 func (e Evaluator) Outputs(network ae.Network, sample Sample, noise config.Corruption) ae.Matrix {
-	outputs := kernel.NewMatrix(len(sample.Picks), network.Outputs())
-	for c, part := range scan(e, sample, noise, func() visitor[ae.Matrix] {
+	outputs, chunk := kernel.NewMatrix(len(sample.Picks), network.Outputs()), chunkFor(network)
+	for c, part := range scan(e, sample, noise, chunk, func() visitor[ae.Matrix] {
 		pass := network.NewPass(chunk)
 		return func(_ []int, _, noisy ae.Matrix) ae.Matrix { return pass.Forward(noisy).Clone() }
 	}) {
@@ -81,7 +94,8 @@ func DenoiserOf(network ae.Network) Denoiser {
 
 // MeanError returns a denoiser's mean ‖x̂ − x‖².
 func (e Evaluator) MeanError(d Denoiser, sample Sample, noise config.Corruption) (mean float64) {
-	for _, t := range scan(e, sample, noise, func() visitor[tally] {
+	chunk := chunkFor()
+	for _, t := range scan(e, sample, noise, chunk, func() visitor[tally] {
 		answer, scratch := d(chunk), make([]float32, len(e.Data.Mean))
 		return func(_ []int, clean, noisy ae.Matrix) (t tally) {
 			t.addErrors(answer(noisy), clean, e.Data.Mean, scratch)
@@ -115,10 +129,15 @@ func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corrup
 	if len(models) == 0 {
 		return nil
 	}
-	chunks := scan(e, sample, noise, func() visitor[[]tally] {
+	var networks []ae.Network
+	for _, model := range models {
+		networks = append(networks, model.Network())
+	}
+	chunk := chunkFor(networks...)
+	chunks := scan(e, sample, noise, chunk, func() visitor[[]tally] {
 		passes, scratch := make([]*ae.Pass, len(models)), make([]float32, len(e.Data.Mean))
-		for m, model := range models {
-			passes[m] = model.Network().NewPass(chunk)
+		for m, network := range networks {
+			passes[m] = network.NewPass(chunk)
 		}
 		var twins ae.Matrix
 		if aim == "twin" {
@@ -141,7 +160,7 @@ func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corrup
 				} else {
 					tallies[m].addErrors(passes[m].Forward(noisy), target, e.Data.Mean, scratch)
 				}
-				tallies[m].addCodes(passes[m].Output(len(model.Encode())).Slice(0, len(picks)))
+				tallies[m].addCodes(passes[m].Output(len(model.Encode())).Slice(0, len(picks)), model.CodeUnits())
 			}
 			return tallies
 		}
@@ -183,14 +202,14 @@ func (t *tally) addMistakes(answers ae.Matrix, picks []int, labels []byte) {
 	}
 }
 
-func (t *tally) addCodes(codes ae.Matrix) {
+func (t *tally) addCodes(codes ae.Matrix, units int) {
 	sums := make([]float32, codes.Cols)
 	for i := range codes.Rows {
 		kernel.Add(sums, codes.Row(i))
 	}
-	t.active = make([]bool, codes.Cols)
-	for unit, sum := range sums {
+	t.active = make([]bool, units)
+	for j, sum := range sums {
 		t.MeanActivation += float64(sum) / float64(codes.Cols)
-		t.active[unit] = sum != 0
+		t.active[j%units] = t.active[j%units] || sum != 0
 	}
 }

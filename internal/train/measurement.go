@@ -11,7 +11,7 @@ type Measurement struct {
 	Spread         float64 // the mean of ‖x̂ − the mean image‖²
 	LabelError     float64 // the fraction misclassified, from clean images
 	MeanActivation float64 // of the code
-	Dead           int     // code units that are zero for every image
+	Dead           int     // code units, or whole channels, that are zero for every image
 }
 
 // Finite reports whether a measured number has a meaning.

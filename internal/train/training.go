@@ -70,9 +70,10 @@ func (t *Training) Steps() (taken, all int) {
 	return t.step, t.step + left
 }
 
-// StepWork estimates how long a step takes, as the runs' weights times the images in a batch.
+// StepWork estimates how long a step takes, as the runs' weights times the images in a batch. A convolution's
+// count for each place where they are used.
 func (t *Training) StepWork() float64 {
-	return float64(t.size.Weights * t.runs[0].settings.BatchSize())
+	return float64(max(t.size.Weights, t.size.Products/2) * t.runs[0].settings.BatchSize())
 }
 
 // Done reports whether every run has finished or diverged.

@@ -55,5 +55,8 @@ func limits() string {
 | Changes | %d |
 | Weights, in all runs together | %d million |
 | A batch's values in every layer, in all runs together | %d million |
-`, config.MaxBytes>>10, config.MaxRuns, config.MaxChanges, config.MaxWeights/1_000_000, config.MaxActivations/1_000_000)
+| The same for one image | %d million |
+| Multiplications on one image's way through all runs | %d million |
+`, config.MaxBytes>>10, config.MaxRuns, config.MaxChanges, config.MaxWeights/1_000_000, config.MaxActivations/1_000_000,
+		config.MaxImageValues/1_000_000, config.MaxProducts/1_000_000)
 }

@@ -261,7 +261,7 @@ class App extends EventTarget {
     const given = name in experiment.runs[run] ? experiment.runs[run][name] : experiment[name];
     const { unset, live } = this.setting(name);
     const value = runs[run].settings[name];
-    return value === "" || (unset && !live && (given ?? null) === null) ? null : value;
+    return value === "" || (unset && !live && !Array.isArray(value) && (given ?? null) === null) ? null : value;
   }
 
   /** Whether the runs differ in a setting. @param {string} name */

@@ -58,5 +58,6 @@ export class Control extends Part {
     this.#compared.hidden = !compared;
     this.#inputs.hidden = compared;
     if (!app.editing && !same(this.#read(), this.#shown)) this.#widget.show((this.#shown = this.#read()));
+    if (!app.editing) this.#widget.refresh?.();
   }
 }

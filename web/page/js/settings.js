@@ -19,7 +19,8 @@ const listed = (...words) => words.filter(Boolean).join(", ");
 /** The groups that unfold, each with the words that sum it up while it is folded. */
 const FOLDED = {
   images: () => `${app.state.data.width} × ${app.state.data.height}, ${app.state.data.colour ? "colour" : "grey"}`,
-  network: () => listed(shared("layers"), shared("tied"), shared("hidden")),
+  network: () =>
+    listed(shared("conv") && `conv ${shared("conv")}`, shared("layers"), onOrOff("skips", "skips"), shared("tied"), shared("hidden")),
   sparsity: () =>
     listed(onOrOff("beta", "KL on"), onOrOff("l1", "L1 on"), onOrOff("topk", "top-k on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",

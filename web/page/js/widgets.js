@@ -10,6 +10,7 @@ import { capitalised } from "./words.js";
  * @typedef {object} Widget
  * @property {HTMLElement[]} elements
  * @property {(value: Value) => void} show
+ * @property {() => void} [refresh] for what it shows of other settings
  */
 
 /** @typedef {(setting: Setting, write: (value: Value) => void) => Widget} WidgetMaker */
@@ -71,12 +72,14 @@ function numeric(setting, write) {
 
 /** The layer editor: a box for each of the encoder's widths. @type {WidgetMaker} */
 function widths(setting, write) {
+  const dense = setting.name === "layers";
   const row = make("div", { className: "widths" });
   /** @type {number[]} */
   let layers = [];
+  const fewest = () => (dense && !app.state.runs.every(({ settings }) => String(settings.conv)) ? 1 : 0);
   const show = (/** @type {Value} */ value) => {
     layers = /** @type {number[]} */ (value);
-    rebuild(row, layers.length, build);
+    rebuild(row, [layers.length, fewest()], build);
     row.querySelectorAll("input").forEach((box, l) => (box.valueAsNumber = layers[l]));
   };
   const change = (/** @type {number[]} */ value) => {
@@ -85,19 +88,45 @@ function widths(setting, write) {
   };
   const build = () => {
     const boxes = layers.map((_, l) => {
-      const ariaLabel = l === layers.length - 1 ? "Code size" : `Width of layer ${l + 1}`;
+      const ariaLabel = !dense ? `Channels of convolution ${l + 1}` : l === layers.length - 1 ? "Code size" : `Width of layer ${l + 1}`;
       const box = make("input", { type: "number", ariaLabel, title: ariaLabel, min: "1", max: String(setting.max) });
       box.onchange = () => change(layers.map((width, i) => (i === l && box.value !== "" ? allowed(setting, box.valueAsNumber) : width)));
-      const remove = iconButton("close", `Remove layer ${l + 1}`, () => change(layers.filter((_, i) => i !== l)));
-      return make("span", {}, box, ...(layers.length > 1 ? [remove] : []));
+      const remove = iconButton("close", `Remove ${dense ? "layer" : "convolution"} ${l + 1}`, () =>
+        change(layers.filter((_, i) => i !== l)),
+      );
+      return make("span", {}, box, ...(layers.length > fewest() ? [remove] : []));
     });
-    const wider = () => Math.max(layers[0], Math.min(512, Math.max(64, 2 * layers[0])));
-    const add = button("+ Layer", () => change([wider(), ...layers]), { disabled: layers.length >= app.catalogue.limits.layers });
+    const wider = () => [layers.length > 0 ? Math.max(layers[0], Math.min(512, Math.max(64, 2 * layers[0]))) : 32, ...layers];
+    const deeper = () => [...layers, Math.min(64, 2 * (layers.at(-1) ?? 8))];
+    const disabled = layers.length >= app.catalogue.limits.layers;
+    const add = button(dense ? "+ Layer" : "+ Convolution", () => change(dense ? wider() : deeper()), { disabled });
     return [...boxes, add];
   };
   // The answer to one width must not wipe out the next as it is typed.
-  return { elements: [row], show: (value) => same(value, layers) || show(value) };
+  return {
+    elements: [row],
+    show: (value) => same(value, layers) || show(value),
+    refresh: () => row.matches(":focus-within") || show(layers),
+  };
 }
+
+/** A menu for each convolution. @type {WidgetMaker} */
+function strides(_, write) {
+  const row = make("div", { className: "widths" });
+  const menus = () => [...row.querySelectorAll("select")];
+  const onchange = () => write(menus().map((menu) => Number(menu.value)));
+  const menu = (/** @type {number} */ l) =>
+    make("select", { ariaLabel: `Stride of convolution ${l + 1}`, onchange }, new Option("1"), new Option("2"));
+  const show = (/** @type {Value} */ value) => {
+    const all = /** @type {number[]} */ (value);
+    rebuild(row, all.length, () => (all.length > 0 ? all.map((_, l) => menu(l)) : ["No convolutions"]));
+    menus().forEach((select, l) => (select.value = String(all[l])));
+  };
+  return { elements: [row], show };
+}
+
+/** @type {WidgetMaker} */
+const list = (setting, write) => (setting.name === "strides" ? strides : widths)(setting, write);
 
 /** @type {WidgetMaker} */
 function text({ label, unset = "", max }, write) {
@@ -112,7 +141,7 @@ function text({ label, unset = "", max }, write) {
 }
 
 /** @type {Record<Setting["kind"], WidgetMaker>} */
-export const widgets = { choice: dropdown, switch: dropdown, number: numeric, whole: numeric, widths, text };
+export const widgets = { choice: dropdown, switch: dropdown, number: numeric, whole: numeric, widths: list, text };
 
 /** A value in words. @param {Setting} setting @param {Value} value */
 export function inWords({ choices, unset }, value) {

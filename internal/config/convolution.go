@@ -1,0 +1,48 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+)
+
+func (s Settings) convolves() bool { return len(s.Conv) > 0 }
+
+// ofForm names the settings that say which layers a network has.
+var ofForm = []string{"conv", "strides", "skips", "layers"}
+
+// usualConv and usualLayers are what a run is given when it cannot do without.
+var usualConv, usualLayers = []int{16, 32}, []int{32}
+
+// resized cuts a list to a length, or fills it up with a value.
+func resized(list []int, length, filling int) []int {
+	made := slices.Repeat([]int{filling}, length)
+	copy(made, list)
+	return made
+}
+
+// convConflict is conflict for the settings that give a network its form.
+func (s Settings) convConflict() *conflict {
+	noSkips, noConv := Values{"skips": false}, Values{"conv": []int{}}
+	switch {
+	case s.convolves() && s.source.Points:
+		return found(`"conv" needs images, and this "dataset" is of points`, noConv)
+	case s.depth() == 0:
+		return found(`"layers" may be empty only with "conv"`, Values{"layers": usualLayers}, Values{"conv": usualConv})
+	case len(s.Strides) != len(s.Conv):
+		problem := fmt.Sprintf(`"strides" must have a number for each of "conv", or be null: it has %d for %d`, len(s.Strides), len(s.Conv))
+		return found(problem, Values{"strides": resized(s.Strides, len(s.Conv), 2)})
+	case s.Skips && !s.convolves():
+		return found(`"skips" join convolutions to their mirrors, so they need "conv"`, noSkips, Values{"conv": usualConv})
+	case s.Skips && s.Tied:
+		return found(`"skips" need "tied" to be false: the decoder must learn what to take away, and not to undo the encoder`, Values{"tied": false}, noSkips)
+	case s.Skips && s.Output != "linear":
+		return found(`"skips" add the input to the last sums, so "output" must be "linear"`, Values{"output": "linear"}, noSkips)
+	case s.Skips && s.Pretrain > 0:
+		return found(`"pretrain" must be 0 with "skips", which would carry each layer's input past it`, Values{"pretrain": 0}, noSkips)
+	case s.Skips && s.Labels > 0:
+		return found(`"labels" must be 0 with "skips", which lead to a decoder that a classifier does not have`, Values{"labels": 0}, noSkips)
+	case s.L1 > 0 && len(s.Layers) == 0:
+		return found(`"l1" needs a dense code, whose units each have a row in the decoder; add one to "layers"`, Values{"l1": 0.0}, Values{"layers": usualLayers})
+	}
+	return nil
+}
