@@ -70,6 +70,27 @@ CASES = {
         "dataset": COLOUR, "invert": True, "size": 64, "layers": [32], "epochs": 4, "rate": 0.001, "schedule": "cosine",
         "runs": [{}, {"layers": [64, 16], "hidden": "sigmoid", "pretrain": 2, "tied": False}],
     },
+    "twin": SMALL | {"schedule": "cosine", "runs": [{"target": "twin"}, {"vary": True}, {"vary": True, "noise": "blocks", "level": 0.3}]},
+    "conv": SMALL | {
+        "conv": [8, 12], "layers": [], "schedule": "cosine", "batch": 32, "epochs": 2, "holdout": 1000,
+        "runs": [
+            {}, {"layers": [48, 24], "tied": False, "loss": "cross-entropy", "decay": 0.001}, {"conv": [], "layers": [48], "topk": 6},
+            {"conv": [6, 7, 9], "hidden": "silu", "tied": False, "strides": [2, 2, 2]}, {"layers": [48], "l1": 0.1},
+        ],
+    },
+    "conv-stacked": SMALL | {
+        "conv": [6, 8], "layers": [], "pretrain": 1, "epochs": 1, "schedule": "cosine", "batch": 16, "holdout": 1000, "noise": "masking", "level": 0.2,
+        "runs": [{"labels": 2000}, {"hidden": "sigmoid", "beta": 0.01, "rho": 0.3, "rate": 0.02}, {"topk": 90, "code": "linear"}],
+    },
+    "conv-colour": {
+        "dataset": COLOUR, "conv": [7, 10, 12], "strides": [2, 1, 2], "layers": [], "tied": False, "output": "linear", "level": 0.2,
+        "epochs": 2, "batch": 16, "schedule": "cosine", "runs": [{}, {"skips": True, "layers": [16], "hidden": "tanh"}],
+    },
+    "scenes": {
+        "dataset": "scenes", "patch": 15, "conv": [12, 16, 16], "strides": [1, 2, 2], "skips": True, "layers": [], "tied": False,
+        "output": "linear", "level": 0.1, "epochs": 1, "train_size": 20000, "batch": 16, "schedule": "cosine",
+        "runs": [{}, {"vary": True, "target": "twin"}],
+    },
     "spiral": {
         "dataset": "spiral", "level": 0.04, "layers": [64, 64], "code": "relu", "output": "linear", "tied": False,
         "epochs": 60, "batch": 128, "rate": 0.01, "schedule": "cosine",
@@ -145,7 +166,7 @@ def check(name: str, playground: Path, folder: Path) -> bool:
         by_onnx = onnx_difference(folder / f"run-{index}.onnx", examples, answer)
         by_torch = torch_difference(script.Autoencoder(run), folder / f"run-{index}.safetensors", examples, answer)
         good = trains and by_onnx <= OUTPUT_TOLERANCE and by_torch <= OUTPUT_TOLERANCE and run_name == ours["name"]
-        print(f"{name:8} {index:3} {by_onnx:12.1e} {by_torch:8.1e}  {scores}  {'ok' if good else 'FAILED'}", flush=True)
+        print(f"{name:12} {index:3} {by_onnx:12.1e} {by_torch:8.1e}  {scores}  {'ok' if good else 'FAILED'}", flush=True)
         passed = passed and good
     return passed
 
@@ -154,7 +175,7 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - set(CASES):
         sys.exit(f"there is no case {min(unknown)}; the cases are {', '.join(CASES)}")
     print(f"onnx {onnx.__version__}, onnxruntime {onnxruntime.__version__}, PyTorch {torch.__version__}")
-    print("case     run  onnxruntime  PyTorch      ours    script")
+    print("case         run  onnxruntime  PyTorch      ours    script")
     with tempfile.TemporaryDirectory() as scratch:
         playground = Path(scratch, "playground")
         output_of("go", "build", "-o", playground, "./cmd/playground")

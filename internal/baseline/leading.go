@@ -69,7 +69,9 @@ func gramSchmidt(m ae.Matrix, least float32) {
 	upper, lower := m.Slice(0, m.Rows/2), m.Slice(m.Rows/2, m.Rows)
 	gramSchmidt(upper, least)
 	overlaps := kernel.NewMatrix(upper.Rows, lower.Rows)
-	inBands(overlaps, func(band ae.Matrix, first int) { kernel.MulTransposed(band, upper.Slice(first, first+band.Rows), lower) })
+	inBands(overlaps, func(band ae.Matrix, first int) {
+		kernel.MulTransposed(band, upper.Slice(first, first+band.Rows), lower)
+	})
 	scale(overlaps.Padded(), -1)
 	addProduct(lower, overlaps, upper)
 	gramSchmidt(lower, least)

@@ -29,6 +29,14 @@ func (s Settings) Phases() (phases []Phase) {
 	return append(phases, last)
 }
 
+// PhaseOf returns the number, from 0, of the phase that took the last of so many steps.
+func (s Settings) PhaseOf(steps int) int {
+	if s.Pretrain == 0 {
+		return 0
+	}
+	return min(s.depth(), max(0, steps-1)/(s.Pretrain*s.StepsPerEpoch()))
+}
+
 // TotalEpochs counts the epochs of every phase.
 func (s Settings) TotalEpochs() int { return s.Pretrain*s.depth() + s.Epochs }
 

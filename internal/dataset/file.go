@@ -59,12 +59,33 @@ func Read(file *io.SectionReader, reserve func(bytes, images int) error) (*Colle
 }
 
 func (c *Collection) valid() bool {
+	labelled := len(c.Labels) == c.Count && !c.Photo &&
+		!slices.ContainsFunc(c.Labels, func(label byte) bool { return int(label) >= len(c.Classes) })
+	return c.validOutline() && (labelled || len(c.Labels)+len(c.Classes) == 0)
+}
+
+func (c *Collection) validOutline() bool {
 	side, most := MaxSide, 1<<31-1
 	if c.Photo {
 		side, most = PhotoSide, 1
 	}
-	labelled := len(c.Labels) == c.Count && len(c.Classes) <= MaxClasses && !c.Photo &&
-		!slices.ContainsFunc(c.Labels, func(label byte) bool { return int(label) >= len(c.Classes) })
 	return min(c.Width, c.Height, c.Count) >= 1 && max(c.Width, c.Height) <= side && c.Count <= most &&
-		c.Tests >= 0 && c.Tests <= c.Count && (labelled || len(c.Labels)+len(c.Classes) == 0)
+		c.Tests >= 0 && c.Tests <= c.Count && len(c.Classes) <= MaxClasses
+}
+
+// Outline is all that an experiment's settings depend on, without the images.
+func (c *Collection) Outline() string {
+	text, _ := json.Marshal(Collection{Shape: c.Shape, Count: c.Count, Classes: c.Classes, Tests: c.Tests, Shrunk: c.Shrunk, Photo: c.Photo}) // plain values cannot fail
+	return string(text)
+}
+
+// FromOutline returns a source to read an experiment with. It cannot be loaded.
+func FromOutline(name, outline string) (*Source, error) {
+	var c Collection
+	if json.Unmarshal([]byte(outline), &c) != nil || !c.validOutline() {
+		return nil, errors.New("the outline of its images is damaged")
+	}
+	source := c.Source(name, name)
+	source.Load = nil
+	return source, nil
 }

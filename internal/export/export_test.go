@@ -39,6 +39,7 @@ func own(name, _ string) (*dataset.Source, error) {
 	c := map[string]*dataset.Collection{
 		"colour": {Shape: dataset.Shape{Width: 10, Height: 8, Colour: true}, Count: 12, Classes: []string{awkward, "@b\n;-c"}, Labels: bytes.Repeat([]byte{0, 1}, 6), Tests: 4},
 		"narrow": {Shape: dataset.Shape{Width: 3, Height: 9}, Count: 12},
+		"photo":  {Shape: dataset.Shape{Width: 70, Height: 66}, Count: 1, Photo: true},
 	}[name]
 	if c == nil {
 		return nil, errors.New("there are no such images")

@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"autoencoder-playground/internal/ae"
 )
@@ -21,8 +22,20 @@ var spellings = map[string]struct{ torch, onnx string }{
 func (g *graph) addLayer(layer ae.Layer, prefix, x, y string) error {
 	switch layer := layer.(type) {
 	case ae.Dense:
-		g.addNode(node("Gemm", y, x, prefix+"weight", prefix+"bias").with("transB", 1))
+		g.addNode(node("Gemm", y, g.asRows(x, y+".input"), prefix+"weight", prefix+"bias").with("transB", 1))
+	case ae.Conv:
+		g.addConv(layer, y, g.asMaps(x, y+".input", layer.In()), prefix+"weight", prefix+"bias")
+	case ae.Skip:
+		g.maps[y] = g.maps[x]
+		g.addNode(node("Add", y, x, g.asMaps(g.inputs[layer.From], y+".skipped", g.maps[x])))
+	case ae.Shift:
+		grey := binary.LittleEndian.AppendUint32(nil, math.Float32bits(ae.Grey))
+		g.message = g.bytes(graphInitializer, tensorHeader(y+".grey", nil, floatTensor).bytes(tensorData, grey))
+		g.addNode(node("Sub", y, x, y+".grey"))
 	case ae.Activate:
+		if shape, isMaps := g.maps[x]; isMaps {
+			g.maps[y] = shape
+		}
 		if layer.F == ae.SiLU {
 			g.addNode(node("Sigmoid", y+".gate", x))
 			g.addNode(node("Mul", y, x, y+".gate"))
@@ -30,13 +43,21 @@ func (g *graph) addLayer(layer ae.Layer, prefix, x, y string) error {
 			g.addNode(node(spellings[layer.F.Name].onnx, y, x))
 		}
 	case ae.TopK:
-		k := tensorHeader(y+".k", []int{1}, integerTensor).bytes(tensorData, binary.LittleEndian.AppendUint64(nil, uint64(layer.K)))
-		g.message = g.bytes(graphInitializer, k)
-		g.addNode(node("TopK", y+".largest", x, y+".k").text(nodeOutput, y+".places"))
+		x = g.asRows(x, y+".input")
+		g.addNode(node("TopK", y+".largest", x, g.addIntegers(y+".k", layer.K)).text(nodeOutput, y+".places"))
 		g.addNode(node("Sub", y+".zeros", x, x))
 		g.addNode(node("ScatterElements", y, y+".zeros", y+".places", y+".largest").with("axis", 1))
 	default:
 		return fmt.Errorf("ONNX has no operator for the layer %T", layer)
 	}
 	return nil
+}
+
+func (g *graph) addConv(c ae.Conv, y string, inputs ...string) {
+	n := node("Conv", y, inputs...)
+	if c.Transposed { // a stride of 2 gives the same maps from an odd side and the next even one
+		n = node("ConvTranspose", y, inputs...).withList("output_padding", (c.Fine.Height-1)%c.Stride, (c.Fine.Width-1)%c.Stride)
+	}
+	g.maps[y] = c.Out()
+	g.addNode(n.withList("kernel_shape", 3, 3).withList("strides", c.Stride, c.Stride).withList("pads", 1, 1, 1, 1))
 }

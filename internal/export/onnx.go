@@ -3,6 +3,7 @@ package export
 import (
 	"bufio"
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
 
@@ -18,7 +19,7 @@ const onnxVersion, onnxOperatorSet = 7, 13
 // writeONNX writes the layers trained so far. A classifier's decoder no longer fits its encoder, so it answers
 // with its classes' probabilities instead.
 func (s Subject) writeONNX(w io.Writer, run train.Run) error {
-	var g graph
+	g := graph{maps: map[string]ae.Maps{}, inputs: map[ae.Layer]string{}}
 	head, answer := map[bool]string{false: "decoder", true: "softmax"}[run.Model.Classifies()], answerName(run)
 	if err := cmp.Or(g.addBlocks("encoder", run.Model.Encoder, "image", "code"), g.addBlocks(head, run.Model.Head(), "code", answer)); err != nil {
 		return err
@@ -56,7 +57,13 @@ func answerName(run train.Run) string {
 	return "reconstruction"
 }
 
-type graph struct{ message }
+// graph is ONNX's nodes so far. Its values are rows as ours are, but between convolutions, where they are ONNX's
+// own feature maps: batch × channels × height × width.
+type graph struct {
+	message
+	maps   map[string]ae.Maps  // the shapes of the values that are feature maps
+	inputs map[ae.Layer]string // for skips
+}
 
 // addBlocks leads from the value named x to the one named last.
 func (g *graph) addBlocks(part string, blocks []ae.Block, x, last string) error {
@@ -64,16 +71,49 @@ func (g *graph) addBlocks(part string, blocks []ae.Block, x, last string) error 
 		prefix := fmt.Sprint(part, ".", l, ".")
 		for i, layer := range block {
 			y := fmt.Sprint(prefix, "output.", i)
-			if l == len(blocks)-1 && i == len(block)-1 {
+			if _, isMaps := g.maps[x]; l == len(blocks)-1 && i == len(block)-1 && !isMaps {
 				y = last
 			}
 			if err := g.addLayer(layer, prefix, x, y); err != nil {
 				return err
 			}
-			x = y
+			g.inputs[layer], x = x, y
 		}
 	}
+	if x != last {
+		g.addNode(node("Identity", last, g.asRows(x, x+".rows")))
+	}
 	return nil
+}
+
+// asRows returns the name of x as rows, which is y if it has to be converted.
+func (g *graph) asRows(x, y string) string {
+	if _, isMaps := g.maps[x]; !isMaps {
+		return x
+	}
+	g.addNode(node("Transpose", y+".pixels", x).withList("perm", 0, 2, 3, 1))
+	g.addNode(node("Flatten", y, y+".pixels"))
+	return y
+}
+
+// asMaps is the inverse of asRows.
+func (g *graph) asMaps(x, y string, shape ae.Maps) string {
+	if _, isMaps := g.maps[x]; isMaps {
+		return x
+	}
+	g.addNode(node("Reshape", y+".pixels", x, g.addIntegers(y+".shape", -1, shape.Height, shape.Width, shape.Channels)))
+	g.addNode(node("Transpose", y, y+".pixels").withList("perm", 0, 3, 1, 2))
+	return y
+}
+
+// addIntegers adds a constant, and returns its name.
+func (g *graph) addIntegers(name string, values ...int) string {
+	var data []byte
+	for _, value := range values {
+		data = binary.LittleEndian.AppendUint64(data, uint64(value))
+	}
+	g.message = g.bytes(graphInitializer, tensorHeader(name, []int{len(values)}, integerTensor).bytes(tensorData, data))
+	return name
 }
 
 func (g *graph) addNode(node message) { g.message = g.bytes(graphNode, node) }
@@ -89,6 +129,14 @@ func tensorHeader(name string, shape []int, kind uint64) (m message) {
 // with gives a node an attribute.
 func (m message) with(name string, value uint64) message {
 	return m.bytes(nodeAttribute, message{}.text(attributeName, name).number(attributeInt, value).number(attributeType, intAttribute))
+}
+
+func (m message) withList(name string, values ...int) message {
+	attribute := message{}.text(attributeName, name).number(attributeType, intsAttribute)
+	for _, value := range values {
+		attribute = attribute.number(attributeInts, uint64(value))
+	}
+	return m.bytes(nodeAttribute, attribute)
 }
 
 func node(operator, output string, inputs ...string) (m message) {
@@ -112,7 +160,7 @@ const (
 	entryKey, entryValue                                                     = 1, 2
 	graphNode, graphName, graphInitializer, graphInput, graphOutput          = 1, 2, 5, 11, 12
 	nodeInput, nodeOutput, nodeOperator, nodeAttribute                       = 1, 2, 4, 5
-	attributeName, attributeInt, attributeType                               = 1, 3, 20
+	attributeName, attributeInt, attributeInts, attributeType                = 1, 3, 8, 20
 	tensorDims, tensorType, tensorName, tensorData                           = 1, 2, 8, 9
 	valueName, valueType                                                     = 1, 2
 	typeTensor                                                               = 1
@@ -120,7 +168,7 @@ const (
 	shapeDim                                                                 = 1
 	dimValue, dimName                                                        = 1, 2
 
-	floatTensor, integerTensor, intAttribute = 1, 7, 2
+	floatTensor, integerTensor, intAttribute, intsAttribute = 1, 7, 2, 7
 )
 
 // message is an encoded protocol buffer. Its methods append a field.

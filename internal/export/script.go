@@ -54,6 +54,11 @@ func (s script) Uses(name string) bool {
 	return slices.ContainsFunc(s.values(name), func(value string) bool { return value != "0" })
 }
 
+// Convolves reports whether any run has convolutions.
+func (s script) Convolves() bool {
+	return slices.ContainsFunc(s.Runs, func(run train.Run) bool { return run.Whole.Convolutional() })
+}
+
 // Corrupts reports whether training or the test uses a kind of noise.
 func (s script) Corrupts(noise string) bool { return s.Ever("noise", noise) || s.TestNoise == noise }
 
@@ -95,6 +100,7 @@ func (s script) Fields() (fields []field) {
 	unused := map[string]bool{
 		"name": true, "colour": true, "l1": !s.Uses("l1"), "topk": !s.Uses("topk"), "beta": !s.Uses("beta"), "rho": !s.Uses("beta"), "decay": !s.Uses("decay"), "pretrain": !s.Uses("pretrain"),
 		"labels": !s.Uses("labels"), "schedule": !s.Ever("schedule", "cosine"), "target": !s.Ever("target", "input") && !s.Ever("target", "twin"), "vary": !s.Ever("vary", true),
+		"conv": !s.Convolves(), "strides": !s.Convolves(), "skips": !s.Ever("skips", true),
 		"loss": !s.Ever("loss", "cross-entropy"), "tied": !s.Ever("tied", true) || !s.Ever("tied", false),
 	}
 	types := map[config.Kind]string{
@@ -115,6 +121,9 @@ func (s script) Arguments(run train.Run) string {
 		if value := python(plan.First.Value(f.Name)); value != python(f.Default) {
 			arguments = append(arguments, f.Name+"="+value)
 		}
+	}
+	if run.Whole.Centred() && s.Centred() < len(s.Runs) {
+		arguments = append(arguments, "centred=True")
 	}
 	if s.Changes() {
 		arguments = append(arguments, "changes="+s.changes(plan))

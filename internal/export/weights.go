@@ -14,7 +14,10 @@ import (
 )
 
 // The names of the metadata.
-const experimentKey, runKey, stepKey, runStepKey = "experiment", "run", "step", "run_step"
+const (
+	experimentKey, runKey, stepKey, runStepKey = "experiment", "run", "step", "run_step"
+	imagesKey, gainKey                         = "images", "gain" // so that the model can be used without its data
+)
 
 // MaxWeightsBytes is the largest file that ReadWeights takes: the largest tied model's two halves, its biases and
 // softmax, and a header.
@@ -22,12 +25,19 @@ const MaxWeightsBytes = 2*4*config.MaxWeights + 5<<20 + tensors.MaxHeaderBytes
 
 // writeWeights includes the layers that pre-training has yet to reach, so that training can go on from the file.
 func (s Subject) writeWeights(w io.Writer, run train.Run) error {
-	return tensors.File{Tensors: run.Whole.Tensors(), Metadata: map[string]string{
+	metadata := map[string]string{
 		experimentKey: compact(s.Snapshot.Experiment),
 		runKey:        strconv.Itoa(run.Index),
 		stepKey:       strconv.Itoa(s.Snapshot.Step),
 		runStepKey:    strconv.Itoa(run.Step),
-	}}.Write(w)
+	}
+	if own := s.Snapshot.Source().Own; own != nil {
+		metadata[imagesKey] = own.Outline()
+	}
+	if photo := s.Snapshot.Data.Photo; photo != nil {
+		metadata[gainKey] = compact(gainOf(photo))
+	}
+	return tensors.File{Tensors: run.Whole.Tensors(), Metadata: metadata}.Write(w)
 }
 
 // Weights is a safetensors file of ours, which holds one run.
@@ -38,7 +48,11 @@ type Weights struct {
 }
 
 // ReadWeights reads what a file says of itself.
-func ReadWeights(file []byte, find config.Finder) (w Weights, err error) {
+func ReadWeights(file []byte, find config.Finder) (Weights, error) {
+	return readWeights(file, func(map[string]string) config.Finder { return find })
+}
+
+func readWeights(file []byte, finder func(metadata map[string]string) config.Finder) (w Weights, err error) {
 	if len(file) > MaxWeightsBytes {
 		return w, fmt.Errorf("a file of weights may be %d MB at most", MaxWeightsBytes>>20)
 	}
@@ -49,7 +63,7 @@ func ReadWeights(file []byte, find config.Finder) (w Weights, err error) {
 	if metadata[experimentKey] == "" {
 		return w, errors.New("these weights were not saved by the playground: their metadata holds no experiment")
 	}
-	e, err := find.Parse([]byte(metadata[experimentKey]))
+	e, err := finder(metadata).Parse([]byte(metadata[experimentKey]))
 	if err != nil {
 		return w, fmt.Errorf("the experiment in these weights: %w", err)
 	}

@@ -44,6 +44,29 @@ func TestReopenedWeightsAreTheSameModelAtTheSameStep(t *testing.T) {
 	}
 }
 
+func TestAModelOpensWithoutItsImages(t *testing.T) {
+	for text, normalised := range map[string]bool{
+		`{"dataset": "colour", "layers": [6, 3], "pretrain": 2, "labels": 4}`:                                         false,
+		`{"dataset": "photo", "patch": 4, "train_size": 9, "holdout": 9, "layers": [3]}`:                              true,
+		`{"dataset": "photo", "patch": 4, "train_size": 9, "holdout": 9, "layers": [3], "runs": [{}, {"conv": [2]}]}`: false,
+	} {
+		s := trained(text, 1)
+		file, run := written(t, s, "run-0.safetensors"), s.Snapshot.Runs[0]
+		model := must(ReadModel(file, nil, nil))
+		if traintest.Weights(model.Model) != traintest.Weights(run.Model) || model.Settings.Options() != run.Options() || model.Gain > 0 != normalised {
+			t.Errorf("%s opens with other weights, or with %+v and a gain of %v", text, model.Settings.Options(), model.Gain)
+		}
+		older := edited(file, func(_ views, metadata map[string]string) { metadata[imagesKey], metadata[gainKey] = "", "" })
+		if gain := must(ReadModel(older, own, traintest.Loader)).Gain; gain != model.Gain {
+			t.Errorf("%s has a gain of %v from its data, and %v from its file", text, gain, model.Gain)
+		}
+		damaged := edited(file, func(_ views, metadata map[string]string) { metadata[imagesKey] = `{"width": 0}` })
+		if _, err := ReadModel(damaged, nil, nil); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("a damaged outline gives %v", err)
+		}
+	}
+}
+
 type views = map[string]safetensors.TensorView
 
 func savedWeights(t testing.TB) []byte {

@@ -196,9 +196,7 @@ func Reopen(e config.Experiment, data *Data, step int, setWeights func(ae.Model)
 		return nil, err
 	}
 	r.Step = min(step, r.settings.TotalSteps())
-	for taken, all := r.inPhase(); taken > all; taken, all = r.inPhase() {
-		r.Phase++
-	}
+	r.Phase = r.settings.PhaseOf(r.Step)
 	t.step, t.images, r.GoodStep, r.LastLearned = r.Step, r.settings.Images(r.Step), r.Step, max(0, r.Step-1)
 	t.Follow(e)
 	return t, nil
