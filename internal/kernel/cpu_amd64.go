@@ -4,8 +4,6 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go run ./gen -out vector_amd64.s -stubs stubs_amd64.go -pkg kernel
-
 // available lists the implementations that this processor runs, fastest first.
 func available() []*routines {
 	var list []*routines

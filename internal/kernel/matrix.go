@@ -1,12 +1,13 @@
-// Package kernel holds the float32 matrix and vector routines that training spends its time in.
+// Package kernel holds the float32 matrix, convolution and vector routines that training spends its time in.
 //
-// Each routine has a portable version and, on amd64, AVX2 and AVX-512 versions written by ./gen;
-// on arm64 the products have NEON versions.
+// Each routine has a portable version, and AVX-512, AVX2 and NEON versions written by ./gen.
 // An output's rounding never depends on which other rows are computed in the same call, so callers
 // may split work by rows in any way and get the same bits.
 package kernel
 
 import "unsafe"
+
+//go:generate go run ./gen
 
 // line is the number of floats in a cache line, and in the widest vector.
 const line = 16

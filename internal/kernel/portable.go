@@ -33,11 +33,18 @@ var portable = routines{
 		}
 	},
 
-	add: func(y, x []float32) {
+	sum: func(y, a, b []float32) {
 		for i := range y {
-			y[i] += x[i]
+			y[i] = a[i] + b[i]
 		}
 	},
+	offset: func(y, x []float32, by float32) {
+		for i := range y {
+			y[i] = x[i] + by
+		}
+	},
+	addScaled: func(y, x []float32, scale float32) { blas.Saxpy(len(y), scale, x, 1, y, 1) },
+	rotate:    func(x, y []float32, c, s float32) { blas.Srot(len(x), x, 1, y, 1, c, s) },
 	relu: func(y, a []float32) {
 		for i := range y {
 			y[i] = max(0, a[i])

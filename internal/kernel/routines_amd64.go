@@ -5,7 +5,8 @@
 package kernel
 
 var tilesAVX2 = &tiles{
-	lanes: 8,
+	lanes:       8,
+	fewestZeros: 0.25,
 	combines: [][]combineTile{
 		{combine1x1AVX2, combine1x2AVX2},
 		{combine2x1AVX2, combine2x2AVX2},
@@ -19,15 +20,18 @@ var tilesAVX2 = &tiles{
 		{dots2x1AVX2, dots2x2AVX2, dots2x3AVX2, dots2x4AVX2},
 		{dots3x1AVX2, dots3x2AVX2, dots3x3AVX2, dots3x4AVX2},
 	},
-	sparse:   []sparseTile{sparse1AVX2, sparse2AVX2, sparse3AVX2, sparse4AVX2, sparse5AVX2, sparse6AVX2, sparse7AVX2, sparse8AVX2, sparse9AVX2, sparse10AVX2, sparse11AVX2, sparse12AVX2, sparse13AVX2},
-	nonzeros: nonzerosAVX2,
+	sparse:    []sparseTile{sparse1AVX2, sparse2AVX2, sparse3AVX2, sparse4AVX2, sparse5AVX2, sparse6AVX2, sparse7AVX2, sparse8AVX2, sparse9AVX2, sparse10AVX2, sparse11AVX2, sparse12AVX2, sparse13AVX2},
+	gatherers: []gatherer{{9, gather9x1AVX2}, {6, gather6x2AVX2}, {4, gather4x3AVX2}},
+	nonzeros:  nonzerosAVX2,
 }
 
 var routinesAVX2 = routines{
-	name:         "AVX2",
-	combine:      tilesAVX2.combine,
-	dots:         tilesAVX2.dots,
-	add:          addAVX2,
+	name: "AVX2", lanes: 8, widestGather: 3,
+	combine: tilesAVX2.combine, dots: tilesAVX2.dots, gather: tilesAVX2.gather,
+	sum:          sumAVX2,
+	offset:       offsetAVX2,
+	addScaled:    addScaledAVX2,
+	rotate:       rotateAVX2,
 	relu:         reluAVX2,
 	reluSlope:    reluSlopeAVX2,
 	sigmoid:      sigmoidAVX2,
@@ -43,7 +47,8 @@ var routinesAVX2 = routines{
 }
 
 var tilesAVX512 = &tiles{
-	lanes: 16,
+	lanes:       16,
+	fewestZeros: 0.25,
 	combines: [][]combineTile{
 		{combine1x1AVX512, combine1x2AVX512, combine1x3AVX512, combine1x4AVX512},
 		{combine2x1AVX512, combine2x2AVX512, combine2x3AVX512, combine2x4AVX512},
@@ -60,15 +65,18 @@ var tilesAVX512 = &tiles{
 		{dots5x1AVX512, dots5x2AVX512, dots5x3AVX512, dots5x4AVX512},
 		{dots6x1AVX512, dots6x2AVX512, dots6x3AVX512, dots6x4AVX512},
 	},
-	sparse:   []sparseTile{sparse1AVX512, sparse2AVX512, sparse3AVX512, sparse4AVX512, sparse5AVX512, sparse6AVX512, sparse7AVX512, sparse8AVX512},
-	nonzeros: nonzerosAVX512,
+	sparse:    []sparseTile{sparse1AVX512, sparse2AVX512, sparse3AVX512, sparse4AVX512, sparse5AVX512, sparse6AVX512, sparse7AVX512, sparse8AVX512},
+	gatherers: []gatherer{{9, gather9x1AVX512}, {9, gather9x2AVX512}, {9, gather9x3AVX512}, {6, gather6x4AVX512}},
+	nonzeros:  nonzerosAVX512,
 }
 
 var routinesAVX512 = routines{
-	name:         "AVX-512",
-	combine:      tilesAVX512.combine,
-	dots:         tilesAVX512.dots,
-	add:          addAVX512,
+	name: "AVX-512", lanes: 16, widestGather: 4,
+	combine: tilesAVX512.combine, dots: tilesAVX512.dots, gather: tilesAVX512.gather,
+	sum:          sumAVX512,
+	offset:       offsetAVX512,
+	addScaled:    addScaledAVX512,
+	rotate:       rotateAVX512,
 	relu:         reluAVX512,
 	reluSlope:    reluSlopeAVX512,
 	sigmoid:      sigmoidAVX512,
@@ -82,3 +90,271 @@ var routinesAVX512 = routines{
 	speckle:      speckleAVX512,
 	fromBytes:    fromBytesAVX512,
 }
+
+func sumAVX2(y, a, b []float32)
+
+func offsetAVX2(y, x []float32, by float32)
+
+func addScaledAVX2(y, x []float32, scale float32)
+
+func rotateAVX2(x, y []float32, c, s float32)
+
+func reluAVX2(y, a []float32)
+
+func reluSlopeAVX2(d, y []float32)
+
+func sigmoidAVX2(y, a []float32)
+
+func sigmoidSlopeAVX2(d, y []float32)
+
+func differenceAVX2(d, y, t []float32) float32
+
+func crossEntropyAVX2(a, t []float32) float32
+
+func sumSquaresAVX2(x []float32) float32
+
+func descendAVX2(w, g []float32, scale, decay, rate float32)
+
+func adamAVX2(w, g, m, v []float32, scale, decay, rate, epsilon, pull1, pull2 float32)
+
+func gaussianAVX2(y, x []float32, key0, key1 uint32, sigma float32)
+
+func speckleAVX2(y, x []float32, key0, key1 uint32, hit, white float32)
+
+func fromBytesAVX2(y []float32, x []byte)
+
+func combine1x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine1x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func dots1x1AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x2AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x3AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x4AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x1AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x2AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x3AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x4AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x1AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x2AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x3AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x4AVX2(c, a, b *float32, cStride, stride, vectors int)
+
+func sparse1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse3AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse4AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse5AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse6AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse7AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse8AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse9AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse10AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse11AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse12AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse13AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func gather9x1AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather6x2AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather4x3AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func nonzerosAVX2(x []float32) uint64
+
+func sumAVX512(y, a, b []float32)
+
+func offsetAVX512(y, x []float32, by float32)
+
+func addScaledAVX512(y, x []float32, scale float32)
+
+func rotateAVX512(x, y []float32, c, s float32)
+
+func reluAVX512(y, a []float32)
+
+func reluSlopeAVX512(d, y []float32)
+
+func sigmoidAVX512(y, a []float32)
+
+func sigmoidSlopeAVX512(d, y []float32)
+
+func differenceAVX512(d, y, t []float32) float32
+
+func crossEntropyAVX512(a, t []float32) float32
+
+func sumSquaresAVX512(x []float32) float32
+
+func descendAVX512(w, g []float32, scale, decay, rate float32)
+
+func adamAVX512(w, g, m, v []float32, scale, decay, rate, epsilon, pull1, pull2 float32)
+
+func gaussianAVX512(y, x []float32, key0, key1 uint32, sigma float32)
+
+func speckleAVX512(y, x []float32, key0, key1 uint32, hit, white float32)
+
+func fromBytesAVX512(y []float32, x []byte)
+
+func combine1x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine1x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine1x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine1x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine2x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine3x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine4x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine5x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func combine6x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+
+func dots1x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots1x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots2x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots3x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots4x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots4x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots4x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots4x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots5x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots5x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots5x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots5x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots6x1AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots6x2AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots6x3AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func dots6x4AVX512(c, a, b *float32, cStride, stride, vectors int)
+
+func sparse1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse5AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse6AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse7AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse8AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func gather9x1AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather9x2AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather9x3AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather6x4AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func nonzerosAVX512(x []float32) uint64

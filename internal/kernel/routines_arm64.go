@@ -5,7 +5,8 @@
 package kernel
 
 var tilesNEON = &tiles{
-	lanes: 4,
+	lanes:       4,
+	fewestZeros: 0.5,
 	combines: [][]combineTile{
 		{combine1x1NEON, combine1x2NEON, combine1x3NEON, combine1x4NEON},
 		{combine2x1NEON, combine2x2NEON, combine2x3NEON, combine2x4NEON},
@@ -22,7 +23,63 @@ var tilesNEON = &tiles{
 		{dots5x1NEON, dots5x2NEON, dots5x3NEON, dots5x4NEON},
 		{dots6x1NEON, dots6x2NEON, dots6x3NEON, dots6x4NEON},
 	},
+	sparse:    []sparseTile{sparse1NEON, sparse2NEON, sparse3NEON, sparse4NEON, sparse5NEON, sparse6NEON, sparse7NEON, sparse8NEON, sparse9NEON, sparse10NEON, sparse11NEON, sparse12NEON, sparse13NEON, sparse14NEON, sparse15NEON, sparse16NEON},
+	gatherers: []gatherer{{9, gather9x1NEON}, {9, gather9x2NEON}, {9, gather9x3NEON}, {6, gather6x4NEON}},
+	nonzeros:  nonzerosNEON,
 }
+
+var routinesNEON = routines{
+	name: "NEON", lanes: 4, widestGather: 4,
+	combine: tilesNEON.combine, dots: tilesNEON.dots, gather: tilesNEON.gather,
+	sum:          sumNEON,
+	offset:       offsetNEON,
+	addScaled:    addScaledNEON,
+	rotate:       rotateNEON,
+	relu:         reluNEON,
+	reluSlope:    reluSlopeNEON,
+	sigmoid:      sigmoidNEON,
+	sigmoidSlope: sigmoidSlopeNEON,
+	difference:   differenceNEON,
+	crossEntropy: crossEntropyNEON,
+	sumSquares:   sumSquaresNEON,
+	descend:      descendNEON,
+	adam:         adamNEON,
+	gaussian:     gaussianNEON,
+	speckle:      speckleNEON,
+	fromBytes:    fromBytesNEON,
+}
+
+func sumNEON(y, a, b []float32)
+
+func offsetNEON(y, x []float32, by float32)
+
+func addScaledNEON(y, x []float32, scale float32)
+
+func rotateNEON(x, y []float32, c, s float32)
+
+func reluNEON(y, a []float32)
+
+func reluSlopeNEON(d, y []float32)
+
+func sigmoidNEON(y, a []float32)
+
+func sigmoidSlopeNEON(d, y []float32)
+
+func differenceNEON(d, y, t []float32) float32
+
+func crossEntropyNEON(a, t []float32) float32
+
+func sumSquaresNEON(x []float32) float32
+
+func descendNEON(w, g []float32, scale, decay, rate float32)
+
+func adamNEON(w, g, m, v []float32, scale, decay, rate, epsilon, pull1, pull2 float32)
+
+func gaussianNEON(y, x []float32, key0, key1 uint32, sigma float32)
+
+func speckleNEON(y, x []float32, key0, key1 uint32, hit, white float32)
+
+func fromBytesNEON(y []float32, x []byte)
 
 func combine1x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
 
@@ -119,3 +176,45 @@ func dots6x2NEON(c, a, b *float32, cStride, stride, vectors int)
 func dots6x3NEON(c, a, b *float32, cStride, stride, vectors int)
 
 func dots6x4NEON(c, a, b *float32, cStride, stride, vectors int)
+
+func sparse1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse5NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse6NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse7NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse8NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse9NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse10NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse11NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse12NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse13NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse14NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse15NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func sparse16NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+
+func gather9x1NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather9x2NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather9x3NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func gather6x4NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+
+func nonzerosNEON(x []float32) uint64

@@ -10,10 +10,10 @@ const panel = 64
 type sparseTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [panel]uint64)
 
 // skipsZeros guesses whether sparse tiles are the faster. They load a row of B for each multiplication, so
-// they need a quarter of A to be zero, unless A has too few rows to fill a dense tile anyway.
+// they need enough of A to be zero, unless A has too few rows to fill a dense tile anyway.
 func (t *tiles) skipsZeros(c Matrix, a factors, depth int) bool {
 	const narrowest, samples = 6, 48 // vectors, and values of A
-	if t.sparse == nil || c.Cols <= (narrowest-1)*t.lanes || c.Rows == 0 {
+	if c.Cols <= (narrowest-1)*t.lanes || c.Rows == 0 {
 		return false
 	}
 	zeros := 0
@@ -22,7 +22,7 @@ func (t *tiles) skipsZeros(c Matrix, a factors, depth int) bool {
 			zeros++
 		}
 	}
-	return 4*zeros > samples || c.Rows <= 2
+	return float64(zeros) > t.fewestZeros*samples || c.Rows <= 2
 }
 
 func (t *tiles) combineSparse(c Matrix, a factors, b Matrix, add bool) {

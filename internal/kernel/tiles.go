@@ -9,13 +9,21 @@ type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, de
 // dotsTile computes a few rows of C = A Bᵀ against a few rows of B.
 type dotsTile func(c, a, b *float32, cStride, stride, vectors int)
 
+// gatherer computes tiles of a gathered product, one below the other, each of so many rows.
+type gatherer struct {
+	rows int
+	tile func(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+}
+
 // tiles cuts products into pieces that fit the registers and the caches.
 type tiles struct {
-	lanes    int
-	combines [][]combineTile // by rows, then vectors, each less one
-	dotTiles [][]dotsTile    // by rows of A, then rows of B, each less one
-	sparse   []sparseTile    // by vectors less one; nil if there are none
-	nonzeros func(x []float32) uint64
+	lanes       int
+	combines    [][]combineTile // by rows, then vectors, each less one
+	dotTiles    [][]dotsTile    // by rows of A, then rows of B, each less one
+	sparse      []sparseTile    // by vectors less one
+	gatherers   []gatherer      // likewise
+	fewestZeros float64         // the share of A from which sparse tiles are the faster
+	nonzeros    func(x []float32) uint64
 }
 
 // This much of one matrix stays in the second-level cache while every row of the other passes over it.
@@ -62,20 +70,18 @@ func (t *tiles) dots(c, a, b Matrix) {
 	}
 }
 
-// parts is a length cut into pieces whose sizes differ by one at most, since a thin last tile would leave
-// the multipliers idle. The larger ones come first.
-type parts struct{ size, largerUntil int }
-
-// split cuts n into the fewest parts that hold at most limit each.
-func split(n, limit int) parts {
-	count := max(1, ceilDiv(n, limit))
-	return parts{n / count, n % count * (n/count + 1)}
-}
-
-// at returns the size of the part that starts at an index.
-func (p parts) at(start int) int {
-	if start < p.largerUntil {
-		return p.size + 1
+// gather fills the last tile by repeating its last row, which is harmless, since a tile reads before it writes.
+func (t *tiles) gather(g *gathered) {
+	with := t.gatherers[g.vectors-1]
+	whole := len(g.rows) / with.rows
+	if whole > 0 {
+		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.places[0], &g.rows[0], &g.taps[0], g.bStride, len(g.taps), whole, g.add)
 	}
-	return p.size
+	if done := whole * with.rows; done < len(g.rows) {
+		for i := range with.rows {
+			from := min(done+i, len(g.rows)-1)
+			g.lastPlaces[i], g.lastRows[i] = g.places[from], g.rows[from]
+		}
+		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.lastPlaces[0], &g.lastRows[0], &g.taps[0], g.bStride, len(g.taps), 1, g.add)
+	}
 }

@@ -10,7 +10,10 @@ type routines struct {
 
 	lanes, widestGather int // floats in a vector, and vectors in a gathered product
 
-	add          func(y, x []float32)
+	sum          func(y, a, b []float32)
+	offset       func(y, x []float32, by float32)
+	addScaled    func(y, x []float32, scale float32)
+	rotate       func(x, y []float32, c, s float32)
 	relu         func(y, a []float32)
 	reluSlope    func(d, y []float32)
 	sigmoid      func(y, a []float32)
@@ -28,33 +31,23 @@ type routines struct {
 // active is the fastest implementation that this processor runs.
 var active = available()[0]
 
-func init() {
-	for _, r := range available() {
-		r.gather, r.lanes, r.widestGather = portable.gather, portable.lanes, portable.widestGather
-	}
-}
-
 // Name says which instructions are in use: "AVX-512", "AVX2", "NEON" or "portable".
 func Name() string { return active.name }
 
-// Add sets y += x.
-func Add(y, x []float32) { active.add(y, x[:len(y)]) }
-
 // Sum sets y = a + b.
-func Sum(y, a, b []float32) { copy(y, a); Add(y, b) }
+func Sum(y, a, b []float32) { active.sum(y, a[:len(y)], b[:len(y)]) }
+
+// Add sets y += x.
+func Add(y, x []float32) { Sum(y, y, x) }
 
 // Offset sets y = x + by.
-func Offset(y, x []float32, by float32) {
-	for i := range y {
-		y[i] = x[i] + by
-	}
-}
-
-// Rotate sets x, y = c x + s y, c y − s x.
-func Rotate(x, y []float32, c, s float32) { blas.Srot(len(x), x, 1, y, 1, c, s) }
+func Offset(y, x []float32, by float32) { active.offset(y, x[:len(y)], by) }
 
 // AddScaled sets y += scale x.
-func AddScaled(y, x []float32, scale float32) { blas.Saxpy(len(y), scale, x, 1, y, 1) }
+func AddScaled(y, x []float32, scale float32) { active.addScaled(y, x[:len(y)], scale) }
+
+// Rotate sets x, y = c x + s y, c y − s x.
+func Rotate(x, y []float32, c, s float32) { active.rotate(x, y[:len(x)], c, s) }
 
 // ReLU sets y = max(0, a).
 func ReLU(y, a []float32) { active.relu(y, a[:len(y)]) }

@@ -1,15 +1,22 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/build"
-)
+import "math"
 
 // formulas mirrors the portable routines, which say what each one computes.
 var formulas = []formula{
-	{name: "add", slices: "y, x", body: func(l *loop) {
-		l.store("y", l.add(l.load("y"), l.load("x")))
+	{name: "sum", slices: "y, a, b", body: func(l *loop) {
+		l.store("y", l.add(l.load("a"), l.load("b")))
+	}},
+	{name: "offset", slices: "y, x", rest: "by float32", body: func(l *loop) {
+		l.store("y", l.add(l.load("x"), l.parameter("by")))
+	}},
+	{name: "addScaled", slices: "y, x", rest: "scale float32", body: func(l *loop) {
+		l.store("y", l.mulAdd(l.load("x"), l.parameter("scale"), l.load("y")))
+	}},
+	{name: "rotate", slices: "x, y", rest: "c, s float32", body: func(l *loop) {
+		x, y, c, s := l.load("x"), l.load("y"), l.parameter("c"), l.parameter("s")
+		l.store("x", l.mulAdd(x, c, l.mul(y, s)))
+		l.store("y", l.sub(l.mul(y, c), l.mul(x, s)))
 	}},
 	{name: "relu", slices: "y, a", body: func(l *loop) {
 		l.store("y", l.atLeast(l.load("a"), 0))
@@ -55,13 +62,13 @@ var formulas = []formula{
 	}},
 	{name: "gaussian", slices: "y, x", rest: "key0, key1 uint32, sigma float32", body: func(l *loop) {
 		bits := hash(l)
-		uniform := l.mulAdd(l.float(l.shift(VPSRLD, bits, 1)), l.number(0x1p-31), l.number(0x1p-32))
+		uniform := l.mulAdd(l.float(l.shift(shiftDown, bits, 1)), l.number(0x1p-31), l.number(0x1p-32))
 		radius := l.sqrt(l.mul(l.log(uniform), l.number(-2)))
 		angle := l.mul(l.float(l.mulInt(bits, l.bits(0x9e3779b9))), l.number(math.Pi*0x1p-32))
 		l.store("y", l.mulAdd(l.mul(radius, l.sin(angle)), l.parameter("sigma"), l.load("x")))
 	}},
 	{name: "speckle", slices: "y, x", rest: "key0, key1 uint32, hit, white float32", body: func(l *loop) {
-		uniform := l.mul(l.float(l.shift(VPSRLD, hash(l), 8)), l.number(0x1p-24))
+		uniform := l.mul(l.float(l.shift(shiftDown, hash(l), 8)), l.number(0x1p-24))
 		kept := l.unless(l.less(uniform, l.parameter("hit")), l.load("x"))
 		l.store("y", l.or(kept, l.and(l.less(uniform, l.parameter("white")), l.number(1))))
 	}},
@@ -84,9 +91,9 @@ func movingAverage(l *loop, slice string, latest value, pull string) value {
 
 func hash(l *loop) value {
 	mix := func(x value) value {
-		x = l.mulInt(l.xor(x, l.shift(VPSRLD, x, 16)), l.bits(0x7feb352d))
-		x = l.mulInt(l.xor(x, l.shift(VPSRLD, x, 15)), l.bits(0x846ca68b))
-		return l.xor(x, l.shift(VPSRLD, x, 16))
+		x = l.mulInt(l.xor(x, l.shift(shiftDown, x, 16)), l.bits(0x7feb352d))
+		x = l.mulInt(l.xor(x, l.shift(shiftDown, x, 15)), l.bits(0x846ca68b))
+		return l.xor(x, l.shift(shiftDown, x, 16))
 	}
 	return mix(l.xor(mix(l.addInt(l.index(), l.parameter("key0"))), l.parameter("key1")))
 }

@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // formula is a routine that treats each index of its slices alike.
@@ -25,178 +21,112 @@ type formula struct {
 const interleaved = 3
 
 // value is a register for each of the vectors that a loop works on at once.
-type value []reg.VecVirtual
+type value []*register
 
 // loop is the state in which a formula's body is written out.
 type loop struct {
-	isa
-	copies int
-	at     reg.Register // the first index of this turn
-	bases  map[string]reg.Register
-	mask   reg.VecVirtual // in the last turns, the lanes that are inside the slices
-	total  reg.VecVirtual
-	marks  reg.GPVirtual
+	*routine
+	copies     int
+	done, left *register // counts of indexes
+	next       map[string]*register
+	mask       *register // in the last turn, the lanes that are inside the slices
+	result     *register
 }
 
-var (
-	laneNumbers Mem // 0, 1, …, 15
-	constants   = map[uint32]Mem{}
-)
-
-func declareLaneTables() {
-	laneNumbers = GLOBL("laneNumbers", RODATA|NOPTR)
-	for i := range avx512.lanes {
-		DATA(4*i, U32(i))
-	}
-}
-
-func (s isa) elementwise(f formula) string {
-	name := f.name + s.suffix
-	signature := fmt.Sprintf("func(%s []float32, %s)", f.slices, f.rest)
+func (g generator) elementwise(f formula) string {
+	signature := fmt.Sprintf("(%s []float32, %s)", f.slices, f.rest)
 	if f.sums {
 		signature += " float32"
 	} else if f.marks {
 		signature += " uint64"
 	}
-	TEXT(name, NOSPLIT, signature)
-	defer RET()
-	if f.flushes {
-		defer VLDMXCSR(flushDenormals())
-	}
-
-	l := &loop{isa: s, at: GP64(), bases: map[string]reg.Register{}}
-	slices := strings.Split(f.slices, ", ")
-	for _, slice := range slices {
-		l.bases[slice] = Load(Param(slice).Base(), GP64())
-	}
-	left := Load(Param(slices[0]).Len(), GP64())
-	XORQ(l.at, l.at)
-	if f.sums {
-		l.total = s.zero()
-	} else if f.marks {
-		l.marks = GP64()
-		XORQ(l.marks, l.marks)
-		defer Store(l.marks, ReturnIndex(0))
-	}
-	turn := func(label, next string, copies, needs int) {
-		Label(label)
-		CMPQ(left, U8(needs))
-		JL(LabelRef(next))
-		l.copies = copies
-		if needs < s.lanes {
-			l.mask = l.lanesBelow(left)
+	return g.function(f.name, signature, func(r *routine) {
+		if f.flushes {
+			r.do(flushDenormals)
+			defer r.do(keepDenormals)
 		}
-		f.body(l)
-		ADDQ(U8(copies*s.lanes), l.at)
-		SUBQ(U8(copies*s.lanes), left)
-		JMP(LabelRef(label))
-	}
-	turn("several", "one", interleaved, interleaved*s.lanes)
-	turn("one", "part", 1, s.lanes)
-	turn("part", "done", 1, 1)
-	Label("done")
-	if f.sums {
-		VMOVSS(s.totals(l.total, l.total, l.total, l.total), address(ReturnIndex(0)))
-	}
-	VZEROUPPER()
-	return name
-}
-
-// flushDenormals switches denormals off, and returns where the caller's flags are saved.
-func flushDenormals() Mem {
-	const flushAndReadAsZero = 0x8040
-	saved, wanted, flags := AllocLocal(4), AllocLocal(4), GP32()
-	VSTMXCSR(saved)
-	MOVL(saved, flags)
-	ORL(U32(flushAndReadAsZero), flags)
-	MOVL(flags, wanted)
-	VLDMXCSR(wanted)
-	return saved
-}
-
-func (l *loop) lanesBelow(count reg.Register) reg.VecVirtual {
-	return l.signs(l.subInt(l.laneNumbers(), l.spread(count)))[0]
-}
-
-// each builds a value from one new register for each copy.
-func (l *loop) each(fill func(i int, to reg.VecVirtual)) value {
-	v := make(value, l.copies)
-	for i := range v {
-		v[i] = l.vector()
-		fill(i, v[i])
-	}
-	return v
-}
-
-// shared builds a value whose copies are all one register.
-func (l *loop) shared(fill func(to reg.VecVirtual)) value {
-	register := l.vector()
-	fill(register)
-	v := make(value, l.copies)
-	for i := range v {
-		v[i] = register
-	}
-	return v
-}
-
-func (l *loop) spread(r reg.Register) value {
-	return l.shared(func(to reg.VecVirtual) {
-		VMOVQ(r, to.AsX())
-		VPBROADCASTD(to.AsX(), to)
+		l := &loop{routine: r, done: r.do(setNumber, 0), next: map[string]*register{}}
+		if f.sums {
+			l.result = r.do(zero)
+			defer func() { r.do(setResult, r.do(totals, l.result, l.result, l.result, l.result), "ret") }()
+		} else if f.marks {
+			l.result = r.do(setNumber, 0)
+			defer r.do(setParameter, l.result, "ret")
+		}
+		l.run(strings.Split(f.slices, ", "), f.body)
 	})
 }
 
-func (l *loop) laneNumbers() value {
-	return l.shared(func(to reg.VecVirtual) { VMOVUPS(laneNumbers, to) })
+// run takes several vectors at a time, then one, and then what is left of one.
+func (l *loop) run(slices []string, body func(l *loop)) {
+	l.left = l.do(parameter, slices[0]+"_len")
+	for _, slice := range slices {
+		l.next[slice] = l.do(parameter, slice+"_base")
+	}
+	for _, l.copies = range []int{interleaved, 1} {
+		enough := []any{l.left, l.copies * l.lanes}
+		l.when(ifAtLeast, enough, func() {
+			l.repeat("turn", whileAtLeast, func() []any {
+				body(l)
+				for _, slice := range slices {
+					l.do(increaseBy, l.next[slice], l.copies*l.bytes())
+				}
+				l.do(increaseBy, l.done, l.copies*l.lanes)
+				l.do(increaseBy, l.left, -l.copies*l.lanes)
+				return enough
+			})
+		})
+	}
+	l.unlessZero(l.left, func() {
+		l.mask = l.signs(l.subInt(l.shared(laneNumbers), l.shared(spread, l.left)))[0]
+		body(l)
+	})
+}
+
+// each builds a value from one register for each copy.
+func (l *loop) each(make func(i int) *register) value { return several(l.copies, make) }
+
+// shared builds a value whose copies are all one register.
+func (l *loop) shared(o op, operands ...any) value {
+	result := l.do(o, operands...)
+	return l.each(func(int) *register { return result })
 }
 
 // index gives each lane its index in the slices.
 func (l *loop) index() value {
-	first := l.addInt(l.laneNumbers(), l.spread(l.at))
-	return l.each(func(i int, to reg.VecVirtual) { VPADDD(l.bits(uint32(i * l.lanes))[0], first[i], to) })
+	first := l.do(addInts, l.do(laneNumbers), l.do(spread, l.done))
+	return l.each(func(i int) *register { return l.do(addInts, first, l.bits(uint32(i * l.lanes))[0]) })
 }
 
 func (l *loop) bits(pattern uint32) value {
-	if _, ok := constants[pattern]; !ok {
-		constants[pattern] = ConstData(fmt.Sprintf("x%08x", pattern), U32(pattern))
-	}
-	return l.shared(func(to reg.VecVirtual) { VBROADCASTSS(constants[pattern], to) })
+	l.constants[pattern] = true
+	return l.shared(constant, constantName(pattern))
 }
 
 func (l *loop) number(x float64) value { return l.bits(math.Float32bits(float32(x))) }
 
-func (l *loop) parameter(name string) value {
-	return l.shared(func(to reg.VecVirtual) { VBROADCASTSS(address(Param(name)), to) })
-}
-
-func (l *loop) place(slice string, i int) Mem {
-	return Mem{Base: l.bases[slice], Index: l.at, Scale: 4, Disp: i * l.bytes()}
-}
+func (l *loop) parameter(name string) value { return l.shared(spreadInput, name) }
 
 func (l *loop) load(slice string) value {
-	return l.each(func(i int, to reg.VecVirtual) {
-		if l.mask != nil {
-			l.maskedLoad(l.place(slice, i), l.mask, to)
-		} else {
-			VMOVUPS(l.place(slice, i), to)
-		}
-	})
+	if l.mask != nil {
+		return l.shared(loadPart, l.left, l.mask, at(l.next[slice], 0))
+	}
+	return l.each(func(i int) *register { return l.do(load, at(l.next[slice], i*l.bytes())) })
 }
 
-// loadBytes has no masked form, so its callers must pass whole vectors.
+// loadBytes has no form for part of a vector, so its callers must pass whole ones.
 func (l *loop) loadBytes(slice string) value {
-	base := Load(Param(slice).Base(), GP64())
-	return l.each(func(i int, to reg.VecVirtual) {
-		VPMOVZXBD(Mem{Base: base, Index: l.at, Scale: 1, Disp: i * l.lanes}, to)
-	})
+	next := l.do(parameter, slice+"_base")
+	l.do(increase, next, l.done)
+	return l.each(func(i int) *register { return l.do(loadBytes, at(next, i*l.lanes)) })
 }
 
 func (l *loop) store(slice string, v value) {
 	for i := range v {
 		if l.mask != nil {
-			l.maskedStore(v[i], l.mask, l.place(slice, i))
+			l.do(storePart, l.left, l.mask, v[i], at(l.next[slice], 0))
 		} else {
-			VMOVUPS(v[i], l.place(slice, i))
+			l.do(store, v[i], at(l.next[slice], i*l.bytes()))
 		}
 	}
 }
@@ -206,16 +136,16 @@ func (l *loop) sum(v value) {
 		v = l.and(v, value{l.mask})
 	}
 	for _, other := range v[1:] {
-		VADDPS(other, v[0], v[0])
+		l.do(addTo, v[0], other)
 	}
-	VADDPS(v[0], l.total, l.total)
+	l.do(addTo, l.result, v[0])
 }
 
 func (l *loop) mark(v value) {
 	for i := range v {
-		bits := l.signBits(v[i])
-		SHLQ(U8(i*l.lanes), bits)
-		SHLXQ(l.at, bits, bits)
-		ORQ(bits, l.marks)
+		bits := l.do(signBits, v[i])
+		l.do(shiftLeftBy, bits, i*l.lanes)
+		l.do(shiftLeft, bits, l.done)
+		l.do(setBits, l.result, bits)
 	}
 }

@@ -1,140 +1,125 @@
 package main
 
 import (
+	"encoding/binary"
 	"fmt"
-	"math"
+	"log"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/arch/arm64/arm64asm"
 )
 
-// NEON has 32 registers of four floats. The first 24 hold a tile's sums, four to a row.
-const (
-	neonLanes, neonRows, neonVectors = 4, 6, 4
-	firstOperand                     = neonRows * neonVectors
-)
+// Arm cores multiply faster than they load, so skipping zeros pays later than on x86. Denormals do not slow them.
+var neon = &target{
+	name: "NEON", lanes: 4, sparseVectors: 16, fewestZeros: 0.5,
+	vectors: numbered("V", 32), scalars: slices.Delete(numbered("R", 27), 18, 19),
+	indexed: "({base})({index}<<2)", encode: encodeNEON,
+	spelling: map[op]string{
+		parameter:     "MOVD {name}, {to}",
+		flag:          "MOVBU {name}, {to}",
+		parameterAt:   "MOVD ${name}, {to}",
+		setParameter:  "MOVD {a}, {name}",
+		loadWord:      "MOVD {m}, {to}",
+		loadOffset:    "MOVW {m}, {to}",
+		setNumber:     "MOVD ${n}, {to}",
+		copyScalar:    "MOVD {a}, {to}",
+		increase:      "ADD {b}, {a}",
+		increaseBy:    "ADD ${n}, {a}",
+		floatsPast:    "ADD {b}<<2, {a}, {to}",
+		multiply:      "MUL {b}, {a}",
+		shiftLeftBy:   "LSL ${n}, {a}",
+		shiftLeft:     "LSL {b}, {a}",
+		setBits:       "ORR {b}, {a}",
+		lowestBit:     "RBIT {a}, {to}; CLZ {to}, {to}",
+		dropLowestBit: "SUB $1, {a}, {g}; AND {g}, {a}",
 
-// neon collects the arm64 products as text, since avo knows only amd64.
-type neon struct{ assembly, stubs strings.Builder }
+		ifNonzero:    "CBZ {a}, {name}",
+		ifAtLeast:    "CMP ${n}, {a}; BLT {name}",
+		endIf:        "{name}:",
+		beginLoop:    "{name}:",
+		whileNonzero: "CBNZ {a}, {name}",
+		whileAtLeast: "CMP ${n}, {a}; BGE {name}",
+		leave:        "RET",
 
-func (n *neon) emit(format string, values ...any) {
-	if !strings.HasSuffix(format, ":") {
-		n.assembly.WriteString("\t")
-	}
-	fmt.Fprintf(&n.assembly, format+"\n", values...)
+		prefetch:       "PRFM {m}, PLDL1KEEP",
+		prefetchFar:    "PRFM {m}, PLDL2KEEP",
+		claim:          "PRFM ({a}), PSTL1KEEP",
+		flushDenormals: "",
+		keepDenormals:  "",
+
+		load:     "FMOVQ {m}, F{#to}",
+		loadNext: "ldr q{#to}, [x{#a},x{#b}]",
+		loadPart: `MOVD ${m}, {g}; FMOVS ({g}), F{#to}; TBZ $1, {a}, 5(PC); FMOVD ({g}), F{#to};
+			TBZ $0, {a}, 3(PC); ADD $8, {g}; VLD1 ({g}), {to}.S[2]`,
+		loadBytes:  "FMOVS {m}, F{#to}; VUXTL {to}.B8, {to}.H8; VUXTL {to}.H4, {to}.S4",
+		loadFactor: "FMOVS {m}, F{#to}",
+		store:      "FMOVQ F{#a}, {m}",
+		storePart: `MOVD ${m}, {g}; FMOVS F{#c}, ({g}); TBZ $1, {a}, 5(PC); FMOVD F{#c}, ({g});
+			TBZ $0, {a}, 3(PC); ADD $8, {g}; VST1 {c}.S[2], ({g})`,
+		storeFour:    "FMOVQ F{#a}, {m}",
+		storeLane:    "VMOV {a}.S[{n}], {g}; MOVW {g}, {m}",
+		setResult:    "FMOVS F{#a}, {name}",
+		constant:     "MOVD ${name}<>(SB), {g}; FMOVQ ({g}), F{#to}",
+		spreadInput:  "FMOVS {name}, F{#to}; VDUP {to}.S[0], {to}.S4",
+		spread:       "VDUP {a}, {to}.S4",
+		laneNumbers:  "MOVD $laneNumbers<>(SB), {g}; FMOVQ ({g}), F{#to}",
+		zero:         "VMOVI $0, {to}.B16",
+		copyVector:   "VMOV {a}.B16, {to}.B16",
+		addTo:        "fadd {a}.4s, {a}.4s, {b}.4s",
+		mulAddTo:     "VFMLA {c}.S4, {b}.S4, {a}.S4",
+		mulAddFactor: "fmla {a}.4s, {b}.4s, {c}.s[0]",
+		mulAddFrom:   "FMOVQ {m}, F{#t}; fmla {a}.4s, {t}.4s, {b}.s[0]",
+		mulAdd:       "VMOV {c}.B16, {to}.B16; VFMLA {a}.S4, {b}.S4, {to}.S4",
+		totals:       "faddp {t}.4s, {a}.4s, {b}.4s; faddp {u}.4s, {c}.4s, {d}.4s; faddp {to}.4s, {t}.4s, {u}.4s",
+		signBits: `sshr {t}.4s, {a}.4s, #31; MOVD $laneBits<>(SB), {g}; FMOVQ ({g}), F{#u}; VAND {u}.B16, {t}.B16, {t}.B16;
+			VADDV {t}.S4, {t}; VMOV {t}.S[0], {to}`,
+
+		add:             "fadd {to}.4s, {a}.4s, {b}.4s",
+		subtract:        "fsub {to}.4s, {a}.4s, {b}.4s",
+		times:           "fmul {to}.4s, {a}.4s, {b}.4s",
+		divide:          "fdiv {to}.4s, {a}.4s, {b}.4s",
+		larger:          "fmax {to}.4s, {a}.4s, {b}.4s",
+		smaller:         "fmin {to}.4s, {a}.4s, {b}.4s",
+		squareRoot:      "fsqrt {to}.4s, {a}.4s",
+		toFloat:         "scvtf {to}.4s, {a}.4s",
+		addInts:         "VADD {b}.S4, {a}.S4, {to}.S4",
+		subtractInts:    "VSUB {b}.S4, {a}.S4, {to}.S4",
+		timesInts:       "mul {to}.4s, {a}.4s, {b}.4s",
+		and:             "VAND {b}.B16, {a}.B16, {to}.B16",
+		andNot:          "bic {to}.16b, {a}.16b, {b}.16b",
+		or:              "VORR {b}.B16, {a}.B16, {to}.B16",
+		xor:             "VEOR {b}.B16, {a}.B16, {to}.B16",
+		shiftUp:         "VSHL ${n}, {a}.S4, {to}.S4",
+		shiftDown:       "VUSHR ${n}, {a}.S4, {to}.S4",
+		shiftDownSigned: "sshr {to}.4s, {a}.4s, #{n}",
+	},
 }
 
-// begin starts a function whose parameters are all words, and loads them into R0 and on. Those named as a
-// stride or a step are turned from floats into bytes.
-func (n *neon) begin(name, signature string, extraBytes int, words ...string) {
-	fmt.Fprintf(&n.stubs, "\nfunc %s%s\n", name, strings.TrimPrefix(signature, "func"))
-	fmt.Fprintf(&n.assembly, "\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", name, 8*len(words)+extraBytes)
-	for r, word := range words {
-		n.emit("MOVD %s+%d(FP), R%d", word, 8*r, r)
-		if strings.HasSuffix(word, "tride") || strings.HasSuffix(word, "Step") {
-			n.emit("LSL $2, R%d", r)
+// neonCodes are the instructions with all their registers 0, from the Arm Architecture Reference Manual.
+var neonCodes = map[string]uint32{
+	"fadd": 0x4e20d400, "fsub": 0x4ea0d400, "fmul": 0x6e20dc00, "fdiv": 0x6e20fc00, "fmax": 0x4e20f400, "fmin": 0x4ea0f400,
+	"faddp": 0x6e20d400, "fmla": 0x4f801000, "fsqrt": 0x6ea1f800, "scvtf": 0x4e21d800,
+	"mul": 0x4ea09c00, "bic": 0x4e601c00, "sshr": 0x4f000400, "ldr": 0x3ce06800,
+}
+
+var neonOperand = regexp.MustCompile(`[ \[,]([vqx#])(\d+)`)
+
+// encodeNEON puts up to three operands into their usual bits, and has a disassembler read the result back.
+func encodeNEON(instruction string) string {
+	code := neonCodes[strings.Fields(instruction)[0]]
+	for i, operand := range neonOperand.FindAllStringSubmatch(instruction, -1) {
+		number, _ := strconv.Atoi(operand[2])
+		if operand[1] == "#" { // a shift to the right counts down from twice a lane's bits
+			number = 64 - number
 		}
+		code |= uint32(number) << []int{0, 5, 16}[i]
 	}
-}
-
-// pointAtRows fills registers from first on with the addresses of some rows.
-func (n *neon) pointAtRows(first, rows int, base, stride string) {
-	n.emit("MOVD %s, R%d", base, first)
-	for r := first + 1; r < first+rows; r++ {
-		n.emit("ADD %s, R%d, R%d", stride, r-1, r)
+	decoded, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, code))
+	if err != nil || arm64asm.GNUSyntax(decoded) != instruction {
+		log.Fatalf("%s is encoded as %s", instruction, arm64asm.GNUSyntax(decoded))
 	}
-}
-
-func (n *neon) zeroSums(rows int) {
-	for v := range rows * neonVectors {
-		n.emit("VEOR V%[1]d.B16, V%[1]d.B16, V%[1]d.B16", v)
-	}
-}
-
-func vectors(first, count int) string {
-	var names []string
-	for v := range count {
-		names = append(names, fmt.Sprintf("V%d.S4", first+v))
-	}
-	return "[" + strings.Join(names, ", ") + "]"
-}
-
-func (n *neon) combineTile(rows, width int) string {
-	name := fmt.Sprintf("combine%dx%dNEON", rows, width)
-	n.begin(name, combineSignature, 9, "c", "a", "b", "cStride", "aRowStep", "aColStep", "bStride", "depth", "strips")
-	n.emit("MOVBU add+80(FP), R9")
-	n.emit("strip:")
-	n.pointAtRows(10, rows, "R1", "R4")
-	n.pointAtRows(19, rows, "R0", "R3")
-	n.zeroSums(rows)
-	n.emit("MOVD R2, R25")
-	n.emit("MOVD R7, R26")
-	n.emit("term:")
-	n.emit("VLD1.P (R25)(R6), %s", vectors(firstOperand, width))
-	for i := range rows {
-		factor := firstOperand + neonVectors + i%4
-		n.emit("VLD1R.P (R%d)(R5), %s", 10+i, vectors(factor, 1))
-		for j := range width {
-			n.emit("VFMLA V%d.S4, V%d.S4, V%d.S4", factor, firstOperand+j, i*neonVectors+j)
-		}
-	}
-	n.emit("SUB $1, R26")
-	n.emit("CBNZ R26, term")
-	n.emit("CBZ R9, write")
-	const one = firstOperand + neonVectors // Go's assembler has no vector addition of floats
-	n.emit("MOVW $%#x, R26", math.Float32bits(1))
-	n.emit("VDUP R26, V%d.S4", one)
-	for i := range rows {
-		n.emit("VLD1 (R%d), %s", 19+i, vectors(firstOperand, width))
-		for j := range width {
-			n.emit("VFMLA V%d.S4, V%d.S4, V%d.S4", one, firstOperand+j, i*neonVectors+j)
-		}
-	}
-	n.emit("write:")
-	for i := range rows {
-		n.emit("VST1 %s, (R%d)", vectors(i*neonVectors, width), 19+i)
-	}
-	n.emit("ADD $%d, R0", 16*width)
-	n.emit("ADD $%d, R2", 16*width)
-	n.emit("SUB $1, R8")
-	n.emit("CBNZ R8, strip")
-	n.emit("RET")
-	return name
-}
-
-func (n *neon) dotsTile(rows, columns int) string {
-	name := fmt.Sprintf("dots%dx%dNEON", rows, columns)
-	n.begin(name, dotsSignature, 0, "c", "a", "b", "cStride", "stride", "vectors")
-	n.pointAtRows(10, rows, "R1", "R4")
-	n.pointAtRows(19, columns, "R2", "R4")
-	n.zeroSums(rows)
-	n.emit("term:")
-	for j := range columns {
-		n.emit("VLD1.P 16(R%d), %s", 19+j, vectors(firstOperand+j, 1))
-	}
-	for i := range rows {
-		aRow := firstOperand + neonVectors + i%4
-		n.emit("VLD1.P 16(R%d), %s", 10+i, vectors(aRow, 1))
-		for j := range columns {
-			n.emit("VFMLA V%d.S4, V%d.S4, V%d.S4", aRow, firstOperand+j, i*neonVectors+j)
-		}
-	}
-	n.emit("SUB $1, R5")
-	n.emit("CBNZ R5, term")
-	for i := range rows {
-		v := i * neonVectors
-		n.addPairs(v, v, v+1)
-		n.addPairs(v+2, v+2, v+3)
-		n.addPairs(v, v, v+2)
-		for j := range columns {
-			n.emit("VMOV V%d.S[%d], R6", v, j)
-			n.emit("MOVW R6, %d(R0)", 4*j)
-		}
-		n.emit("ADD R3, R0")
-	}
-	n.emit("RET")
-	return name
-}
-
-// addPairs is FADDP on four floats, which Go's assembler has no name for.
-func (n *neon) addPairs(to, a, b int) {
-	n.emit("WORD $%#x // FADDP V%d.4S, V%d.4S, V%d.4S", 0x6e20d400|b<<16|a<<5|to, to, a, b)
+	return fmt.Sprintf("WORD $%#08x", code)
 }

@@ -1,193 +1,153 @@
 package main
 
-import (
-	"fmt"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "fmt"
 
 const (
-	combineRows = 6
-	dotColumns  = 4
-	cacheLine   = 64
-
-	combineSignature = "func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)"
-	dotsSignature    = "func(c, a, b *float32, cStride, stride, vectors int)"
+	combineRows, dotRows, dotColumns = 6, 6, 4
+	shortestGather, tallestGather    = 4, 9 // rows; the tallest is a whole window of one channel
+	cacheLine                        = 64
 )
 
-// cursor walks along up to six rows at once, with one register for every three.
-type cursor struct {
-	bases  []reg.Register
-	stride reg.Register
-}
+// tile is sums that stay in registers.
+type tile [][]*register
 
-func newCursor(first, stride reg.Register, rows int) cursor {
-	c := cursor{bases: []reg.Register{first}, stride: stride}
-	if rows > 3 {
-		fourth := GP64()
-		LEAQ(Mem{Base: first, Index: stride, Scale: 2}, fourth)
-		ADDQ(stride, fourth)
-		c.bases = append(c.bases, fourth)
+func newTile(rows, columns int, start func(j int) *register) tile {
+	t := make(tile, rows)
+	for i := range t {
+		t[i] = several(columns, start)
 	}
-	return c
+	return t
 }
 
-func (c cursor) row(i int) Mem {
-	if i%3 == 0 {
-		return Mem{Base: c.bases[i/3]}
+func (r *routine) zeros(rows, columns int) tile {
+	return newTile(rows, columns, func(int) *register { return r.do(zero) })
+}
+
+func several(n int, make func(i int) *register) (all []*register) {
+	for i := range n {
+		all = append(all, make(i))
 	}
-	return Mem{Base: c.bases[i/3], Index: c.stride, Scale: uint8(i % 3)}
+	return all
 }
 
-func (c cursor) advance(by Op) {
-	for _, base := range c.bases {
-		ADDQ(by, base)
+// rows points at some rows of a matrix, given the first and the parameter that has their stride.
+func (r *routine) rows(n int, first *register, stride string) []*register {
+	all := []*register{first}
+	for step := r.do(parameter, stride); len(all) < n; {
+		all = append(all, r.do(floatsPast, all[len(all)-1], step))
 	}
+	return all
 }
 
-// sums is a tile of registers that start at zero.
-type sums [][]reg.VecVirtual
-
-func (s isa) newSums(rows, columns int) sums {
-	tile := make(sums, rows)
-	for i := range tile {
-		for range columns {
-			tile[i] = append(tile[i], s.zero())
-		}
-	}
-	return tile
-}
-
-func (t sums) each(do func(i, j int, sum reg.VecVirtual)) {
-	for i, row := range t {
+// addTerm is the heart of a product: each row of a tile gains its own factor, a[i][k], times the same row of B.
+func (r *routine) addTerm(sums tile, a []*register, k, b *register) {
+	bRow := several(len(sums[0]), func(j int) *register { return r.do(load, at(b, j*r.bytes())) })
+	for i, row := range sums {
+		factor := r.do(loadFactor, address{base: a[i], index: k})
 		for j, sum := range row {
-			do(i, j, sum)
+			r.do(mulAddFactor, sum, bRow[j], factor)
 		}
 	}
+}
+
+// storeTile writes a tile to C or, with the parameter add, adds it. Starting the sums at C instead would let the
+// rounding grow with the length of the whole sum.
+func (r *routine) storeTile(sums tile, c []*register) {
+	each := func(do func(sum *register, place address)) {
+		for i, row := range sums {
+			for j, sum := range row {
+				do(sum, at(c[i], j*r.bytes()))
+			}
+		}
+	}
+	r.unlessZero(r.do(flag, "add"), func() { each(func(sum *register, place address) { r.do(addTo, sum, r.do(load, place)) }) })
+	each(func(sum *register, place address) { r.do(store, sum, place) })
 }
 
 // claimAhead claims the lines that lie the parameter ahead beyond a tile of C.
-func (s isa) claimAhead(tile sums, c cursor) {
-	ahead := loadInt("ahead")
-	TESTQ(ahead, ahead)
-	JZ(LabelRef("claimed"))
-	defer Label("claimed")
-	tile.each(func(i, j int, _ reg.VecVirtual) {
-		if j*s.bytes()%cacheLine == 0 {
-			claim(c.row(i).Offset(j*s.bytes()), ahead)
+func (r *routine) claimAhead(rows, vectors int, c *register) {
+	ahead := r.do(parameter, "ahead")
+	r.unlessZero(ahead, func() {
+		r.do(increase, ahead, c)
+		for _, row := range r.rows(rows, ahead, "cStride") {
+			for offset := 0; offset < vectors*r.bytes(); offset += cacheLine {
+				r.do(claim, row)
+				r.do(increaseBy, row, cacheLine)
+			}
 		}
 	})
 }
 
-// store writes a tile to C or, with the parameter add, adds it. Starting the sums at C instead would let the
-// rounding grow with the length of the whole sum.
-func (s isa) store(tile sums, c cursor) {
-	CMPB(address(Param("add")), U8(0))
-	JE(LabelRef("write"))
-	tile.each(func(i, j int, sum reg.VecVirtual) { VADDPS(c.row(i).Offset(j*s.bytes()), sum, sum) })
-	Label("write")
-	tile.each(func(i, j int, sum reg.VecVirtual) { VMOVUPS(sum, c.row(i).Offset(j*s.bytes())) })
+// combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
+func (g generator) combineTile(rows, vectors int) string {
+	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)"
+	return g.function(fmt.Sprintf("combine%dx%d", rows, vectors), signature, func(r *routine) {
+		c, strip := r.do(parameter, "c"), r.do(parameter, "b")
+		r.count("strips", func() {
+			r.claimAhead(rows, vectors, c)
+			sums, a, k := r.zeros(rows, vectors), r.rows(rows, r.do(parameter, "a"), "aRowStep"), r.do(setNumber, 0)
+			b, bStride, aColStep := r.do(copyScalar, strip), r.stride("bStride"), r.do(parameter, "aColStep")
+			r.count("depth", func() {
+				r.do(prefetch, at(b, vectors*r.bytes())) // B's rows lie too far apart for the processor to foresee the next strip
+				r.addTerm(sums, a, k, b)
+				r.do(increase, k, aColStep)
+				r.do(increase, b, bStride)
+			})
+			r.storeTile(sums, r.rows(rows, c, "cStride"))
+			r.do(increaseBy, c, vectors*r.bytes())
+			r.do(increaseBy, strip, vectors*r.bytes())
+		})
+	})
 }
 
-// combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
-func (s isa) combineTile(rows, vectors int) string {
-	name := fmt.Sprintf("combine%dx%d%s", rows, vectors, s.suffix)
-	TEXT(name, NOSPLIT, combineSignature)
-	c := newCursor(loadInt("c"), loadStride("cStride"), rows)
-	aRowStep, aColStep, bStride := loadStride("aRowStep"), loadStride("aColStep"), loadStride("bStride")
-	bStrip, strips := loadInt("b"), loadInt("strips")
-
-	Label("strip")
-	tile := s.newSums(rows, vectors)
-	s.claimAhead(tile, c)
-	a, b, depth := newCursor(loadInt("a"), aRowStep, rows), copyOf(bStrip), loadInt("depth")
-	Label("term")
-	bRow := make([]reg.VecVirtual, vectors)
-	for j := range bRow {
-		bRow[j] = s.vector()
-		VMOVUPS(Mem{Base: b, Disp: j * s.bytes()}, bRow[j])
-	}
-	// B's rows lie too far apart for the processor to foresee the next strip.
-	PREFETCHT0(Mem{Base: b, Disp: vectors * s.bytes()})
-	for i := range rows {
-		factor := s.vector()
-		VBROADCASTSS(a.row(i), factor)
-		for j := range bRow {
-			VFMADD231PS(factor, bRow[j], tile[i][j])
+// gatherTile is combineTile with tables in place of strides. It returns its height and its name.
+func (g generator) gatherTile(vectors int) string {
+	const signature = "(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)"
+	rows := g.tallestTile(vectors, tallestGather)
+	return fmt.Sprintf("{%d, %s}", rows, g.function(fmt.Sprintf("gather%dx%d", rows, vectors), signature, func(r *routine) {
+		lookUp := func(matrix, table string) []*register {
+			base, offsets := r.do(parameter, matrix), r.advance(table, 4*rows)
+			return several(rows, func(i int) *register { return r.do(floatsPast, base, r.do(loadOffset, at(offsets, 4*(i-rows)))) })
 		}
-	}
-	a.advance(aColStep)
-	ADDQ(bStride, b)
-	DECQ(depth)
-	JNZ(LabelRef("term"))
-
-	s.store(tile, c)
-	c.advance(U32(vectors * s.bytes()))
-	ADDQ(U32(vectors*s.bytes()), bStrip)
-	DECQ(strips)
-	JNZ(LabelRef("strip"))
-	VZEROUPPER()
-	RET()
-	return name
+		r.repeat("tiles", whileNonzero, func() []any {
+			start := r.do(parameter, "start")
+			sums := newTile(rows, vectors, func(j int) *register { return r.do(load, at(start, j*r.bytes())) })
+			a, b, bStride, taps := lookUp("a", "rows"), r.do(parameter, "b"), r.stride("bStride"), r.do(parameter, "taps")
+			r.count("depth", func() {
+				r.addTerm(sums, a, r.do(loadOffset, at(taps, 0)), b)
+				r.do(increaseBy, taps, 4)
+				r.do(increase, b, bStride)
+			})
+			r.storeTile(sums, lookUp("c", "places"))
+			return []any{r.advance("tiles", -1)}
+		})
+	}))
 }
 
 // dotsTile writes C[i,j] = A[i] · B[j], adding the lanes in one order whatever the tile's size.
-func (s isa) dotsTile(rows, columns int) string {
-	name := fmt.Sprintf("dots%dx%d%s", rows, columns, s.suffix)
-	TEXT(name, NOSPLIT, dotsSignature)
-	stride, vectors := loadStride("stride"), loadInt("vectors")
-	a, b := newCursor(loadInt("a"), stride, rows), newCursor(loadInt("b"), stride, columns)
-	tile := s.newSums(rows, columns)
-
-	Label("term")
-	aRows := make([]reg.VecVirtual, rows)
-	for i := range aRows {
-		aRows[i] = s.vector()
-		VMOVUPS(a.row(i), aRows[i])
-	}
-	for j := range columns {
-		bRow := s.vector()
-		VMOVUPS(b.row(j), bRow)
-		for i := range aRows {
-			VFMADD231PS(bRow, aRows[i], tile[i][j])
+func (g generator) dotsTile(rows, columns int) string {
+	return g.function(fmt.Sprintf("dots%dx%d", rows, columns), "(c, a, b *float32, cStride, stride, vectors int)", func(r *routine) {
+		a, b := r.rows(rows, r.do(parameter, "a"), "stride"), r.rows(columns, r.do(parameter, "b"), "stride")
+		sums, k := r.zeros(rows, columns), r.do(setNumber, 0)
+		r.count("vectors", func() {
+			aRows := several(rows, func(i int) *register { return r.do(loadNext, a[i], k) })
+			for j := range columns {
+				bRow := r.do(loadNext, b[j], k)
+				for i := range rows {
+					r.do(mulAddTo, sums[i][j], aRows[i], bRow)
+				}
+			}
+			r.do(increaseBy, k, r.bytes())
+		})
+		for i, c := range r.rows(rows, r.do(parameter, "c"), "cStride") {
+			four := r.do(totals, sums[i][0], sums[i][1%columns], sums[i][2%columns], sums[i][3%columns])
+			if columns == dotColumns {
+				r.do(storeFour, four, at(c, 0))
+				continue
+			}
+			for j := range columns {
+				r.do(storeLane, four, j, at(c, 4*j))
+			}
 		}
-	}
-	a.advance(U8(s.bytes()))
-	b.advance(U8(s.bytes()))
-	DECQ(vectors)
-	JNZ(LabelRef("term"))
-
-	c := newCursor(loadInt("c"), loadStride("cStride"), rows)
-	for i, row := range tile {
-		totals := s.totals(row[0], row[1%columns], row[2%columns], row[3%columns])
-		if columns == dotColumns {
-			VMOVUPS(totals, c.row(i))
-			continue
-		}
-		for j := range columns {
-			VEXTRACTPS(U8(j), totals, c.row(i).Offset(4*j))
-		}
-	}
-	VZEROUPPER()
-	RET()
-	return name
-}
-
-// totals returns the sums of the lanes of a, b, c and d, side by side in 128 bits.
-func (s isa) totals(a, b, c, d reg.VecVirtual) reg.Register {
-	interleave := func(x, y reg.VecVirtual) reg.VecVirtual {
-		low, high := s.vector(), s.vector()
-		VUNPCKLPS(y, x, low)
-		VUNPCKHPS(y, x, high)
-		VADDPS(high, low, low)
-		return low
-	}
-	ab, cd := interleave(a, b), interleave(c, d)
-	low, high := s.vector(), s.vector()
-	VSHUFPS(U8(0x44), cd, ab, low)
-	VSHUFPS(U8(0xee), cd, ab, high)
-	VADDPS(high, low, low)
-	return s.fold(low)
+	})
 }
