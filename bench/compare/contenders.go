@@ -32,18 +32,19 @@ func peer(program, cores, path string) (turn func() line, stop func()) {
 	}
 }
 
-// ours trains from the start in each turn, for enough whole epochs to fill the time.
+// ours trains from the start in each turn, on enough images to fill the time.
 func ours(binary, cores, path string) (turn func() line) {
+	const mostInEpoch = 50_000
 	var experiment map[string]any
 	rig.Must(0, json.Unmarshal(rig.Must(os.ReadFile(path)), &experiment))
-	epochs := 1
+	images := 1000
 	return func() (done line) {
 		for done.Seconds < *seconds/2 {
-			experiment["epochs"] = epochs
+			experiment["epochs"], experiment["train_size"] = 1+(images-1)/mostInEpoch, min(images, mostInEpoch)
 			printed := output(rig.Must(json.Marshal(experiment)), "taskset", "-c", cores, binary, "train", "-", "--json")
 			lines := bytes.Split(bytes.TrimSpace(printed), []byte("\n"))
 			rig.Must(0, json.Unmarshal(lines[len(lines)-1], &done))
-			epochs = int(float64(epochs)**seconds/done.Seconds) + 1
+			images = int(done.Images**seconds/done.Seconds) + 1
 		}
 		return done
 	}

@@ -3,11 +3,9 @@
 package main
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -23,6 +21,7 @@ var (
 	python  = flag.String("python", "python3", "a Python that has torch, jax and optax")
 	rounds  = flag.Int("rounds", 7, "how many times to measure each; the median is reported")
 	shapes  = flag.Int("shapes", 0, "also measure this many random shapes")
+	conv    = flag.Bool("conv", false, "make the random shapes convolutional")
 	seed    = flag.Uint64("seed", 1, "of the random shapes")
 	seconds = flag.Float64("seconds", 1, "how long to measure each time")
 )
@@ -45,8 +44,12 @@ func main() {
 	}
 	var ratios []float64
 	random, path := rand.New(rand.NewPCG(*seed, 0)), filepath.Join(folder, "shape.json")
+	draw := randomDense
+	if *conv {
+		draw = randomConvolutional
+	}
 	for range *shapes {
-		text, name := randomShape(random)
+		text, name := draw(random)
 		if err := os.WriteFile(path, text, 0o600); err != nil {
 			log.Panic(err)
 		}
@@ -67,20 +70,6 @@ func row(binary, path, name string) (ratio float64) {
 	ratio = speeds[5] / slices.Max(speeds[:4])
 	fmt.Printf(" %.2f |\n", ratio)
 	return ratio
-}
-
-// randomShape draws one to three odd widths up to 999 and a batch of 8 to 512, evenly in their logarithms.
-func randomShape(random *rand.Rand) (experiment []byte, name string) {
-	between := func(low, high float64) int { return int(low * math.Pow(high/low, random.Float64())) }
-	layers := make([]int, 1+random.IntN(3))
-	for l := range layers {
-		layers[l] = between(2, 1000) | 1
-	}
-	slices.SortFunc(layers, func(a, b int) int { return b - a })
-	batch, tied := between(8, 513), random.IntN(2) == 0
-	hidden, noise := []string{"relu", "sigmoid"}[random.IntN(2)], []string{"none", "gaussian", "masking"}[random.IntN(3)]
-	experiment, _ = json.Marshal(map[string]any{"layers": layers, "batch": batch, "tied": tied, "hidden": hidden, "noise": noise}) // plain values
-	return experiment, fmt.Sprintf("%v, batch %d, %s, %s, tied %v", layers, batch, hidden, noise, tied)
 }
 
 // measure returns each contender's median speed, in the order of the table. The machine's own speed drifts,

@@ -169,8 +169,9 @@ func TestEveryExampleStartsTraining(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	paths, _ := filepath.Glob("../../bench/workloads/*.json")
-	for _, path := range paths {
+	dense, _ := filepath.Glob("../../bench/workloads/*.json")
+	convolutional, _ := filepath.Glob("../../bench/workloads/conv/*.json")
+	for _, path := range append(dense, convolutional...) {
 		b.Run(strings.TrimSuffix(filepath.Base(path), ".json"), func(b *testing.B) {
 			text, _ := os.ReadFile(path)
 			training := traintest.Start(parse(b, strings.Replace(string(text), "{", `{"changes": [{"step": 0, "set": {"epochs": 1000}}], `, 1)))
