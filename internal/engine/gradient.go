@@ -85,7 +85,7 @@ func (g *Gradient) cutIntoBlocks() {
 	for n := range g.parameters {
 		p := &g.parameters[n]
 		bands := (p.held.Rows + band - 1) / band
-		count := min(bands, parallel.Workers*(1+(bands-1)/(mostBands*parallel.Workers)))
+		count := min(bands, parallel.Workers*max(parallel.Pieces(), 1+(bands-1)/(mostBands*parallel.Workers)))
 		for range parallel.Workers {
 			p.scratch = append(p.scratch, kernel.NewMatrix(min(p.held.Rows, band*mostBands), p.held.Cols))
 		}

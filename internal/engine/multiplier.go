@@ -13,7 +13,8 @@ type Multiplier struct {
 	c, a, w           Matrix
 	bias              []float32
 	spare, secondHalf Matrix
-	joining           int // cores
+	pieces            int // of each core's share, by image
+	joining           int // parts
 
 	dotsTask, mulTask, joinTask func(worker, part int)
 }
@@ -38,21 +39,23 @@ func NewMultiplier(batch int, parameters ...Parameter) *Multiplier {
 		widest = max(widest, p.held.Cols)
 	}
 	m := &Multiplier{spare: kernel.NewMatrix(batch, widest)}
-	m.dotsTask = func(_, part int) {
-		from, to := m.c.Share(parallel.Workers, part)
-		kernel.MulTransposed(m.c.Columns(from, to), m.a, m.w.Slice(from, to))
+	m.dotsTask = func(_, task int) {
+		c, a := m.piece(m.c, task), m.piece(m.a, task)
+		from, to := c.Share(parallel.Workers, task/m.pieces)
+		kernel.MulTransposed(c.Columns(from, to), a, m.w.Slice(from, to))
 		if m.bias != nil {
-			addToRows(m.c.Columns(from, to), m.bias[from:to])
+			addToRows(c.Columns(from, to), m.bias[from:to])
 		}
 	}
-	m.mulTask = func(_, part int) {
-		half, sum := part/strips(), m.c
+	m.mulTask = func(_, task int) {
+		part, a, sum := task/m.pieces, m.piece(m.a, task), m.piece(m.c, task)
+		half := part / strips()
 		if half > 0 {
-			sum = m.secondHalf
+			sum = m.piece(m.secondHalf, task)
 		}
-		first, end := m.a.Share(halves, half)
+		first, end := a.Share(halves, half)
 		from, to := sum.Share(strips(), part%strips())
-		kernel.Mul(sum.Columns(from, to), m.a.Columns(first, end), m.w.Slice(first, end).Columns(from, to))
+		kernel.Mul(sum.Columns(from, to), a.Columns(first, end), m.w.Slice(first, end).Columns(from, to))
 	}
 	m.joinTask = func(_, part int) {
 		from, to := parallel.Share(m.c.Rows, m.joining, part)
@@ -64,6 +67,11 @@ func NewMultiplier(batch int, parameters ...Parameter) *Multiplier {
 	return m
 }
 
+// piece returns the images of a task.
+func (m *Multiplier) piece(batch Matrix, task int) Matrix {
+	return batch.Slice(parallel.Share(batch.Rows, m.pieces, task%m.pieces))
+}
+
 // strips is how many cores share each half, by its columns.
 func strips() int { return max(1, parallel.Workers/halves) }
 
@@ -73,11 +81,12 @@ func (m *Multiplier) Mul(c, a Matrix, w Parameter, bias []float32) {
 	switch shared := m != nil && w.Size() >= fewestWeights && w.held.Rows >= fewestRows; {
 	case shared && w.transposed:
 		m.c, m.a, m.w, m.bias = c, a, *w.held, bias
-		parallel.For(parallel.Workers, m.dotsTask)
+		m.pieces = slicesOf(c.Rows, parallel.Pieces())
+		parallel.For(parallel.Workers*m.pieces, m.dotsTask)
 	case shared:
 		m.c, m.a, m.w, m.bias, m.secondHalf = c, a, *w.held, bias, m.spare.Slice(0, c.Rows).Columns(0, c.Cols)
-		m.joining = min(parallel.Workers, 1+c.Rows*c.Cols/fewestSums)
-		parallel.For(halves*strips(), m.mulTask)
+		m.pieces, m.joining = slicesOf(c.Rows, parallel.Pieces()), min(parallel.Workers*parallel.Pieces(), 1+c.Rows*c.Cols/fewestSums)
+		parallel.For(halves*strips()*m.pieces, m.mulTask)
 		parallel.For(m.joining, m.joinTask)
 	case w.transposed:
 		kernel.MulTransposed(c, a, *w.held)

@@ -8,7 +8,7 @@ type Slice struct {
 	Slot     int // below Slots, and unlike that of any slice under way at the same time
 }
 
-// Slots is the most slices that a batch is cut into.
+// Slots is the most slices that are under way at one time.
 func Slots() int { return parallel.Workers }
 
 // Stage is work on a batch, in which every image can be dealt with by itself.
@@ -21,21 +21,24 @@ type Stage struct {
 // NewStage prepares a stage, so that running it allocates nothing. The multiplier is the one that it uses, if any.
 func NewStage(m *Multiplier, do func(Slice)) *Stage {
 	s := &Stage{whole: m != nil}
-	s.task = func(_, slice int) {
+	s.task = func(worker, slice int) {
 		from, to := parallel.Share(s.images, s.slices, slice)
-		do(Slice{from, to, slice})
+		do(Slice{from, to, worker})
 	}
 	return s
 }
 
-// Run does the work for a batch. A slice of under four images is not worth handing over.
+// Run does the work for a batch.
 func (s *Stage) Run(images int) {
-	s.images, s.slices = images, max(1, min(Slots(), images/4))
+	s.images, s.slices = images, slicesOf(images, parallel.Workers*parallel.Pieces())
 	if s.whole {
 		s.slices = 1
 	}
 	parallel.For(s.slices, s.task)
 }
+
+// slicesOf is how many slices to cut, of those wanted. One of under four images is not worth handing over.
+func slicesOf(images, wanted int) int { return max(1, min(wanted, images/4)) }
 
 // Work is in proportion to the time that layers with these parameters take to learn from one image.
 func Work(parameters []Parameter) (work int) {

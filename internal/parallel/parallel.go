@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -25,56 +24,65 @@ const (
 // Workers is how many goroutines can work on one job, the caller among them.
 var Workers = min(runtime.GOMAXPROCS(0), MaxWorkers)
 
-const (
-	idle int32 = iota
-	asleep
-	offered
-	working
-)
+// Pieces is how many tasks each worker's share of a job should be cut into. A processor of more than two cores may
+// have slow ones, and the fast ones can take over only what those have not begun.
+func Pieces() int {
+	if Workers > 2 {
+		return 3
+	}
+	return 1
+}
 
-// worker is a goroutine's part in the current job, padded so that no two share a cache line.
-type worker struct {
+// job is a call of For.
+type job struct {
+	taken  atomic.Bool
+	do     func(worker, task int)
+	fault  atomic.Pointer[string] // a panic of a helper's, for the caller to raise
+	shares [MaxWorkers]share
+}
+
+// share is the tasks that a worker starts on, padded so that no two lie in one cache line.
+type share struct {
+	next atomic.Int32 // the first unclaimed
+	end  int32
+	_    [120]byte
+}
+
+// helper is a goroutine that works on others' jobs.
+type helper struct {
 	state atomic.Int32
-	next  atomic.Int32 // its first unclaimed task
-	end   int32
 	wake  chan struct{}
 	_     [128]byte
 }
 
+// A helper's state is one of these. The last two have a job's number added.
+const idle, asleep, offered, working = 0, 1, MaxWorkers, 2 * MaxWorkers
+
 var (
-	busy    sync.Mutex
-	job     func(worker, task int)
-	workers = startHelpers()
+	jobs    [MaxWorkers]job
+	helpers = startHelpers(Workers - 1)
 	callers atomic.Int32
-	fault   atomic.Pointer[string] // a panic of a helper's, for the caller to raise
 )
 
 // SetCallers says how many goroutines have long work that calls For. Once they fill the cores by themselves,
 // helpers would only be in their way.
 func SetCallers(n int) { callers.Store(int32(n)) }
 
-// For calls do for every task below n, and returns when all are done. No two calls at one time get
-// the same worker, a number below Workers. It does not allocate.
+// For calls do for every task below n, and returns when all are done. No two of those calls at one time get
+// the same worker, a number below Workers. It does not allocate. A task may call For too, and is then helped by
+// those who have run out of other work.
 func For(n int, do func(worker, task int)) {
-	if n < 2 || int(callers.Load()) > max(1, Workers/2) || !busy.TryLock() {
-		for task := range n {
-			do(0, task)
-		}
-		return
-	}
-	defer dismissHelpers()
-	job = do
-	// Each worker starts on the same share every time, so its data stays in its core's cache.
-	for i := range workers {
-		workers[i].next.Store(int32(i * n / Workers))
-		workers[i].end = int32((i + 1) * n / Workers)
-	}
-	for i := 1; i < Workers; i++ {
-		if workers[i].state.Swap(offered) == asleep {
-			workers[i].wake <- struct{}{}
+	if n >= 2 && int(callers.Load()) <= max(1, Workers/2) && anyoneFree() {
+		for number := range int32(len(jobs)) {
+			if j := &jobs[number]; j.taken.CompareAndSwap(false, true) {
+				j.run(number, n, do)
+				return
+			}
 		}
 	}
-	work(workers, 0)
+	for task := range n {
+		do(0, task)
+	}
 }
 
 // Share returns the bounds of one of several near-equal parts of n.
@@ -82,72 +90,102 @@ func Share(n, parts, part int) (from, to int) {
 	return part * n / parts, (part + 1) * n / parts
 }
 
-func work(team []worker, id int) {
-	for offset := range team {
-		w := &team[(id+offset)%len(team)]
-		for task := w.next.Add(1) - 1; task < w.end; task = w.next.Add(1) - 1 {
-			job(id, int(task))
+func anyoneFree() bool {
+	for i := range helpers {
+		if helpers[i].state.Load() < offered {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *job) run(number int32, n int, do func(worker, task int)) {
+	defer j.finish(number)
+	j.do = do
+	// Each worker starts on the same share every time, so its data stays in its core's cache.
+	for i := range Workers {
+		from, to := Share(n, Workers, i)
+		j.shares[i].next.Store(int32(from))
+		j.shares[i].end = int32(to)
+	}
+	for i := range helpers {
+		h := &helpers[i]
+		if !h.state.CompareAndSwap(idle, offered+number) && h.state.CompareAndSwap(asleep, offered+number) {
+			h.wake <- struct{}{}
+		}
+	}
+	j.work(0, do)
+}
+
+func (j *job) work(worker int, do func(worker, task int)) {
+	for offset := range Workers {
+		s := &j.shares[(worker+offset)%Workers]
+		for task := s.next.Add(1) - 1; task < s.end; task = s.next.Add(1) - 1 {
+			do(worker, int(task))
 		}
 	}
 }
 
-func dismissHelpers() {
-	for i := 1; i < Workers; i++ {
-		state := &workers[i].state
-		state.CompareAndSwap(offered, idle)
-		for spins := 1; state.Load() == working; spins++ {
+// finish dismisses the helpers who have not begun, and waits for the others.
+func (j *job) finish(number int32) {
+	for i := range helpers {
+		state := &helpers[i].state
+		state.CompareAndSwap(offered+number, idle)
+		for spins := 1; state.Load() == working+number; spins++ {
 			if spins%(10*spinsPerYield) == 0 {
 				runtime.Gosched()
 			}
 		}
 	}
-	job = nil
-	helpers := fault.Swap(nil)
-	busy.Unlock()
-	if helpers != nil {
-		panic(*helpers)
+	j.do = nil
+	fault := j.fault.Swap(nil)
+	j.taken.Store(false)
+	if fault != nil {
+		panic(*fault)
 	}
 }
 
-func startHelpers() []worker {
-	team := make([]worker, Workers)
-	for id := 1; id < Workers; id++ {
-		team[id].wake = make(chan struct{}, 1)
-		go help(team, id)
+func startHelpers(count int) []helper {
+	team := make([]helper, count)
+	for i := range team {
+		team[i].wake = make(chan struct{}, 1)
+		go team[i].serve(func(j *job) { j.work(1+i, j.do) })
 	}
 	return team
 }
 
-func help(team []worker, id int) {
-	w := &team[id]
+// serve does its part in every job that it is offered in time.
+func (h *helper) serve(part func(*job)) {
 	for {
-		w.awaitOffer()
-		if w.state.CompareAndSwap(offered, working) {
-			workForCaller(team, id)
-			w.state.Store(idle)
+		if number := h.awaitOffer(); h.state.CompareAndSwap(offered+number, working+number) {
+			jobs[number].forCaller(part)
+			h.state.Store(idle)
 		}
 	}
 }
 
-func workForCaller(team []worker, id int) {
+func (j *job) forCaller(part func(*job)) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fault.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			j.fault.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
 		}
 	}()
-	work(team, id)
+	part(j)
 }
 
-func (w *worker) awaitOffer() {
-	start := time.Now()
-	for spins := 1; w.state.Load() != offered; spins++ {
-		if spins%spinsPerYield != 0 {
+// awaitOffer returns a job's number.
+func (h *helper) awaitOffer() int32 {
+	for spins, start := 1, time.Now(); ; spins++ {
+		if state := h.state.Load(); state >= offered {
+			return state - offered
+		} else if spins%spinsPerYield != 0 {
 			continue
 		}
-		if time.Since(start) > spinFor && w.state.CompareAndSwap(idle, asleep) {
-			<-w.wake
-			return
+		if time.Since(start) > spinFor && h.state.CompareAndSwap(idle, asleep) {
+			<-h.wake
+			start = time.Now()
+		} else {
+			runtime.Gosched()
 		}
-		runtime.Gosched()
 	}
 }

@@ -38,7 +38,7 @@ func TestASleepingHelperJoinsIn(t *testing.T) {
 	if Workers < 2 {
 		t.Skip("one core")
 	}
-	for workers[1].state.Load() != asleep {
+	for helpers[0].state.Load() != asleep {
 		time.Sleep(spinFor)
 	}
 	meeting := make(chan struct{})
