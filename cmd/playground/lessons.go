@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"autoencoder-playground/internal/lesson"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/web"
 )
 
@@ -50,9 +51,9 @@ func checkLessons(ctx context.Context, args []string, c console) error {
 			fmt.Fprintf(c.out, "%s %s:%d, seed %d, %.0f s: %s  (%s)\n", outcome, l.Name, v.Line, v.Seed, v.Seconds, v.Text, values)
 		}
 	}
-	fmt.Fprintf(c.out, "%d claims held, and %d did not.\n", held, failed)
+	fmt.Fprintf(c.out, "%s held, and %d did not.\n", plural.Of(held, "claim"), failed)
 	if failed > 0 || held == 0 {
-		return fmt.Errorf("%d of %d claims held", held, held+failed)
+		return fmt.Errorf("%d of %s held", held, plural.Of(held+failed, "claim"))
 	}
 	return ctx.Err()
 }

@@ -161,6 +161,13 @@ func TestWeightsAreTheSameOnAnyNumberOfThreads(t *testing.T) {
 	}
 }
 
+func TestOneImageIsNotCalledImages(t *testing.T) {
+	_, out, _ := playground(t, `{"dataset": "spiral", "train_size": 1, "holdout": 1, "epochs": 1}`, "train", "-")
+	if !strings.HasPrefix(out, "1 image in") || !strings.Contains(out, "tested on 1 image with") {
+		t.Errorf("it says %q", out)
+	}
+}
+
 func TestADivergedRunIsReportedAndTheOthersFinish(t *testing.T) {
 	const unstable = small + `"output": "linear", "optimizer": "sgd", "runs": [{"rate": 1000}`
 	status, out, stderr := playground(t, unstable+`, {}]}`, "train", "-", "--json")

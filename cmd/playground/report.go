@@ -6,6 +6,7 @@ import (
 	"text/tabwriter"
 
 	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/train"
 )
 
@@ -53,7 +54,7 @@ func (t *trainer) printTable(snapshot measure.Scorer, baselines []measure.Baseli
 	if t.first > 0 {
 		took = fmt.Sprintf("in all (opened at step %d)", t.first)
 	}
-	fmt.Fprintf(t.out, "%d images %s, tested on %d images with %s.\n\n", snapshot.Images, took, snapshot.Data.Test.Count, snapshot.TestNoise())
+	fmt.Fprintf(t.out, "%s %s, tested on %s with %s.\n\n", plural.Of(snapshot.Images, "image"), took, plural.Of(snapshot.Data.Test.Count, "image"), snapshot.TestNoise())
 	table := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
 	row := func(name string, readings ...measure.Reading) {
 		fmt.Fprint(table, name)

@@ -118,7 +118,7 @@ func serve(ctx context.Context, args []string, c console) error {
 
 func upgrade(ctx context.Context, saved *store.Store, c console) {
 	if outdated := len(migrate.Outdated(saved)); outdated > 0 {
-		fmt.Fprintf(c.err, "Upgrading %d sessions and uploads that an earlier version saved. It is safe to interrupt.\n", outdated)
+		fmt.Fprintf(c.err, "Upgrading the sessions and uploads that an earlier version saved, %d in all. It is safe to interrupt.\n", outdated)
 	}
 	if failed := migrate.All(ctx, saved); failed > 0 {
 		fmt.Fprintf(c.err, "%d could not be upgraded, and have been left as they are. If the disk is full, make room and start again.\n", failed)

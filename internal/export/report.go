@@ -13,6 +13,7 @@ import (
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -29,6 +30,7 @@ var reportTemplate = template.Must(template.New("report").Funcs(template.FuncMap
 	},
 	"describe": config.Describe,
 	"compact":  compact,
+	"plural":   plural.Of,
 	"address": func(file []byte) template.URL {
 		return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file))
 	},

@@ -9,6 +9,7 @@ import (
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -65,7 +66,7 @@ func sliders(s scene) render.Figure {
 	before.Caption, after.Caption = s.muted("its own"), s.muted("yours")
 	moved := squaredDistance(after.Values, before.Values)
 	figure := s.sheet(render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{before, after}}}, Wanted: 2},
-		fmt.Sprintf("The decoded image with %d units set by hand, which moves it by a squared distance of %s.", len(s.set), number(moved)))
+		fmt.Sprintf("The decoded image with %s set by hand, which moves it by a squared distance of %s.", plural.Of(len(s.set), "unit"), number(moved)))
 	figure.Data = units
 	return figure
 }
@@ -125,7 +126,7 @@ func buildUp(s scene) render.Figure {
 		}
 		left := squaredDistance(sums.Tiles[1].Values, clean.Row(0))
 		sheet.Rows = append(sheet.Rows, parts, sums)
-		alt += fmt.Sprintf(" With %d of its %d units, %s has an error of %s.", first+1, len(code), run.Name, number(left))
+		alt += fmt.Sprintf(" With %d of its %s, %s has an error of %s.", first+1, plural.Of(len(code), "unit"), run.Name, number(left))
 	}
 	if len(sheet.Rows) == 0 {
 		return s.message(noDecoder)

@@ -7,6 +7,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/kernel"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -134,7 +135,7 @@ func codeMap(s scene) render.Figure {
 		chart.Title = s.title(run)
 		chart.Title.Text += ". " + what
 	}
-	alt := fmt.Sprintf("%d test images in the code space of %s. %s.", len(plane.points), run.Name, what)
+	alt := fmt.Sprintf("%s in the code space of %s. %s.", plural.Of(len(plane.points), "test image"), run.Name, what)
 	for class, name := range classes {
 		var middle render.XY
 		for _, at := range groups[class].Points {

@@ -6,6 +6,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/train"
 )
 
@@ -67,7 +68,7 @@ func (s scene) diagram(run train.Run) Diagram {
 func (s scene) hint(run train.Run) string {
 	switch {
 	case run.Model.Classifies():
-		return fmt.Sprintf("The encoder and a softmax learn from %s labelled %s.", grouped(run.Labels), map[bool]string{true: "image", false: "images"}[run.Labels == 1])
+		return fmt.Sprintf("The encoder and a softmax learn from %s labelled %s.", grouped(run.Labels), plural.Noun(run.Labels, "image"))
 	case run.Step == 0 && run.DivergedAt == 0:
 		return "Nothing is learned yet: the output's biases start at the mean image."
 	case run.Phase.Layer == 1:

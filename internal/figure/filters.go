@@ -5,6 +5,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 )
 
@@ -83,7 +84,7 @@ func features(s scene) render.Figure {
 			}
 		}
 		sheet.Rows = append(sheet.Rows, block...)
-		alt += fmt.Sprintf(" In layer %d, half of a filter's energy lies in a median of %d pixels.", l+1, width)
+		alt += fmt.Sprintf(" In layer %d, half of a filter's energy lies in a median of %s.", l+1, plural.Of(width, "pixel"))
 	}
 	sheet.Rows[0].Heading = s.heading(s.muted("%s. ≈ marks weights multiplied out; a span is the median count of pixels with half a filter's energy.", run.Name))
 	return sheet.Figure(s.View, alt)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -95,8 +96,8 @@ func confusion(s scene) render.Figure {
 		}
 		chart.Cells = append(chart.Cells, cell)
 	}
-	alt := fmt.Sprintf("The confusion matrix of %s. Its commonest mistake is %s for %s, %d times in %d images.",
-		run.Name, classes[worst%n], classes[worst/n], counts[worst], len(sample.Picks))
+	alt := fmt.Sprintf("The confusion matrix of %s. Its commonest mistake is %s for %s, %s in %s.",
+		run.Name, classes[worst%n], classes[worst/n], plural.Of(counts[worst], "time"), plural.Of(len(sample.Picks), "image"))
 	return render.Charts(s.View, alt, chart)
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -63,7 +64,7 @@ func code(s scene) render.Figure {
 	rows := (len(values) + columns - 1) / columns
 	pitch := max(1, min(int(40*s.Density), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)/rows))
 	tile := s.grid(values, run, columns, pitch, min(pitch/4, int(math.Ceil(s.Density))))
-	alt := fmt.Sprintf("The code of %d numbers, which begins %.2f.", len(values), values[:min(8, len(values))])
+	alt := fmt.Sprintf("The code of %s, which begins %.2f.", plural.Of(len(values), "number"), values[:min(8, len(values))])
 	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
 	figure.Data = s.diagram(run)
 	return figure

@@ -7,6 +7,7 @@ import (
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 )
 
@@ -68,5 +69,5 @@ func folds(s scene) render.Figure {
 		}
 		charts = append(charts, s.plane(s.heading(s.title(run)), lines))
 	}
-	return render.Charts(s.View, fmt.Sprint("The lines in the plane where the first layer's units switch on, for ", len(charts), " runs."), charts...)
+	return render.Charts(s.View, fmt.Sprint("The lines in the plane where the first layer's units switch on, for ", plural.Of(len(charts), "run"), "."), charts...)
 }

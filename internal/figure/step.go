@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -82,7 +83,7 @@ func (s slowStep) steepest() int { return largest(s.Gradient.Row(s.followed)) }
 func (s slowStep) corrupt() ([]render.Row, string) {
 	miss := difference(s.Input, s.Clean)
 	p, clean, input := largest(miss.Row(0)), s.row("clean", s.Clean, s.tile), s.row("input", s.Input, s.tile)
-	words := fmt.Sprintf("Step %s takes a batch of %s images, with %s.", grouped(s.run.Step+1), grouped(s.Input.Rows), s.Noise)
+	words := fmt.Sprintf("Step %s takes a batch of %s %s, with %s.", grouped(s.run.Step+1), grouped(s.Input.Rows), plural.Noun(s.Input.Rows, "image"), s.Noise)
 	if s.Phase.Layer > 1 {
 		words += fmt.Sprintf(" Layer %d is learning, so its inputs are the codes of the frozen layers.", s.Phase.Layer)
 	}
@@ -109,7 +110,8 @@ func (s slowStep) encode() ([]render.Row, string) {
 
 func (s slowStep) decode() ([]render.Row, string) {
 	p := largest(s.Output.Row(0))
-	words := fmt.Sprintf("Each code of %d numbers becomes %d outputs. For the first image the largest, ringed, is %.3f.", s.Code.Cols, s.Output.Cols, s.Output.Row(0)[p])
+	words := fmt.Sprintf("Each code of %s becomes %s. For the first image the largest, ringed, is %.3f.",
+		plural.Of(s.Code.Cols, "number"), plural.Of(s.Output.Cols, "output"), s.Output.Row(0)[p])
 	return []render.Row{s.codeRow(), ringed(s.row("output", s.Output, s.tile), p)}, words
 }
 

@@ -23,6 +23,7 @@ import (
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/memo"
 	"autoencoder-playground/internal/parallel"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/session"
 	"autoencoder-playground/internal/store"
 	"autoencoder-playground/internal/train"
@@ -221,7 +222,7 @@ func (h *Host) Close() error {
 	h.mutex.Unlock()
 	h.running.Wait()
 	if unsaved := h.unsaved.Load(); unsaved > 0 {
-		return fmt.Errorf("the latest work of %d sessions could not be saved; they will open as they last were", unsaved)
+		return fmt.Errorf("the latest work of %s could not be saved; what was saved before will open", plural.Of(int(unsaved), "session"))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/plural"
 )
 
 // mostLists bounds the search for labels, which compares every list with every stack.
@@ -30,7 +31,7 @@ func (j *job) labelStacks(stacks []*stack, lists []*survey) error {
 	bare := slices.IndexFunc(stacks, func(s *stack) bool { return s.labels == nil && s.count > 1 })
 	for _, c := range candidates {
 		if bare >= 0 && c.named && !c.used && c.split == splitOf(stacks[bare].name) && !slices.Contains(c.words, "names") {
-			return about(c.name, fmt.Errorf("it has %d labels, but %s has %d images", len(c.labels), stacks[bare].name, stacks[bare].count))
+			return about(c.name, fmt.Errorf("it has %s, but %s has %s", plural.Of(len(c.labels), "label"), stacks[bare].name, plural.Of(stacks[bare].count, "image")))
 		}
 	}
 	if slices.ContainsFunc(stacks, func(s *stack) bool { return s.labels != nil }) {

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoencoder-playground/internal/plural"
 )
 
 // table is delimited text.
@@ -194,7 +196,7 @@ func (t *table) rows(visit func(row) error) error {
 		case len(cells) != t.width && t.width < leastValues:
 			return errUnknown
 		case len(cells) != t.width || t.spare > 0:
-			return fmt.Errorf("row %d has %d values, where there should be %d", line, len(cells), t.width-t.spare)
+			return fmt.Errorf("row %d has %s, where there should be %d", line, plural.Of(len(cells), "value"), t.width-t.spare)
 		}
 		for i, cell := range cells {
 			if t.thousands != "" && twoReadings.MatchString(tidy(cell)) {

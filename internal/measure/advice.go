@@ -9,6 +9,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/train"
 )
 
@@ -135,8 +136,8 @@ func (d diagnosis) overfits() bool {
 }
 
 func (d diagnosis) overfitted() Advice {
-	problem := fmt.Sprintf("It is learning its %d training images by heart, and has %.0f times their error on others. More epochs will not help.",
-		d.TrainSize, d.last.Test.Error/max(1e-9, d.last.Train.Error))
+	problem := fmt.Sprintf("It is learning its %s by heart, and has %.0f times their error on others. More epochs will not help.",
+		plural.Of(d.TrainSize, "training image"), d.last.Test.Error/max(1e-9, d.last.Train.Error))
 	if all := d.Scorer.Source().Count - d.Holdout; all >= 4*d.TrainSize {
 		steps := d.Epochs * d.StepsPerEpoch()
 		set := config.Values{"train_size": nil, "epochs": max(1, steps*d.Batch/all)}
