@@ -174,7 +174,8 @@ func BenchmarkStep(b *testing.B) {
 	for _, path := range append(dense, convolutional...) {
 		b.Run(strings.TrimSuffix(filepath.Base(path), ".json"), func(b *testing.B) {
 			text, _ := os.ReadFile(path)
-			training := traintest.Start(parse(b, strings.Replace(string(text), "{", `{"changes": [{"step": 0, "set": {"epochs": 1000}}], `, 1)))
+			endless := strings.Replace(string(text), "{", `{"changes": [{"step": 0, "set": {"epochs": 1000}}], `, 1)
+			training := traintest.Start(parse(b, strings.Replace(endless, ", }", "}", 1)))
 			for b.Loop() {
 				training.Step()
 			}
