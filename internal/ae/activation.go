@@ -14,7 +14,8 @@ type Activation struct {
 	// apply sets y = f(a).
 	apply func(y, a []float32)
 	// slope multiplies delta by f′(a). It may overwrite a.
-	slope func(delta, a, y []float32)
+	slope         func(delta, a, y []float32)
+	slopeNeedsSum bool // else y is enough
 }
 
 // Activate is the layer y = f(x).
@@ -24,6 +25,8 @@ type Activate struct {
 }
 
 func (a Activate) Outputs() int { return a.Units }
+
+func (a Activate) forgetsInput() bool { return !a.F.slopeNeedsSum }
 
 func (a Activate) Forward(b Batch) {
 	for i := range b.X.Rows {
@@ -82,7 +85,7 @@ var Tanh = &Activation{
 
 // SiLU is a σ(a), a ReLU with a smooth corner.
 var SiLU = &Activation{
-	Name: "silu", Label: "SiLU", symbol: `\mathrm{SiLU}`,
+	Name: "silu", Label: "SiLU", symbol: `\mathrm{SiLU}`, slopeNeedsSum: true,
 	apply: func(y, a []float32) {
 		kernel.Sigmoid(y, a)
 		for j := range y {

@@ -26,6 +26,9 @@ type Learner interface {
 	Gradient(b Batch, g *engine.Gradient)
 }
 
+// forgetful is a layer that may do without its input afterwards. Its output then takes that one's place.
+type forgetful interface{ forgetsInput() bool }
+
 // Tensor is a parameter with its name, shaped as PyTorch holds it.
 type Tensor struct {
 	Name string

@@ -54,7 +54,11 @@ type Pass struct {
 func (n Network) NewPass(batch int) *Pass {
 	p := &Pass{network: n, progress: 1, other: slices.Repeat([]int{-1}, len(n))}
 	for l, layer := range n {
-		p.y = append(p.y, kernel.NewMatrix(batch, layer.Outputs()))
+		if forgets, ok := layer.(forgetful); ok && l > 0 && forgets.forgetsInput() {
+			p.y = append(p.y, p.y[l-1])
+		} else {
+			p.y = append(p.y, kernel.NewMatrix(batch, layer.Outputs()))
+		}
 		if skip, ok := layer.(Skip); ok {
 			from := slices.Index(n, skip.From)
 			p.other[l], p.other[from] = from, l
@@ -92,6 +96,7 @@ func (p *Pass) ForwardRows(x Matrix, from, to int) Matrix {
 }
 
 // Output returns the outputs of the first so many layers, with a row for each image that there is room for.
+// Those of a block's sums may have been overwritten.
 func (p *Pass) Output(layers int) Matrix { return p.y[layers-1] }
 
 // batch is what layer l sees of the images in [from, to), when the network is given x.

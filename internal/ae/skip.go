@@ -11,6 +11,8 @@ type Skip struct {
 
 func (s Skip) Outputs() int { return s.Units }
 
+func (s Skip) forgetsInput() bool { return true }
+
 func (s Skip) Forward(b Batch) {
 	for i := range b.X.Rows {
 		kernel.Sum(b.Y.Row(i), b.X.Row(i), b.Skipped.Row(i))

@@ -64,7 +64,7 @@ func (t *Trainer) Trace(memory UnitMemory, x, target Matrix, progress, rate floa
 	trace := Trace{Input: x, Target: target, Rate: rate, Units: memory.Units, Biases: slices.Clone(first.Biases().Vector())}
 	pass, sums := t.task.Network().NewPass(x.Rows), find[Activate](first)
 	pass.progress = progress
-	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), pass.Output(sums), pass.Output(sums+1)
+	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), Network(first[:sums]).Apply(x), pass.Output(sums+1)
 	trace.Cost, trace.Losses = t.Cost(x, target, progress), t.losses[:x.Rows]
 	trace.Cost.Penalties = maps.Clone(trace.Cost.Penalties)
 

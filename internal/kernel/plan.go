@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // direction is a convolution or its transpose. For every inStep pixels of the input it gives outStep of the output.
 type direction struct {
@@ -15,20 +19,6 @@ func (d direction) reach(first, last int) (from, to int) {
 	return ceilDiv(first*d.inStep+d.outStep-1, d.outStep) - 1, (last*d.inStep + 1) / d.outStep
 }
 
-// weight returns the place of the weight that joins two values, or noWeight.
-func (d direction) weight(inX, inY, inChannel, outX, outY, outChannel int) int32 {
-	x, y, fine, coarse := inX-d.Stride*outX+1, inY-d.Stride*outY+1, inChannel, outChannel
-	if d.transposed {
-		x, y, fine, coarse = outX-d.Stride*inX+1, outY-d.Stride*inY+1, outChannel, inChannel
-	}
-	if x < 0 || x > 2 {
-		return noWeight
-	}
-	return int32((fine*Taps+3*y+x)*strideFor(d.Coarse.Channels) + coarse)
-}
-
-const noWeight = -1
-
 // plan is a direction cut into gathered products. Vectors run along the output's channels. Where those are few,
 // a cell is a group of pixels side by side, whose weights form a band among zeros.
 type plan struct {
@@ -40,32 +30,35 @@ type plan struct {
 	direct          bool // the cells fit the output exactly; else they are written elsewhere and copied
 	outPitch        int
 	packed          int // floats, of all strips
+	moves           []move
 }
 
 // strip is some vectors of one row of a cell's output.
 type strip struct {
 	row, first, vectors int
 	taps                []int32
-	weights             []int32 // for each tap and lane
 }
+
+// move takes some neighbours in a row of the weights to their places in a strip.
+type move struct{ from, to, step, count int32 }
 
 func newPlan(d direction) *plan {
 	group, widest := d.cheapestCut()
 	p := &plan{direction: d, group: group, band: newBand(d.in, group*d.inStep/d.outStep, d.inStep)}
 	p.across = ceilDiv(d.out.Width, group)
 	d.cut(group, widest, func(s strip, left, right, top, bottom int) {
+		width := s.vectors * active.lanes
 		for y := top; y <= bottom; y++ {
 			for x := left; x <= right; x++ {
+				p.addMoves(s, x, y, p.packed+width*(1+len(s.taps)))
 				for channel := range d.in.Channels {
 					s.taps = append(s.taps, p.tap(x, y, channel))
-					for j := s.first; j < s.first+s.vectors*active.lanes; j++ {
-						s.weights = append(s.weights, d.weight(x, y, channel, j/d.out.Channels, s.row, j%d.out.Channels))
-					}
 				}
 			}
 		}
-		p.strips, p.packed = append(p.strips, s), p.packed+len(s.weights)+s.vectors*active.lanes
+		p.strips, p.packed = append(p.strips, s), p.packed+width*(1+len(s.taps))
 	})
+	slices.SortFunc(p.moves, func(a, b move) int { return cmp.Compare(a.from, b.from) }) // the processor foresees reads in order
 	cell := group * d.out.Channels
 	p.direct = cell%active.lanes == 0 && d.out.Width%group == 0 && d.out.Height%d.outStep == 0
 	p.outPitch = p.across * cell
@@ -76,6 +69,26 @@ func newPlan(d direction) *plan {
 	}
 	p.origins, p.places = p.band.origins(), p.offsets(image, d.outStep*p.outPitch, cell)
 	return p
+}
+
+// addMoves lays out the weights from one input pixel to a strip, with a row for each input channel from a place on.
+func (p *plan) addMoves(s strip, inX, inY, place int) {
+	width, stride, in, out := s.vectors*active.lanes, strideFor(p.Coarse.Channels), p.in.Channels, p.out.Channels
+	add := func(fine, u, v, coarse, to, step, count int) {
+		if v >= 0 && v < 3 {
+			p.moves = append(p.moves, move{int32((fine*Taps+3*u+v)*stride + coarse), int32(to), int32(step), int32(count)})
+		}
+	}
+	for lane := range width {
+		outX, channel := (s.first+lane)/out, (s.first+lane)%out
+		if p.transposed {
+			add(channel, s.row-p.Stride*inY+1, outX-p.Stride*inX+1, 0, place+lane, width, in)
+			continue
+		}
+		for fine := 0; fine < in && (lane == 0 || channel == 0); fine++ {
+			add(fine, inY+1, inX-p.Stride*outX+1, channel, place+fine*width+lane, 1, min(out-channel, width-lane))
+		}
+	}
 }
 
 func (p *plan) outImageSize() int { return p.down * p.outStep * p.outPitch }
@@ -118,21 +131,26 @@ func (d direction) cheapestCut() (group, widest int) {
 
 // pack lays out each strip's biases, and then its weights.
 func (p *plan) pack(packed, w, bias []float32) {
+	clear(packed)
+	for _, m := range p.moves {
+		if from := w[m.from:][:m.count]; m.step == 1 {
+			copy(packed[m.to:], from)
+		} else {
+			scatter(packed[m.to:], from, int(m.step))
+		}
+	}
 	for _, s := range p.strips {
-		start := packed[:s.vectors*active.lanes]
-		clear(start)
-		for j := 0; bias != nil && j < len(start); j++ {
-			start[j] = bias[(s.first+j)%len(bias)]
+		width := s.vectors * active.lanes
+		for j := 0; bias != nil && j < width; j++ {
+			packed[j] = bias[(s.first+j)%len(bias)]
 		}
-		weights := packed[len(start):][:len(s.weights)]
-		for j, from := range s.weights {
-			if uint(from) < uint(len(w)) {
-				weights[j] = w[from]
-			} else {
-				weights[j] = 0
-			}
-		}
-		packed = packed[len(start)+len(weights):]
+		packed = packed[width*(1+len(s.taps)):]
+	}
+}
+
+func scatter(to, from []float32, step int) {
+	for i, value := range from {
+		to[i*step] = value
 	}
 }
 
@@ -149,7 +167,7 @@ func (p *plan) run(out, in, w Matrix, bias []float32) {
 		s.places, s.rows, s.add = p.places[:cells], p.origins[:cells], false
 		for _, strip := range p.strips {
 			s.c, s.taps, s.vectors, s.bStride = c[strip.row*p.outPitch+strip.first:], strip.taps, strip.vectors, strip.vectors*active.lanes
-			s.start, s.b, rest = rest, rest[s.bStride:], rest[s.bStride+len(strip.weights):]
+			s.start, s.b, rest = rest, rest[s.bStride:], rest[s.bStride*(1+len(s.taps)):]
 			active.gather(&s.gathered)
 		}
 		if !p.direct {
