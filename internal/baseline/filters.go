@@ -78,7 +78,7 @@ func mirrored(i, size int) int {
 }
 
 // Median returns the median of the side × side pixels around each, clipped to [0, 1] and rounded to a byte. It slides
-// a histogram along each row, after Huang, Yang and Tang (1979).
+// a histogram down each column, after Huang, Yang and Tang (1979).
 func Median(side int) Filter {
 	return func(y, x []float32, width int) {
 		stride, large := width+side-1, framed(x, width, side/2)
@@ -86,30 +86,45 @@ func Median(side int) Filter {
 		for p, value := range large {
 			levels[p] = uint8(255*max(0, min(1, value)) + 0.5)
 		}
-		for row := range len(x) / width {
-			var counts [256]int
-			median, below := 0, 0 // how many of the window's values lie under it
-			tally := func(column, change int) {
-				for i := range side {
-					level := levels[(row+i)*stride+column]
-					counts[level] += change
-					below += change & ((int(level) - median) >> 63)
-				}
+		for column := range width {
+			var w window
+			for row := range side - 1 {
+				w.tally(levels[row*stride+column:][:side], +1)
 			}
-			for column := range side - 1 {
-				tally(column, +1)
-			}
-			for p := range width {
-				tally(p+side-1, +1)
-				for ; below > side*side/2; below -= counts[median] {
-					median--
-				}
-				for ; below+counts[median] <= side*side/2; median++ {
-					below += counts[median]
-				}
-				y[row*width+p] = float32(median) / 255
-				tally(p, -1)
+			for row := range len(x) / width {
+				w.tally(levels[(row+side-1)*stride+column:][:side], +1)
+				y[row*width+column] = float32(w.find(side*side/2)) / 255
+				w.tally(levels[row*stride+column:][:side], -1)
 			}
 		}
 	}
+}
+
+// window is a histogram, with a level in it that is kept near the median.
+type window struct {
+	counts [256]int32
+	level  uint8
+	below  int32 // how many values lie under the level
+}
+
+func (w *window) tally(levels []uint8, change int32) {
+	level, below := int32(w.level), int32(0)
+	for _, value := range levels {
+		w.counts[value] += change
+		below -= (int32(value) - level) >> 31
+	}
+	w.below += change * below
+}
+
+// find returns the value that has so many others before it in order.
+func (w *window) find(rank int) uint8 {
+	level, below := w.level, w.below
+	for ; int(below) > rank; below -= w.counts[level] {
+		level--
+	}
+	for ; int(below+w.counts[level]) <= rank; level++ {
+		below += w.counts[level]
+	}
+	w.level, w.below = level, below
+	return level
 }

@@ -100,10 +100,11 @@ func (p PCA) decoder(w ae.Matrix) ae.Dense {
 // Wiener returns the Wiener filter: each principal component of the noisy image is scaled and shifted by
 // the least-squares fit from examples. Under Gaussian noise the scale is λ / (λ + σ²), and no linear
 // map does better. Under the other kinds, none that treats the components one by one does.
-func (p PCA) Wiener(clean, noisy ae.Matrix) ae.Network {
+// examples gives a network's outputs for the same images, clean and noisy.
+func (p PCA) Wiener(examples func(ae.Network) (clean, noisy ae.Matrix)) ae.Network {
 	w, offset := p.encoder(p.components.Rows)
-	project := ae.Network{dense(w, offset)}
-	want, got, scaled := project.Apply(clean), project.Apply(noisy), w.Clone()
+	want, got := examples(ae.Network{ae.Dense{W: engine.Wrap(w.Transposed()).T(), B: engine.Wrap(offset)}}) // the faster layout
+	scaled := w.Clone()
 	for k := range want.Cols {
 		var x, y, xx, xy float64 // means
 		for i := range want.Rows {
@@ -111,9 +112,7 @@ func (p PCA) Wiener(clean, noisy ae.Matrix) ae.Network {
 			x, y, xx, xy = x+g/n, y+t/n, xx+g*g/n, xy+g*t/n
 		}
 		gain := (xy - x*y) / (xx - x*x + 1e-9)
-		for pixel := range scaled.Row(k) {
-			scaled.Row(k)[pixel] *= float32(gain)
-		}
+		scale(scaled.Row(k), gain)
 		bias := &offset.Row(0)[k]
 		*bias = float32(gain*(float64(*bias)-x) + y)
 	}

@@ -102,8 +102,10 @@ func (s Scorer) PCAFor(run train.Run) Method {
 func (s Scorer) Wiener(noise config.Corruption) Method {
 	method := clipped(linear("Wiener", func() ae.Network {
 		return memo.Get(s.Data.Fits, [2]any{noise, s.Seed}, func() ae.Network {
-			examples := s.Data.TrainSet.Picks[:min(2000, len(s.Data.TrainSet.Picks))]
-			return s.components().Wiener(s.Evaluator.Images(s.Data.TrainSet.Only(examples...), noise))
+			examples := s.Data.TrainSet.Only(s.Data.TrainSet.Picks[:min(2000, len(s.Data.TrainSet.Picks))]...)
+			return s.components().Wiener(func(project ae.Network) (clean, noisy ae.Matrix) {
+				return s.Outputs(project, examples, config.Clean), s.Outputs(project, examples, noise)
+			})
 		})
 	}))
 	method.fitted = noise
