@@ -14,7 +14,25 @@ type Network []Layer
 func (n Network) Outputs() int { return n[len(n)-1].Outputs() }
 
 // Apply returns the network's outputs for a batch.
-func (n Network) Apply(x Matrix) Matrix { return n.NewPass(x.Rows).Forward(x) }
+func (n Network) Apply(x Matrix) Matrix {
+	atOnce := min(x.Rows, n.AtOnce())
+	y, pass := kernel.NewMatrix(x.Rows, n.Outputs()), n.NewPass(atOnce)
+	for from := 0; from < x.Rows; from += atOnce {
+		copy(y.Slice(from, y.Rows).Padded(), pass.Forward(x.Slice(from, min(x.Rows, from+atOnce))).Padded())
+	}
+	return y
+}
+
+// Values counts what a pass holds for one image.
+func (n Network) Values() (values int) {
+	for _, layer := range n {
+		values += layer.Outputs()
+	}
+	return values
+}
+
+// AtOnce is how many images fit in a pass of about 16 MB, which feature maps soon fill.
+func (n Network) AtOnce() int { return max(1, 4<<20/max(1, n.Values())) }
 
 // Formula is the TeX for the network's output.
 func (n Network) Formula(x string, letters Letters) string {

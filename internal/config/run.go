@@ -83,6 +83,9 @@ func (s Settings) allOptions() dataset.Options {
 	return dataset.Options{Patch: s.Patch, Size: s.Size, Invert: s.Invert, Transpose: s.Transpose, Plain: s.Contrast == "kept"}
 }
 
+// PlainPatches reports whether the run's images are patches of photographs as they are.
+func (s Settings) PlainPatches() bool { return s.source.Name == "scenes" || s.Options().Plain }
+
 // Shape is the shape of the run's images.
 func (s Settings) Shape() dataset.Shape { return s.source.Shape(s.Options()) }
 

@@ -63,10 +63,14 @@ func (s Subject) writeCurves(w io.Writer) error {
 	return cmp.Or(err, table.WriteAll(rows))
 }
 
-// writeCodes writes a row for each clean test image.
+// writeCodes writes a row for each clean test image, or for as many as the widest dense code would fill.
 func (s Subject) writeCodes(w io.Writer, run train.Run) error {
-	const atOnce = 500 // a wide code of the whole test set would be hundreds of megabytes
+	const widest = 4096
 	test, encoder := s.Snapshot.Data.TestSet, run.Model.Encode()
+	atOnce := max(1, min(500, 500*widest/encoder.Outputs())) // all at once would be hundreds of megabytes
+	if encoder.Outputs() > widest {
+		test.Picks = test.Picks[:min(len(test.Picks), 10_000*widest/encoder.Outputs())]
+	}
 	labels, row := test.Images.Labels, []string{"image"}
 	if len(labels) > 0 {
 		row = append(row, "label", "class")

@@ -24,7 +24,8 @@ func (s Subject) writeExamples(w io.Writer, run train.Run) error {
 	if run.Model.Classifies() {
 		noise = config.Clean
 	}
-	_, images := s.Snapshot.Evaluator.Images(test.Only(test.Picks[:min(count, len(test.Picks))]...), noise)
-	return writeNPZ(w, matrixArray("image", images), matrixArray("code", run.Model.Encode().Apply(images)),
-		matrixArray(answerName(run), run.Model.Network().Apply(images)))
+	test = test.Only(test.Picks[:min(count, len(test.Picks))]...)
+	_, images := s.Snapshot.Evaluator.Images(test, noise)
+	return writeNPZ(w, matrixArray("image", images), matrixArray("code", s.Snapshot.Outputs(run.Model.Encode(), test, noise)),
+		matrixArray(answerName(run), s.Snapshot.Outputs(run.Model.Network(), test, noise)))
 }

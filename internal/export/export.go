@@ -38,7 +38,7 @@ const (
 
 // Files lists everything but the figures.
 func Files(s Subject) []File {
-	weights := s.Snapshot.Experiment.WeightBytes()
+	weights := s.Snapshot.Experiment.WeightBytes() + train.MapBytes(s.Snapshot.Experiment)
 	files := []File{
 		{"report.html", "Report", figure.All, "text/html; charset=utf-8", drawingBytes + weights, s.writeReport},
 		{"training.gif", "Animation", figure.All, "image/gif", drawingBytes + 3*weights, s.writeAnimation},

@@ -57,8 +57,10 @@ func must[T any](value T, err error) T {
 }
 
 // trained takes up to so many steps, and keeps the first three on the timeline.
-func trained(text string, steps int) Subject {
-	training := traintest.Start(must(config.Finder(own).Parse([]byte(text))))
+func trained(text string, steps int) Subject { return trainedOn(own, text, steps) }
+
+func trainedOn(find config.Finder, text string, steps int) Subject {
+	training := traintest.Start(must(find.Parse([]byte(text))))
 	var timeline []*train.Snapshot
 	for ; steps > 0 && !training.Done(); steps-- {
 		training.Observe()

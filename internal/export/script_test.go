@@ -17,12 +17,15 @@ func scriptOf(t *testing.T, settings string) string {
 func TestTheScriptHasOnlyThePartsThatAreUsed(t *testing.T) {
 	plain := scriptOf(t, `"runs": [{}, {}], "changes": [{"step": 1, "set": {"name": "renamed"}}]`)
 	for settings, part := range map[string]string{
-		`"hidden": "sigmoid", "beta": 1`:                  "+ sparsity(run, code)",
-		`"runs": [{}, {"tied": false}]`:                   "if run.tied:",
-		`"pretrain": 1`:                                   "pretrain(run, model, depth)",
-		`"labels": 4`:                                     "learn_labels(run, model)",
-		`"target": "input"`:                               `noisy if run.target == "input"`,
-		`"test_noise": "blocks"`:                          "len(x), 8, 10",
+		`"hidden": "sigmoid", "beta": 1`: "+ sparsity(run, code)",
+		`"runs": [{}, {"tied": false}]`:  "if run.tied:",
+		`"conv": [2]`:                    "class Mirror(",
+		`"conv": [2], "skips": true, "tied": false, "output": "linear"`: "self.inputs[depth]",
+		`"vary": true`:           "if run.vary",
+		`"pretrain": 1`:          "pretrain(run, model, depth)",
+		`"labels": 4`:            "learn_labels(run, model)",
+		`"target": "input"`:      `noisy if run.target == "input"`,
+		`"test_noise": "blocks"`: "len(x), 8, 10",
 		`"changes": [{"step": 2, "set": {"decay": 0.1}}]`: "run.decay / 2",
 	} {
 		if !strings.Contains(scriptOf(t, settings), part) || strings.Contains(plain, part) {

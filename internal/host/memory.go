@@ -8,6 +8,7 @@ import (
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/errs"
+	"autoencoder-playground/internal/train"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 	shortFor, shortShare = 30 * time.Second, 0.75
 )
 
-var errNoMemory = errs.New(errs.Full, `the server has no memory left for this; try again later, or with smaller "layers", fewer runs or fewer images`)
+var errNoMemory = errs.New(errs.Full, `the server has no memory left for this; try again later, or with smaller "layers" or "conv", fewer runs or fewer images`)
 
 // needs is the memory that a session takes. Sessions on the same images share those.
 type needs struct {
@@ -38,7 +39,7 @@ type images struct {
 func needsOf(e config.Experiment) needs {
 	const perWeight, perValue, perRun = 4 * 6, 4 * 4, 1 << 19 // copies of float32, and scratch
 	size := e.Size()
-	return needs{perWeight*size.Weights + perValue*size.Values + perRun*len(e.Runs), 4 * size.Weights, images{e.Source(), e.SettingsAt(0)[0].Options()}}
+	return needs{perWeight*size.Weights + perValue*size.Values + perRun*len(e.Runs) + train.MapBytes(e), 4 * size.Weights, images{e.Source(), e.SettingsAt(0)[0].Options()}}
 }
 
 // Release ends a use of the session.

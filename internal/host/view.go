@@ -114,7 +114,7 @@ func (v *View) draw(query figure.Query, format string) (frame Frame) {
 	if !mayDraw() {
 		return Frame{Err: errs.New(errs.Full, "the server has no memory left to draw this; try again later")}
 	}
-	defer v.session.host.drawing.take(query.Bytes() + 2*v.weightBytes)()
+	defer v.session.host.drawing.take(query.Bytes() + 2*v.weightBytes + train.MapBytes(v.Snapshot.Experiment))()
 	start, snapshot := time.Now(), v.Snapshot
 	if then, past := v.Showing(query.Step).(recall); past {
 		snapshot, frame.Err = v.session.recalled.Try(then, func() (*train.Snapshot, error) { return v.Recall(then.mark) })

@@ -48,6 +48,14 @@ type Data struct {
 // Small images make a larger probe affordable, and large ones only a smaller.
 const smallProbe, largeProbe, probePixels, mostProbePixels = 500, 2000, 200_000, 800_000
 
+func probeSize(s config.Settings) int {
+	pixels := s.Shape().Pixels()
+	if s.PlainPatches() { // whose networks do far more work for each pixel
+		return min(largeProbe, probePixels/pixels)
+	}
+	return min(largeProbe, max(smallProbe, probePixels/pixels), mostProbePixels/pixels)
+}
+
 // Loader prepares experiments' data. It keeps the built-in data for the next who asks, and a user's while it is used.
 type Loader struct {
 	files  fs.FS
@@ -96,10 +104,10 @@ func newData(set dataset.Set, s config.Settings) *Data {
 	d.Mean = d.Train.Mean()
 	d.TestSet = Sample{Images: d.Test, Picks: upTo(d.Test.Count), purpose: forTestNoise}
 	d.TrainSet = Sample{Images: d.Train, Picks: upTo(min(10_000, d.Train.Count)), purpose: forTrainErrorNoise}
-	few := min(largeProbe, max(smallProbe, probePixels/len(d.Mean)), mostProbePixels/len(d.Mean))
-	if set.Photo != nil && set.Photo.Plain { // whose networks do far more work for each pixel
-		d.TrainSet.Picks, few = upTo(min(set.Test.Count, d.Train.Count)), min(few, probePixels/len(d.Mean))
+	if s.PlainPatches() {
+		d.TrainSet.Picks = upTo(min(set.Test.Count, d.Train.Count))
 	}
+	few := probeSize(s)
 	d.TestProbe, d.TrainProbe, d.LabelProbe = d.probe(d.TestSet, few), d.probe(d.TrainSet, few), d.probe(d.TestSet, 4*min(smallProbe, few))
 	d.Showcase = d.showcase()
 	return d

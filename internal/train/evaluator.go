@@ -10,19 +10,12 @@ import (
 	"autoencoder-playground/internal/parallel"
 )
 
-// ChunkValues bounds what a core holds of one network's values while it evaluates, unless one image has more.
-const ChunkValues = 4 << 20
-
 // chunkFor is how many images are evaluated at once. Sums are taken chunk by chunk in order, so they do not
 // depend on the number of cores.
 func chunkFor(networks ...ae.Network) int {
 	chunk := 24
 	for _, network := range networks {
-		values := 0
-		for _, layer := range network {
-			values += layer.Outputs()
-		}
-		chunk = max(1, min(chunk, ChunkValues/max(1, values)))
+		chunk = min(chunk, network.AtOnce())
 	}
 	return chunk
 }
@@ -49,8 +42,8 @@ func (e Evaluator) fill(clean, noisy ae.Matrix, sample Sample, noise config.Corr
 	}
 }
 
-// visitor looks at one chunk of a sample.
-type visitor[T any] func(picks []int, clean, noisy ae.Matrix) T
+// visitor looks at one chunk of a sample, which starts at the first place.
+type visitor[T any] func(first int, clean, noisy ae.Matrix) T
 
 // scan visits a sample on all cores and returns the results in order. Each core gets a visitor of its own.
 func scan[T any](e Evaluator, sample Sample, noise config.Corruption, chunk int, newVisitor func() visitor[T]) []T {
@@ -67,7 +60,7 @@ func scan[T any](e Evaluator, sample Sample, noise config.Corruption, chunk int,
 		}
 		clean, noisy := d.clean.Slice(0, len(chunks[c])), d.noisy.Slice(0, len(chunks[c]))
 		e.fill(clean, noisy, sample.Only(chunks[c]...), noise)
-		results[c] = d.visit(chunks[c], clean, noisy)
+		results[c] = d.visit(c*chunk, clean, noisy)
 	})
 	return results
 }
@@ -75,12 +68,12 @@ func scan[T any](e Evaluator, sample Sample, noise config.Corruption, chunk int,
 // Outputs returns a network's outputs for every image of a sample, one in each row.
 func (e Evaluator) Outputs(network ae.Network, sample Sample, noise config.Corruption) ae.Matrix {
 	outputs, chunk := kernel.NewMatrix(len(sample.Picks), network.Outputs()), chunkFor(network)
-	for c, part := range scan(e, sample, noise, chunk, func() visitor[ae.Matrix] {
+	scan(e, sample, noise, chunk, func() visitor[int] {
 		pass := network.NewPass(chunk)
-		return func(_ []int, _, noisy ae.Matrix) ae.Matrix { return pass.Forward(noisy).Clone() }
-	}) {
-		copy(outputs.Slice(c*chunk, outputs.Rows).Padded(), part.Padded())
-	}
+		return func(first int, _, noisy ae.Matrix) int {
+			return copy(outputs.Slice(first, outputs.Rows).Padded(), pass.Forward(noisy).Padded())
+		}
+	})
 	return outputs
 }
 
@@ -97,7 +90,7 @@ func (e Evaluator) MeanError(d Denoiser, sample Sample, noise config.Corruption)
 	chunk := chunkFor()
 	for _, t := range scan(e, sample, noise, chunk, func() visitor[tally] {
 		answer, scratch := d(chunk), make([]float32, len(e.Data.Mean))
-		return func(_ []int, clean, noisy ae.Matrix) (t tally) {
+		return func(_ int, clean, noisy ae.Matrix) (t tally) {
 			t.addErrors(answer(noisy), clean, e.Data.Mean, scratch)
 			return t
 		}
@@ -143,8 +136,8 @@ func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corrup
 		if aim == "twin" {
 			twins = kernel.NewMatrix(chunk, len(scratch))
 		}
-		return func(picks []int, clean, noisy ae.Matrix) []tally {
-			tallies, target := make([]tally, len(models)), clean
+		return func(first int, clean, noisy ae.Matrix) []tally {
+			tallies, target, picks := make([]tally, len(models)), clean, sample.Picks[first:][:clean.Rows]
 			switch aim {
 			case "input":
 				target = noisy

@@ -3,6 +3,7 @@ package train_test
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -77,6 +78,35 @@ func TestASnapshotsFileGivesTheSameCurveAndNextStep(t *testing.T) {
 			if i != 2 && !bytes.Equal(asJSON(again.Runs[i].Curve), asJSON(run.Curve)) || !reflect.DeepEqual(again.Runs[i].Settings, run.Settings) {
 				t.Fatalf("at step %d, run %d has another curve or other settings", then.Step, i)
 			}
+		}
+	}
+}
+
+func TestRandomConvolutionalRunsAreTheSameInCompanyResumedAndRecalled(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 25 {
+		find, run, other := traintest.RandomImages(random), traintest.RandomRun(random), traintest.RandomRun(random)
+		const common = `{"dataset": "random", "batch": 3, "epochs": 2, "runs": [{`
+		alone := finish(traintest.Parse(t, find, common+run+`}]}`)).Runs[0]
+		e := traintest.Parse(t, find, common+other+`}, {`+run+`}]}`)
+		training := traintest.Start(e)
+		for !training.Done() {
+			training.Settle()
+			then := training.Snapshot()
+			training.Step()
+			recalled, err := then.Earlier(encoded(then.File()))
+			if err == nil {
+				training, err = resume(e, training)
+			}
+			if err != nil {
+				t.Fatalf("%s: %v", run, err)
+			}
+			if !reflect.DeepEqual(recalled.NextStep(recalled.Runs[1]).After, then.NextStep(then.Runs[1]).After) {
+				t.Fatalf("%s takes another step %d from the timeline", run, then.Step)
+			}
+		}
+		if traintest.Weights(training.Snapshot().Runs[1].Whole) != traintest.Weights(alone.Whole) || alone.DivergedAt > 0 {
+			t.Errorf("%s diverges, or ends with other weights beside %s", run, other)
 		}
 	}
 }
