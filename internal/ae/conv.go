@@ -70,5 +70,9 @@ func (c Conv) Gradient(b Batch, g *engine.Gradient) {
 }
 
 func (c Conv) Formula(x string, letters Letters) string {
-	return letters.Weights + ` \ast ` + x + " + " + letters.Biases
+	sign := `\convolved{`
+	if c.Transposed {
+		sign = `\transposed{`
+	}
+	return letters.Weights + " " + sign + Number(float64(c.Stride)) + "} " + x + " + " + letters.Biases
 }

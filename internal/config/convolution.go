@@ -13,6 +13,22 @@ var ofForm = []string{"conv", "strides", "skips", "layers"}
 // usualConv and usualLayers are what a run is given when it cannot do without.
 var usualConv, usualLayers = []int{16, 32}, []int{32}
 
+// kindsLike returns a dense, a deep and a convolutional run with the code of another, if it has a dense one.
+func kindsLike(s Settings) []Values {
+	code, conv := usualLayers[0], usualConv
+	if len(s.Layers) > 0 {
+		code = s.Layers[len(s.Layers)-1]
+	}
+	if s.convolves() {
+		conv = s.Conv
+	}
+	return []Values{
+		{"name": "dense", "layers": []int{code}},
+		{"name": "deep", "layers": []int{max(256, code), code}},
+		{"name": "convolutional", "conv": conv, "layers": []int{code}},
+	}
+}
+
 // resized cuts a list to a length, or fills it up with a value.
 func resized(list []int, length, filling int) []int {
 	made := slices.Repeat([]int{filling}, length)

@@ -65,6 +65,10 @@ func (e Experiment) Compare(step, like int, name string) (Outcome, error) {
 	for _, value := range setting.contrast(runs[like]) {
 		edit.Runs = append(edit.Runs, Values{name: value})
 	}
+	if name == "conv" {
+		edit.Runs = kindsLike(runs[like])
+		now = now.with(nil, Values{"conv": []int{}, "strides": nil, "skips": false, "layers": edit.Runs[0]["layers"]})
+	}
 	outcome, err := now.Edit(0, edit)
 	if len(compared) > 1 {
 		outcome.Notice = strings.TrimSpace(fmt.Sprintf("The runs are otherwise like “%s”. %s", e.From(step).Names(0, make([]int, len(runs)))[like], outcome.Notice))

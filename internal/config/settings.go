@@ -128,11 +128,6 @@ var Declared = []Setting{
 		Help: "How strong the test noise is.",
 	},
 	{
-		Name: "layers", Label: "Layers", Group: "network", PerRun: true, Kind: Widths, Default: []int{128}, Min: 1, Max: 4096,
-		Help:     "The encoder's dense widths. The last is the code, and the decoder mirrors them. After convolutions there may be none.",
-		Contrast: []any{[]int{2}, []int{8}, []int{32}, []int{128}},
-	},
-	{
 		Name: "conv", Label: "Convolutions", Group: "network", PerRun: true, Kind: Widths, Default: []int{}, Min: 1, Max: MaxChannels,
 		Help:     "The channels of 3×3 convolutions that come before the dense layers.",
 		Contrast: []any{[]int{}, []int{16}, []int{16, 32}},
@@ -140,6 +135,11 @@ var Declared = []Setting{
 	{
 		Name: "strides", Label: "Strides", Group: "network", PerRun: true, Kind: Widths, Unset: "2 for each", Min: 1, Max: 2,
 		Help: "One for each convolution. A stride of 2 halves the sides of its maps, and 1 keeps them.",
+	},
+	{
+		Name: "layers", Label: "Layers", Group: "network", PerRun: true, Kind: Widths, Default: []int{128}, Min: 1, Max: 4096,
+		Help:     "The encoder's dense widths. The last is the code, and the decoder mirrors them. After convolutions there may be none.",
+		Contrast: []any{[]int{2}, []int{8}, []int{32}, []int{128}},
 	},
 	{
 		Name: "skips", Label: "Skips", Group: "network", PerRun: true, Kind: Switch, Default: false, Choices: []Choice{{false, "no skips"}, {true, "skips"}},

@@ -44,8 +44,8 @@ var tabs = []Kind{
 		Help: "Squared error on fixed samples of images. The test has the test noise; training has the noise and target that the run trains on. Where those are the same, a gap between the two is overfitting.",
 	},
 	{
-		Name: "bottleneck", Title: "By code size", Card: "errors", Slow: true, needs: []need{noLabels}, draw: bottleneck,
-		Help: "Each run's latest test error, beside that of PCA: the best linear way to keep as many numbers of a clean image.",
+		Name: "bottleneck", Title: "By code size", Card: "errors", Slow: true, needs: []need{noLabels, noSkips}, draw: bottleneck,
+		Help: "Each run's latest test error, beside that of PCA: the best linear way to keep as many numbers of a clean image. A run with skips has no bottleneck, and is left out.",
 	},
 	{
 		Name: "robustness", Title: "By noise level", Card: "errors", Slow: true, needs: []need{noLabels}, draw: robustness,
@@ -53,18 +53,18 @@ var tabs = []Kind{
 	},
 	{
 		Name: "filters", Title: "Filters", Card: "filters", draw: filters,
-		Help: "Each tile is one unit's weights, scaled alone: it is excited by ink on the red, and held back by ink on the blue. For colour images, it is excited by the colours that it shows.",
+		Help: "Each tile is one unit's weights, scaled alone: it is excited by ink on the red, and held back by ink on the blue. For colour images, it is excited by the colours that it shows. A convolution slides its few weights over the whole image.",
 	},
 	{
-		Name: "activity", Title: "Unit means", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: activity,
+		Name: "activity", Title: "Unit means", Card: "inside", Slow: true, needs: []need{unitMeans, smallCode}, draw: activity,
 		Help: "Each code unit's mean activation on test images, in order. The penalty pulls every one towards ρ.",
 	},
 	{
-		Name: "activations", Title: "Activations", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: activations,
+		Name: "activations", Title: "Activations", Card: "inside", Slow: true, needs: []need{unitMeans, smallCode}, draw: activations,
 		Help: "Single activations of single units. Their mean is about ρ, yet most are near 0 and a few are high.",
 	},
 	{
-		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, needs: []need{sparseCode, noLabels, images}, draw: buildUp,
+		Name: "parts", Title: "Parts", Card: "inside", OfRun: true, needs: []need{sparseCode, noLabels, images, noSkips, smallCode}, draw: buildUp,
 		Help: "The chosen image as the decoder filters of its most active units. Under each is the unit's activation; below, the picture from those so far, with the other units at their means.",
 	},
 	{
@@ -72,7 +72,7 @@ var tabs = []Kind{
 		Help: "What training lowers, split into the loss and the penalties.",
 	},
 	{
-		Name: "kl", Title: "KL", Card: "inside", Slow: true, needs: []need{unitMeans}, draw: klCurve,
+		Name: "kl", Title: "KL", Card: "inside", Slow: true, needs: []need{unitMeans, smallCode}, draw: klCurve,
 		Help: "What one unit costs for its mean activation. It is 0 at ρ, and the dots are the units.",
 	},
 	{
@@ -88,7 +88,11 @@ var tabs = []Kind{
 		Help: "The first test images that each run gets wrong, with its answer.",
 	},
 	{
-		Name: "features", Title: "Features", Card: "inside", OfRun: true, Slow: true, needs: []need{deep, images}, draw: features,
+		Name: "hierarchy", Title: "Local to whole", Card: "inside", OfRun: true, Slow: true, needs: []need{convolves}, draw: hierarchy,
+		Help: "Each frame is one unit, with the four pieces of clean test images that excite it most, cut to what it can see. Each layer sees further than the one below, and a dense one sees the whole image. The units are the first of their layer that are ever active.",
+	},
+	{
+		Name: "features", Title: "Features", Card: "inside", OfRun: true, Slow: true, needs: []need{deep, images, allDense}, draw: features,
 		Help: "A few units of each layer, with the test images that excite them most. Above layer 1 a filter is an approximation: the weights multiplied out, ignoring the activations. Spans widen with depth when the layers are pre-trained one by one; in a network trained all at once they need not.",
 	},
 }
@@ -100,28 +104,33 @@ var tools = []Kind{
 		Help: "What each run makes of an input of your own. On images, the error map is red for ink that the output adds and blue for ink that it misses (in colour, grey is no error); something unlike the data has a much higher error than usual.",
 	},
 	{
-		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, draw: codeMap,
+		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, needs: []need{smallCode}, draw: codeMap,
 		Help: "Each dot is a test image, placed by its code. A code of more than two numbers is seen on the plane where it varies most.",
 	},
-	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, Slow: true, draw: decoded},
-	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, needs: []need{images}, draw: codeGrid},
+	{Name: "decoded", Title: "The point, decoded", Card: "map", OfRun: true, Slow: true, needs: []need{noSkips, smallCode}, draw: decoded},
+	{Name: "codegrid", Title: "The map, decoded", Card: "map", OfRun: true, Slow: true, needs: []need{images, noSkips, smallCode}, draw: codeGrid},
 	{
-		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, Slow: true, needs: []need{images}, draw: sliders,
+		Name: "sliders", Title: "Sliders", Card: "sliders", OfRun: true, Slow: true, needs: []need{images, noSkips, smallCode}, draw: sliders,
 		Help: "Each slider is one number of the image's code, over the range that it has on test images. Move one to see what it stands for.",
 	},
 	{
-		Name: "walk", Title: "Walk", Card: "walk", needs: []need{images}, draw: walk,
+		Name: "walk", Title: "Walk", Card: "walk", needs: []need{images, noSkips}, draw: walk,
 		Help: "From one image to another in even steps. Mixing the pixels only fades one into the other; each other row mixes the two codes and decodes the mix.",
 	},
 	{
-		Name: "buildup", Title: "Build up", Card: "build", Slow: true, needs: []need{images}, draw: buildUp,
-		Help: "The decoder's filters, each with its unit's activation, and under them the picture from the units so far. The most unusual units come first, and the rest are held at their means.",
+		Name: "buildup", Title: "Build up", Card: "build", Slow: true, needs: []need{images, noSkips, smallCode}, draw: buildUp,
+		Help: "The decoder's filters, each with its unit's activation, and under them the picture from the units so far. The most unusual units come first, and the rest are held at their means. Where the code is feature maps, it adds a whole map at a time.",
 	},
 	{
 		Name: "unit", Title: "One unit", Card: "unit", OfRun: true, Slow: true, needs: []need{images}, draw: unitAtWork,
-		Help: "One unit's weights, and the test images that excite it most. Switch it off to see what their reconstructions lose.",
+		Help: "One unit's weights, and the test images that excite it most. Switch it off to see what their reconstructions lose. A convolution's unit is a whole feature map.",
 	},
 	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, needs: []need{images}, draw: filter},
+	{
+		Name: "maps", Title: "Feature maps", Card: "maps", OfRun: true, Slow: true, needs: []need{convolves}, draw: featureMaps,
+		Help: "Each square maps where one kernel finds its pattern, scaled alone, and grey below 0. Point at a place for the windows that it reads, the pixels that it sees, and its sum.",
+	},
+	{Name: "sum", Title: "One sum", Card: "maps", OfRun: true, Slow: true, needs: []need{convolves}, draw: windowSum},
 	{
 		Name: "shifted", Title: "Shift", Card: "shift", Slow: true, needs: []need{images, noLabels}, draw: shifted,
 		Help: "The test images, moved from where training had them; their left edge fills the gap. A dense layer has other weights for every pixel, and a convolution the same ones everywhere.",

@@ -18,7 +18,7 @@ func For(run train.Run) (names []string, unavailable map[string]string) {
 	for _, kind := range Kinds {
 		if reason := kind.Lacks(run); reason == "" {
 			names = append(names, kind.Name)
-		} else if kind.Help != "" && kind.shownAs() != kind.Name || kind.Name == kind.Card {
+		} else if kind.isTool() {
 			unavailable[kind.Name] = reason
 		}
 	}
@@ -60,10 +60,14 @@ func Shown(names []string, snapshot *train.Snapshot) (kinds []Kind) {
 
 // shownAs is a tool's name for its figures, and a tab's own.
 func (k Kind) shownAs() string {
-	if slices.ContainsFunc(tools, func(tool Kind) bool { return tool.Name == k.Name }) {
+	if k.isTool() {
 		return k.Card
 	}
 	return k.Name
+}
+
+func (k Kind) isTool() bool {
+	return slices.ContainsFunc(tools, func(tool Kind) bool { return tool.Name == k.Name })
 }
 
 // Files names the figures worth saving from a snapshot, with one for each run where a figure shows one.
@@ -86,7 +90,7 @@ func Files(snapshot *train.Snapshot) map[string]Query {
 
 // standsAlone is false for the figures that mean little without the page around them, or without its controls.
 func (k Kind) standsAlone() bool {
-	return k.Name == "codemap" || k.Name == "walk" || slices.ContainsFunc(tabs, func(tab Kind) bool { return tab.Name == k.Name })
+	return k.Name == "codemap" || k.Name == "walk" || k.Name == "maps" || slices.ContainsFunc(tabs, func(tab Kind) bool { return tab.Name == k.Name })
 }
 
 // Named finds a figure.
@@ -129,7 +133,8 @@ func Draw(snapshot *train.Snapshot, query Query) (render.Figure, error) {
 		suited = kind.laterRuns(runs, snapshot.Experiment)
 	}
 	if runs = suited; len(runs) == 0 {
-		return render.Figure{}, fmt.Errorf("the figure %q does not apply to this run", kind.Name)
+		reason := kind.Lacks(snapshot.Runs[max(0, query.Run)])
+		return render.Figure{}, fmt.Errorf("the figure %q does not apply to this run. %s", kind.Name, strings.TrimSuffix(reason, "."))
 	}
 	if kind.OfRun {
 		runs = runs[:1]

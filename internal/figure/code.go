@@ -2,7 +2,6 @@ package figure
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"autoencoder-playground/internal/ae"
@@ -28,7 +27,7 @@ func (s scene) cleanCodes(run train.Run) ae.Matrix {
 
 // decoding returns the shown runs whose decoder fits their encoder.
 func (s scene) decoding() []train.Run {
-	return slices.DeleteFunc(slices.Clone(s.shown), func(run train.Run) bool { return !run.Model.Decodes() })
+	return slices.DeleteFunc(slices.Clone(s.shown), func(run train.Run) bool { return !run.Model.DecodesCode() })
 }
 
 // Slider is one code unit's value for an image, and the range that it has over the test images.
@@ -107,17 +106,29 @@ func buildUp(s scene) render.Figure {
 	sheet, alt := render.Sheet{Wanted: 8}, "One image built up from its code, a unit at a time."
 	for _, run := range s.decoding() {
 		code, known := run.Model.Encode().Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
-		order := largestFirst(len(code), func(unit int) float32 { return float32(math.Abs(float64(code[unit] - known[unit]))) })
-		first := min(s.Unit, len(code)-1)
-		order = order[:min(len(code), first+columns)]
+		maps := run.Model.Encoder[run.Model.Depth()-1].Maps()
+		units := maps.Channels
+		unusual := make([]float32, units)
+		for j := range code {
+			unusual[j%units] += (code[j] - known[j]) * (code[j] - known[j])
+		}
+		first := min(s.Unit, units-1)
+		order := largestFirst(units, func(unit int) float32 { return unusual[unit] })[:min(units, first+columns)]
 		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(run.Model.Depth()-1, true)
 		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("clean"))}}
 		for rank, unit := range order {
-			known[unit] = code[unit]
-			if rank >= first {
-				copy(partial.Row(rank-first), known)
-				parts.Tiles = append(parts.Tiles, captioned(s.filterTile(weights.Row(unit)), s.muted("%s", brief(code[unit]))))
+			for j := unit; j < len(code); j += units {
+				known[j] = code[j]
 			}
+			if rank < first {
+				continue
+			}
+			copy(partial.Row(rank-first), known)
+			tile := captioned(s.filterTile(weights.Row(unit)), s.muted("%s", brief(code[unit])))
+			if len(code) > units {
+				tile = captioned(s.mosaicTile(newMosaic(maps, 0, unit), code, run), s.muted("map %d", unit))
+			}
+			parts.Tiles = append(parts.Tiles, tile)
 		}
 		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all"))
 		sums := render.Row{Left: s.muted("so far"), Tiles: []render.Tile{whole}}
@@ -126,7 +137,7 @@ func buildUp(s scene) render.Figure {
 		}
 		left := squaredDistance(sums.Tiles[1].Values, clean.Row(0))
 		sheet.Rows = append(sheet.Rows, parts, sums)
-		alt += fmt.Sprintf(" With %d of its %s, %s has an error of %s.", first+1, plural.Of(len(code), "unit"), run.Name, number(left))
+		alt += fmt.Sprintf(" With %d of its %s, %s has an error of %s.", first+1, plural.Of(units, "unit"), run.Name, number(left))
 	}
 	if len(sheet.Rows) == 0 {
 		return s.message(noDecoder)

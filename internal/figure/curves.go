@@ -58,7 +58,7 @@ func (s scene) level(label string, y, until float64) render.Series {
 // methodSeries draws a baseline in grey, and PCA in the colour of the run whose code size it has.
 func (s scene) methodSeries(method measure.Method) render.Series {
 	series := render.Series{Label: method.Label(), Color: s.theme.Muted, Style: render.Thin}
-	if i := slices.IndexFunc(s.shown, func(run train.Run) bool { return s.PCAFor(run).Name == method.Name }); i >= 0 {
+	if i := slices.IndexFunc(s.shown, func(run train.Run) bool { return !run.Skips && s.PCAFor(run).Name == method.Name }); i >= 0 {
 		series.Color, series.Style = s.color(s.shown[i]), render.Dotted
 	} else if method.Name == s.MeanImage().Name {
 		series.Style = render.Dotted
@@ -74,10 +74,23 @@ func (s scene) epochAxis() render.Axis {
 	return axis
 }
 
-// errorAxis reaches a little above the mean image's error, and further only for a run that is there now,
+// startsFromInput reports whether every shown run has skips, and so begins by copying an input that is better than
+// the mean image.
+func (s scene) startsFromInput() bool {
+	if slices.ContainsFunc(s.shown, func(run train.Run) bool { return !run.Skips }) {
+		return false
+	}
+	noisy := s.Error(s.NoisyInput(), s.Data.TestProbe, s.TestNoise())
+	return noisy > 0 && noisy < s.Error(s.MeanImage(), s.Data.TestProbe, config.Clean)
+}
+
+// errorAxis reaches a little above the error that training starts from, and further only for a run that is there now,
 // so that it holds still during training.
 func (s scene) errorAxis() render.Axis {
 	guess := s.Error(s.MeanImage(), s.Data.TestProbe, config.Clean)
+	if s.startsFromInput() {
+		guess = s.Error(s.NoisyInput(), s.Data.TestProbe, s.TestNoise())
+	}
 	axis := render.Axis{Label: "squared error per image", Max: 1.12 * guess}
 	for _, run := range s.shown {
 		if run.Latest.Error > axis.Max && (run.Step > 100 || run.Stopped) {
@@ -104,6 +117,8 @@ func errorCurves(s scene) render.Figure {
 	methods := s.methods(s.TestNoise())
 	if s.Source().Points && s.TestNoise() != config.Clean {
 		methods = append(methods, s.NoisyInput())
+	} else if s.startsFromInput() {
+		methods[len(methods)-1] = s.NoisyInput() // the mean image is off the chart
 	}
 	alt := []string{fmt.Sprintf("Squared error against epochs, under %s.", s.TestNoise())}
 	if len(chart.Series) > 0 {

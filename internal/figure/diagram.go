@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"autoencoder-playground/internal/ae"
@@ -16,6 +17,7 @@ type Diagram struct {
 	Encoder    []DiagramLayer `json:"encoder"`
 	Head       []DiagramLayer `json:"head"` // the decoder, or the softmax
 	Code       int            `json:"code"`
+	Weights    int            `json:"weights"`
 	Classifies bool           `json:"classifies"`
 	Arrow      string         `json:"arrow"` // what is done to the image that is shown
 	Hint       string         `json:"hint"`
@@ -24,13 +26,15 @@ type Diagram struct {
 
 // DiagramLayer is one block of a model.
 type DiagramLayer struct {
-	From int    `json:"from"`
-	To   int    `json:"to"`
-	Role string `json:"role"` // during pre-training: frozen, learning or waiting
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Label string `json:"label"`
+	Role  string `json:"role"`           // during pre-training: frozen, learning or waiting
+	Skip  int    `json:"skip,omitempty"` // the number of the skip that leaves its input, or joins its sums
 }
 
 func (s scene) diagram(run train.Run) Diagram {
-	d := Diagram{Code: run.Model.CodeSize(), Classifies: run.Model.Classifies(), Hint: s.hint(run), Formulas: formulas(run)}
+	d := Diagram{Code: run.Model.CodeSize(), Weights: run.Whole.Size().Weights, Classifies: run.Model.Classifies(), Hint: s.hint(run), Formulas: formulas(run)}
 	switch noise := s.TestNoise(); {
 	case d.Classifies || noise == config.Clean || noise.Level == 0:
 		d.Arrow = "no noise"
@@ -43,38 +47,58 @@ func (s scene) diagram(run train.Run) Diagram {
 	if d.Classifies {
 		head = run.Whole.Softmax
 	}
-	inputs := len(s.Data.Mean)
-	describe := func(blocks []ae.Block) (layers []DiagramLayer) {
-		for _, block := range blocks {
-			layer := DiagramLayer{From: inputs, To: block.Outputs()}
-			switch {
-			case run.Phase.Layer == 0:
-			case task.Has(block):
-				layer.Role = "learning"
-			case run.Model.Has(block):
-				layer.Role = "frozen"
-			default:
-				layer.Role = "waiting"
-			}
-			layers, inputs = append(layers, layer), layer.To
+	blocks, in := slices.Concat(run.Whole.Encoder, head), len(s.Data.Mean)
+	var layers []DiagramLayer
+	for l, block := range blocks {
+		out := outputShape(blocks, l)
+		layer := DiagramLayer{From: in, To: out.Size(), Label: grouped(in) + " → " + grouped(out.Size())}
+		switch _, isConv := block.Conv(); {
+		case isConv && run.Skips:
+			layer.Skip = min(l+1, len(blocks)-l)
+			fallthrough
+		case isConv:
+			layer.Label = "conv " + dimensions(out)
+		case run.Whole.Convolutional():
+			layer.Label = "dense " + dimensions(out)
 		}
-		return layers
+		switch {
+		case run.Phase.Layer == 0:
+		case task.Has(block):
+			layer.Role = "learning"
+		case run.Model.Has(block):
+			layer.Role = "frozen"
+		default:
+			layer.Role = "waiting"
+		}
+		layers, in = append(layers, layer), layer.To
 	}
-	d.Encoder = describe(run.Whole.Encoder)
-	d.Head = describe(head)
+	d.Encoder, d.Head = layers[:run.Whole.Depth()], layers[run.Whole.Depth():]
 	return d
 }
 
 func (s scene) hint(run train.Run) string {
+	untrained, code := run.Step == 0 && run.DivergedAt == 0, run.Model.CodeSize()
 	switch {
 	case run.Model.Classifies():
 		return fmt.Sprintf("The encoder and a softmax learn from %s labelled %s.", grouped(run.Labels), plural.Noun(run.Labels, "image"))
-	case run.Step == 0 && run.DivergedAt == 0:
+	case untrained && run.Skips:
+		return "Nothing is learned yet: the outermost skip passes the input on almost as it is."
+	case untrained && run.Model.Convolutional():
+		return "Nothing is learned yet: the output's bias starts at the mean brightness."
+	case untrained:
 		return "Nothing is learned yet: the output's biases start at the mean image."
 	case run.Phase.Layer == 1:
 		return "Pre-training: layer 1 learns to reconstruct the images."
 	case run.Phase.Layer > 1:
 		return fmt.Sprintf("Pre-training: layer %d learns to reconstruct the codes of the frozen layers below.", run.Phase.Layer)
+	case run.Skips && (run.Corruption().Level == 0 || run.Target == "input"):
+		return "With skips there is no bottleneck, and the target is the input: copying is enough."
+	case run.Skips:
+		return "Skips carry each convolution's input around the code, so there is no bottleneck."
+	case run.Model.AnySize() && code > len(s.Data.Mean):
+		return "With no dense layers the code is the last feature maps, and larger than the image."
+	case run.Model.AnySize():
+		return "With no dense layers the code is the last feature maps."
 	case s.Source().Points:
 		return "The spiral's points are images of two pixels."
 	}
@@ -91,7 +115,15 @@ func formulas(run train.Run) (lines []string) {
 		}
 		return fmt.Sprintf("%s_{%d}", letter, l+1)
 	}
+	readsMaps := false
 	add := func(result string, block ae.Block, x string, letters ae.Letters) string {
+		conv, isConv := block.Conv()
+		if readsMaps && !isConv {
+			x = `\part{flat}{\mathrm{flat}}(` + x + ")"
+		} else if isConv && conv.Transposed && !readsMaps {
+			x = `\part{as-maps}{\mathrm{maps}}(` + x + ")"
+		}
+		readsMaps = isConv
 		lines = append(lines, result+" = "+ae.Network(block).Formula(x, letters))
 		return result
 	}
@@ -127,13 +159,18 @@ func formulas(run train.Run) (lines []string) {
 	for i, block := range task.Decoder {
 		l, result := top-i, output
 		weights := numbered("V", l)
-		if task.Tied() {
+		if _, isConv := block.Conv(); task.Tied() && isConv { // whose sign says that it is transposed
+			weights = numbered("W", l)
+		} else if task.Tied() {
 			weights = numbered("W", l) + `^T`
 		}
+		skipped := input
 		if l > frozen {
-			result = numbered("g", l-1)
+			result, skipped = numbered("g", l-1), numbered("h", l-1)
 		}
-		x = add(result, block, x, ae.Letters{Weights: `\part{decoder-weights}{` + weights + "}", Biases: `\part{decoder-biases}{` + numbered("c", l) + "}"})
+		x = add(result, block, x, ae.Letters{
+			Weights: `\part{decoder-weights}{` + weights + "}", Biases: `\part{decoder-biases}{` + numbered("c", l) + "}", Skipped: skipped,
+		})
 	}
 	for _, block := range task.Softmax {
 		add(`\chances`, block, x, ae.Letters{Weights: "U", Biases: "d"})

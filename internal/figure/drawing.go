@@ -30,7 +30,7 @@ func drawing(s scene) render.Figure {
 	sheet := render.Sheet{Wanted: 4, Widest: "error 000, usually 00.0"}
 	alt := "Each run's code and reconstruction of the drawing."
 	for _, run := range s.shown {
-		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.gridTile(run.Model.Encode().Apply(input).Row(0), run)}}
+		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.codeTile(run.Model, run.Model.Encode().Apply(input).Row(0), run)}}
 		output := run.Model.Network().Apply(input).Row(0)
 		if run.Model.Classifies() {
 			best := train.Largest(output)

@@ -20,7 +20,9 @@ func filters(s scene) render.Figure {
 		layer := min(s.Layer, run.Whole.Depth())
 		weights := run.Whole.Filters(layer-1, s.Decoder)
 		count := weights.Rows
-		if s.Height > 0 {
+		if _, small := run.Whole.Encoder[layer-1].Conv(); small && layer == 1 {
+			sheet.Whole = len(s.shown) == 1
+		} else if s.Height > 0 {
 			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/(s.Data.Test.Width*s.Data.Test.Height)+1)
 		} else if len(s.shown) > 1 {
 			count = min(count, 256)
@@ -29,7 +31,7 @@ func filters(s scene) render.Figure {
 		title.Text += ": " + s.describeFilters(layer, count, weights.Rows)
 		row := render.Row{Heading: s.heading(title)}
 		for unit := range count {
-			tile := s.filterTile(weights.Row(unit))
+			tile := s.unitFilter(run, layer-1, weights.Row(unit))
 			if len(s.shown) == 1 {
 				tile.Pick = render.Pick{Kind: "unit", Index: unit}
 			}

@@ -5,6 +5,9 @@ import (
 	"autoencoder-playground/internal/train"
 )
 
+// largestCode is for the figures that hold the codes of hundreds of images at once.
+const largestCode = 8192
+
 // need is something that a figure cannot do without. It says why a run lacks it, or nothing.
 type need func(train.Run) (reason string)
 
@@ -24,6 +27,10 @@ var (
 	labels     = needs("It needs a run that learns labels.", func(run train.Run) bool { return run.Whole.Classifies() })
 	noLabels   = needs("It needs a decoder, and a run that learns labels ends without one.", func(run train.Run) bool { return !run.Whole.Classifies() })
 	deep       = needs("It needs more than one layer.", func(run train.Run) bool { return run.Whole.Depth() > 1 })
+	convolves  = needs("It needs a convolution.", func(run train.Run) bool { return run.Whole.Convolutional() })
+	allDense   = needs("It needs dense layers alone.", func(run train.Run) bool { return !run.Whole.Convolutional() })
+	noSkips    = needs("With skips there is no bottleneck, and nothing decodes from a code alone.", func(run train.Run) bool { return !run.Skips })
+	smallCode  = needs("It needs a code of "+grouped(largestCode)+" numbers at most.", func(run train.Run) bool { return run.Whole.CodeSize() <= largestCode })
 	penalty    = needs("It needs a penalty.", isPenalised)
 	sparseCode = needs("It needs a sparse code.", func(run train.Run) bool { return run.Sparse() || hasMeans(run) })
 	unitMeans  = needs("It needs a sigmoid code and a penalty.", hasMeans)

@@ -56,16 +56,27 @@ func (s scene) single(pixels []float32, alt string) render.Figure {
 
 func code(s scene) render.Figure {
 	run := s.shown[0]
-	values := run.Model.Encode().Apply(s.input()).Row(0)
+	values, room := run.Model.Encode().Apply(s.input()).Row(0), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)
+	alt := fmt.Sprintf("The code of %s, which begins %.2f.", plural.Of(len(values), "number"), values[:min(8, len(values))])
+	var tile render.Tile
+	if conv, ok := run.Model.Encoder[run.Model.Depth()-1].Conv(); ok {
+		mosaic := newMosaic(conv.Out(), room, 0)
+		tile, alt = s.mosaicTile(mosaic, values, run), alt+fmt.Sprintf(" The picture has %d of its %s.", mosaic.Count, plural.Of(mosaic.Maps, "feature map"))
+	} else {
+		tile = s.codeColumns(values, run, room)
+	}
+	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
+	figure.Data = s.diagram(run)
+	return figure
+}
+
+// codeColumns shows a dense code in a square of device pixels.
+func (s scene) codeColumns(values []float32, run train.Run, room int) render.Tile {
 	columns := int(math.Ceil(math.Sqrt(float64(len(values)) / 2)))
 	if len(values) > 100 {
 		columns = int(math.Ceil(math.Sqrt(float64(len(values)))))
 	}
 	rows := (len(values) + columns - 1) / columns
-	pitch := max(1, min(int(40*s.Density), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)/rows))
-	tile := s.grid(values, run, columns, pitch, min(pitch/4, int(math.Ceil(s.Density))))
-	alt := fmt.Sprintf("The code of %s, which begins %.2f.", plural.Of(len(values), "number"), values[:min(8, len(values))])
-	figure := render.Sheet{Rows: []render.Row{{Tiles: []render.Tile{tile}}}, Wanted: 1}.Figure(s.View, alt)
-	figure.Data = s.diagram(run)
-	return figure
+	pitch := max(1, min(int(40*s.Density), room/rows))
+	return s.grid(values, run, columns, pitch, min(pitch/4, int(math.Ceil(s.Density))))
 }

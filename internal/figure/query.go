@@ -27,6 +27,8 @@ const (
 	All = -1
 	// Now stands for the latest step.
 	Now = -1
+	// Strongest stands for the place in a feature map with the largest value.
+	Strongest = -1
 
 	maxTextBytes = 30_000
 )
@@ -48,6 +50,8 @@ type Query struct {
 	To      int     `json:"to"`  // the test image that a walk ends at
 	X       float64 `json:"x"`   // a place in a plane, from 0 to 1
 	Y       float64 `json:"y"`
+	Row     int     `json:"row"` // a place in a feature map
+	Column  int     `json:"column"`
 	Stage   int     `json:"stage"`   // of a step in slow motion
 	Shift   int     `json:"shift"`   // how far the test images are moved, in pixels
 	Erase   bool    `json:"erase"`   // the strokes rub out the image
@@ -58,7 +62,7 @@ type Query struct {
 
 // NewQuery asks for a figure at the width of a slide, and as tall as it needs.
 func NewQuery(name string) Query {
-	return Query{Name: name, View: render.View{Width: 960, Density: 2, Type: 16}, Run: All, Image: All, Layer: 1, Step: Now, To: All, X: 0.5, Y: 0.5}
+	return Query{Name: name, View: render.View{Width: 960, Density: 2, Type: 16}, Run: All, Image: All, Layer: 1, Step: Now, To: All, X: 0.5, Y: 0.5, Row: Strongest, Column: Strongest}
 }
 
 // Read changes the query by the members of a JSON object, and refuses those that it does not know.
@@ -100,7 +104,9 @@ func (q Query) check(snapshot *train.Snapshot) error {
 	return cmp.Or(checkAll([]bounds{
 		{"run", float64(q.Run), All, float64(len(snapshot.Runs) - 1)},
 		{"image", float64(q.Image), All, float64(snapshot.Data.Test.Count - 1)},
-		{"layer", float64(q.Layer), 1, config.MaxLayers},
+		{"layer", float64(q.Layer), 1, 4 * config.MaxLayers}, // convolutions, dense layers, and the mirrors of both
+		{"row", float64(q.Row), Strongest, dataset.MaxSide},
+		{"column", float64(q.Column), Strongest, dataset.MaxSide},
 		{"to", float64(q.To), All, float64(snapshot.Data.Test.Count - 1)},
 		{"step", float64(q.Step), Now, 1e15},
 		{"unit", float64(q.Unit), 0, 1e6},

@@ -33,7 +33,7 @@ func (s scene) muted(format string, values ...any) render.Words {
 	return render.Words{Text: fmt.Sprintf(format, values...), Color: s.theme.Muted}
 }
 
-// weights counts a run's weights, which tied layers share, without its biases.
+// weights counts a run's weights, which tied layers share, without its biases or a softmax.
 func (s scene) weights(run train.Run) render.Words {
 	return s.muted("%s weights", grouped(run.Whole.Size().Weights))
 }

@@ -2,11 +2,13 @@ package figure
 
 import (
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 	"strings"
 
 	"autoencoder-playground/internal/ae"
+	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
@@ -16,6 +18,8 @@ import (
 var stages = []func(slowStep) ([]render.Row, string){
 	slowStep.corrupt, slowStep.encode, slowStep.decode, slowStep.compare, slowStep.gradient, slowStep.update,
 }
+
+const notAmongLargest = " That is not among the largest, so the code has 0."
 
 // slowStep is a run's next step, to be shown a stage at a time.
 type slowStep struct {
@@ -34,7 +38,7 @@ func step(s scene) render.Figure {
 // follow prefers a unit that the first image switches on, and then any that the batch has something to say to.
 func follow(trace ae.Trace) int {
 	return largestFirst(len(trace.Units), func(i int) (liveliness float32) {
-		if trace.Activations.Row(0)[trace.Units[i]] != 0 {
+		if magnitude(channel(trace.Activations.Row(0), trace.Units[i], len(trace.Biases))...) != 0 {
 			liveliness++
 		}
 		if slices.Max(trace.Gradient.Row(i)) != slices.Min(trace.Gradient.Row(i)) {
@@ -46,14 +50,17 @@ func follow(trace ae.Trace) int {
 
 // row shows the first rows of a matrix: as images if they are, and otherwise as grids of units.
 func (s slowStep) row(heading string, m ae.Matrix, asImage func([]float32) render.Tile) render.Row {
+	if m.Cols == len(s.Data.Mean) && s.Phase.Layer <= 1 && !s.Source().Points {
+		return s.rowOf(heading, m, asImage)
+	}
+	return s.rowOf(heading, m, func(values []float32) render.Tile { return s.gridTile(values, s.run) })
+}
+
+func (s slowStep) rowOf(heading string, m ae.Matrix, tile func([]float32) render.Tile) render.Row {
 	const shown = 4
 	row := render.Row{Heading: s.muted("%s", heading)}
 	for i := range min(shown, m.Rows) {
-		if m.Cols == len(s.Data.Mean) && s.Phase.Layer <= 1 && !s.Source().Points {
-			row.Tiles = append(row.Tiles, asImage(m.Row(i)))
-		} else {
-			row.Tiles = append(row.Tiles, s.gridTile(m.Row(i), s.run))
-		}
+		row.Tiles = append(row.Tiles, tile(m.Row(i)))
 	}
 	return row
 }
@@ -65,17 +72,34 @@ func ringed(row render.Row, value int) render.Row {
 }
 
 func (s slowStep) codeRow() render.Row {
-	return s.row("code", s.Code, func(values []float32) render.Tile { return s.gridTile(values, s.run) })
+	return s.rowOf("code", s.Code, func(values []float32) render.Tile { return s.codeTile(s.Task.Model, values, s.run) })
 }
 
 // unitsRow shows something of each traced unit, the followed one first, with its steepest weight marked.
 func (s slowStep) unitsRow(heading string, m ae.Matrix) render.Row {
-	row := s.row(heading, m, s.filterTile)
+	row, steepest := s.row(heading, m, s.filterTile), s.steepest()
+	if conv, ok := s.Task.Encoder[0].Conv(); ok {
+		// A kernel is a window for each map below, and they are set side by side.
+		mosaic := newMosaic(ae.Maps{Width: window, Height: window, Channels: conv.In().Channels}, MaxSide, 0)
+		row = s.rowOf(heading, m, func(weights []float32) render.Tile { return s.kernelTile(mosaic, weights) })
+		at := mosaic.within(steepest/(window*window), pixelAt(image.Pt(steepest%window, steepest/window%window))).Min
+		steepest = at.Y*row.Tiles[0].Width + at.X
+	}
 	for i := range row.Tiles {
 		row.Tiles[i].Caption = s.muted("%d", s.Units[i])
 	}
 	row.Tiles[0], row.Tiles[s.followed] = row.Tiles[s.followed], row.Tiles[0]
-	return ringed(row, s.steepest())
+	return ringed(row, steepest)
+}
+
+func (s slowStep) kernelTile(mosaic Mosaic, weights []float32) render.Tile {
+	byPlace := make([]float32, len(weights))
+	for i, weight := range weights {
+		byPlace[i%(window*window)*mosaic.Maps+i/(window*window)] = weight
+	}
+	picture, scale := mosaic.arrange(byPlace), s.Signed(weights, len(weights), 1)
+	picture.Low, picture.High, picture.Ramp = scale.Low, scale.High, scale.Ramp
+	return render.Tile{Picture: picture}
 }
 
 func (s slowStep) steepest() int { return largest(s.Gradient.Row(s.followed)) }
@@ -95,6 +119,9 @@ func (s slowStep) corrupt() ([]render.Row, string) {
 }
 
 func (s slowStep) encode() ([]render.Row, string) {
+	if conv, ok := s.Task.Encoder[0].Conv(); ok {
+		return s.convolve(conv)
+	}
 	unit, code, which := s.Units[s.followed], s.codeRow(), " of the first layer"
 	if s.Task.Depth() == 1 {
 		code, which = ringed(code, unit), " (ringed)"
@@ -103,15 +130,34 @@ func (s slowStep) encode() ([]render.Row, string) {
 	words := fmt.Sprintf("For the first image, unit %d%s weighs its %d inputs to %.3f, and adds its bias of %.3f. Then %s(%.3f) = %.3f.",
 		unit, which, s.Input.Cols, sum-bias, bias, s.Task.Encoder[0].Activation().Label, sum, s.Activations.Row(0)[unit])
 	if s.Task.Depth() == 1 && s.Code.Row(0)[unit] != s.Activations.Row(0)[unit] {
-		words += " That is not among the largest, so the code has 0."
+		words += notAmongLargest
 	}
 	return []render.Row{s.row("input", s.Input, s.tile), code}, words
+}
+
+// convolve follows one kernel to the place in the first image where its sum is largest.
+func (s slowStep) convolve(conv ae.Conv) ([]render.Row, string) {
+	unit, maps, input := s.Units[s.followed], conv.Out(), s.row("input", s.Input, s.tile)
+	place := train.Largest(channel(s.Sums.Row(0), unit, maps.Channels))
+	if s.Phase.Layer <= 1 {
+		input.Tiles[0].Outlines = []image.Rectangle{measure.Reads(conv, pixelAt(image.Pt(place%maps.Width, place/maps.Width)))}
+	}
+	mapped := s.rowOf(fmt.Sprint("map ", unit), s.Activations, func(values []float32) render.Tile {
+		return s.mosaicTile(newMosaic(maps, 0, unit), values, s.run)
+	})
+	sum, bias := s.Sums.Row(0)[place*maps.Channels+unit], s.Biases[unit]
+	words := fmt.Sprintf("Unit %d slides its %d weights over the input. At the ringed place they give %.3f, and it adds its bias of %.3f. Then %s(%.3f) = %.3f.",
+		unit, s.Before.Cols, sum-bias, bias, s.Task.Encoder[0].Activation().Label, sum, s.Activations.Row(0)[place*maps.Channels+unit])
+	return []render.Row{input, ringed(mapped, place), s.codeRow()}, words
 }
 
 func (s slowStep) decode() ([]render.Row, string) {
 	p := largest(s.Output.Row(0))
 	words := fmt.Sprintf("Each code of %s becomes %s. For the first image the largest, ringed, is %.3f.",
 		plural.Of(s.Code.Cols, "number"), plural.Of(s.Output.Cols, "output"), s.Output.Row(0)[p])
+	if s.run.Skips && s.Task.Decodes() {
+		words += " The skips add each convolution's input on the way."
+	}
 	return []render.Row{s.codeRow(), ringed(s.row("output", s.Output, s.tile), p)}, words
 }
 

@@ -45,6 +45,9 @@ func triples(s scene) render.Figure {
 		} else {
 			add(s.title(run), s.runScore(run), s.tiles(run.Model.Network().Apply(noisy)))
 		}
+		if run.Labels == 0 && slices.ContainsFunc(s.shown, func(run train.Run) bool { return run.Whole.Convolutional() }) {
+			sheet.Rows[len(sheet.Rows)-1].Note = s.weights(run)
+		}
 	}
 	if s.Query.Baselines {
 		for _, method := range s.methods(noise) {
@@ -53,7 +56,7 @@ func triples(s scene) render.Figure {
 	}
 	var alt []string
 	for _, row := range sheet.Rows[1:] {
-		alt = append(alt, row.Left.Text+": "+row.Right.Text)
+		alt = append(alt, strings.TrimSuffix(row.Left.Text+": "+row.Right.Text+", with "+row.Note.Text, ", with "))
 	}
 	return sheet.Figure(s.View, fmt.Sprintf("Test images under %s, and their reconstructions. Squared error and PSNR: %s.", noise, strings.Join(alt, "; "))+unclipped)
 }

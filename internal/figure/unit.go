@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"image"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
@@ -17,14 +18,17 @@ func (s scene) chosenUnit() (run train.Run, layer, unit int) {
 	if layer >= run.Model.Depth() { // pre-training has yet to reach it
 		run.Model = run.Whole.Autoencoder()
 	}
-	return run, layer, min(s.Unit, run.Whole.Encoder[layer].Outputs()-1)
+	return run, layer, min(s.Unit, run.Whole.Encoder[layer].Maps().Channels-1)
 }
 
 // filter enlarges one unit's weights.
 func filter(s scene) render.Figure {
 	run, layer, unit := s.chosenUnit()
-	tile := s.filterTile(run.Whole.Filters(layer, s.Decoder).Row(unit))
+	tile := s.unitFilter(run, layer, run.Whole.Filters(layer, s.Decoder).Row(unit))
 	alt := fmt.Sprintf("Unit %d of layer %d has weights up to ±%s.", unit, layer+1, number(float64(tile.High)))
+	if _, shared := run.Whole.Encoder[layer].Conv(); shared {
+		alt += fmt.Sprintf(" It uses the same ones at every place of its map, and sees %d×%d pixels.", tile.Width, tile.Height)
+	}
 	if layer > 0 {
 		alt += " They are multiplied out through the layers below, which is an approximation."
 	}
@@ -34,21 +38,27 @@ func filter(s scene) render.Figure {
 // unitAtWork shows the test images that excite a unit most and, with the unit switched off, what their
 // reconstructions lose.
 func unitAtWork(s scene) render.Figure {
-	const most = 12
 	run, layer, unit := s.chosenUnit()
 	network, probe := run.Model.Network(), s.Data.TestProbe
-	outputs := s.Outputs(run.Model.EncodeTo(layer+1), probe, config.Clean)
+	excitement := s.Excitements(run)[layer][unit]
 	var picks []int
-	order := largestFirst(outputs.Rows, func(i int) float32 { return outputs.Row(i)[unit] })
-	for _, i := range order[:min(most, len(order))] {
-		picks = append(picks, probe.Picks[i])
+	for _, piece := range excitement.Best {
+		picks = append(picks, piece.Image)
 	}
 	clean, _ := s.Evaluator.Images(probe.Only(picks...), config.Clean)
 	sheet := render.Sheet{Wanted: 3, Rows: []render.Row{{Heading: s.muted("excited most by"), Tiles: s.tiles(clean)}}}
-	for i := range picks {
-		sheet.Rows[0].Tiles[i].Caption = s.muted("%s", brief(outputs.Row(order[i])[unit]))
+	for i, piece := range excitement.Best {
+		tile := &sheet.Rows[0].Tiles[i]
+		tile.Caption = s.muted("%s", brief(piece.Activation))
+		if piece.Pixels.Size() != image.Pt(tile.Width, tile.Height) {
+			tile.Outlines = []image.Rectangle{piece.Pixels}
+		}
 	}
-	alt := fmt.Sprintf("Unit %d has a mean activation of %s, and reaches %s.", unit, brief(columnMeans(outputs)[unit]), brief(outputs.Row(order[0])[unit]))
+	alt := fmt.Sprintf("Unit %d has a mean activation of %s, and reaches %s", unit, brief(excitement.Mean), brief(excitement.Best[0].Activation))
+	if sheet.Rows[0].Tiles[0].Outlines != nil {
+		alt += " on the outlined pixels"
+	}
+	alt += "."
 	if run.Model.Decodes() {
 		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.muted("reconstructed"), Tiles: s.tiles(network.Apply(clean))})
 	}

@@ -44,3 +44,30 @@ func largest(values []float32) int {
 func squaredDistance(a, b []float32) float64 {
 	return float64(kernel.Difference(make([]float32, len(a)), a, b))
 }
+
+// channel returns one of some maps.
+func channel(values []float32, unit, channels int) []float32 {
+	one := make([]float32, len(values)/channels)
+	for place := range one {
+		one[place] = values[place*channels+unit]
+	}
+	return one
+}
+
+func isNaN(value float32) bool { return math.IsNaN(float64(value)) }
+
+// magnitude is the distance from 0 of the furthest of some values, leaving out NaN.
+func magnitude(values ...float32) (furthest float32) {
+	for _, value := range values {
+		if !isNaN(value) {
+			furthest = max(furthest, value, -value)
+		}
+	}
+	return furthest
+}
+
+func rowOf(values ...float32) ae.Matrix {
+	m := kernel.NewMatrix(1, len(values))
+	copy(m.Row(0), values)
+	return m
+}

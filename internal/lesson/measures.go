@@ -56,12 +56,18 @@ var measures = map[string]measurement{
 	"smoothness": ofRun(func(r *results, run train.Run, _ float64) float64 {
 		return smoothness(run.Whole.Filters(0, false), r.Data.Test.Width)
 	}),
-	"span": ofRun(func(_ *results, run train.Run, layer float64) float64 {
+	"span":      ofLayer(func(_ *results, run train.Run, l int) float64 { return float64(ae.Span(run.Whole.Filters(l, false))) }),
+	"agreement": ofLayer(func(r *results, run train.Run, l int) float64 { return r.Agreement(run, l) }),
+}
+
+// ofLayer counts the layers from 1 in a claim, and from 0 for the value.
+func ofLayer(value func(r *results, run train.Run, l int) float64) measurement {
+	return ofRun(func(r *results, run train.Run, layer float64) float64 {
 		if !(layer >= 1 && layer <= float64(run.Whole.Depth())) {
 			return math.NaN()
 		}
-		return float64(ae.Span(run.Whole.Filters(int(layer)-1, false)))
-	}, "layer"),
+		return value(r, run, int(layer)-1)
+	}, "layer")
 }
 
 func reported(field func(measure.Report) measure.Reading) measurement {

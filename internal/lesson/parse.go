@@ -160,8 +160,8 @@ func (r *reader) endStep() error {
 	if step.View.Run < 0 || step.View.Run >= len(runs) {
 		return fmt.Errorf(`"run" must be from 0 to %d`, len(runs)-1)
 	}
-	if step.View.Layer < 1 || step.View.Layer > config.MaxLayers {
-		return fmt.Errorf(`"layer" must be from 1 to %d`, config.MaxLayers)
+	if step.View.Layer < 1 || step.View.Layer > 2*config.MaxLayers {
+		return fmt.Errorf(`"layer" must be from 1 to %d`, 2*config.MaxLayers)
 	}
 	showable := figure.Showable(runs)
 	for _, name := range step.View.Show {

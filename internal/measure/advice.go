@@ -61,7 +61,9 @@ func (s Scorer) Advise(run train.Run) Advice {
 	case d.overfits():
 		return d.overfitted()
 	case own.Spread < 0.02*d.guess && hadTime:
-		return d.collapsed()
+		return d.stuck("Every output is nearly the mean image, so the code carries nothing.")
+	case d.onlyCopies() && hadTime:
+		return d.stuck("Its outputs are no better than its inputs: the skips carry the noise through, and the layers take none away.")
 	case 4*own.Dead >= run.Model.CodeUnits() && needsAll:
 		return d.died(own.Dead)
 	}
@@ -160,8 +162,16 @@ func (d diagnosis) weakerPenalties() config.Values {
 	return weaker
 }
 
-func (d diagnosis) collapsed() Advice {
-	const problem = "Every output is nearly the mean image, so the code carries nothing."
+// onlyCopies is true of a run with skips that is as it began, though there is noise to remove.
+func (d diagnosis) onlyCopies() bool {
+	if !d.Skips || d.Target != "clean" || d.Corruption().Level < 0.03 || d.noiseChanged() {
+		return false
+	}
+	return d.last.Own().Error > 0.95*d.Error(d.NoisyInput(), d.Data.TrainProbe, d.Corruption())
+}
+
+// stuck looks for what keeps a run from learning.
+func (d diagnosis) stuck(problem string) Advice {
 	noise, set := d.Corruption(), d.weakerPenalties()
 	if d.tooFast() {
 		maps.Copy(set, d.safeRate())
@@ -182,6 +192,9 @@ func (d diagnosis) collapsed() Advice {
 
 func (d diagnosis) died(dead int) Advice {
 	problem := fmt.Sprintf("%d of its %d code units died: a unit that is 0 for every image no longer learns.", dead, d.Model.CodeUnits())
+	if len(d.Layers) == 0 {
+		problem = fmt.Sprintf("%d of its code's %d maps died: one that is 0 for every image no longer learns.", dead, d.Model.CodeUnits())
+	}
 	switch {
 	case d.tooFast():
 		return startAgain(problem, d.safeRate())

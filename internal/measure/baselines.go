@@ -158,11 +158,11 @@ func (s Scorer) Error(m Method, sample train.Sample, noise config.Corruption) fl
 	})
 }
 
-// Baselines lists the classical methods to set beside some runs, each at its best for a noise: PCA at each run's
-// code size, the Wiener filter, the image filters and the mean image.
+// Baselines lists the classical methods to set beside some runs, each at its best for a noise: PCA at the size of
+// each bottleneck, the Wiener filter, the image filters and the mean image.
 func (s Scorer) Baselines(runs []train.Run, noise config.Corruption) (methods []Method) {
 	for _, run := range runs {
-		if pca := s.PCAFor(run); !slices.ContainsFunc(methods, func(m Method) bool { return m.Name == pca.Name }) {
+		if pca := s.PCAFor(run); !run.Skips && !slices.ContainsFunc(methods, func(m Method) bool { return m.Name == pca.Name }) {
 			methods = append(methods, pca)
 		}
 	}

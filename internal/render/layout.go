@@ -55,6 +55,9 @@ func (l *layout) zoomed(s Sheet, zoom int) *layout {
 		s.Wanted = min(s.Wanted, fewTiles)
 	}
 	gap := z.cells(max(1, z.css(z.tile.X)/40))
+	if s.Airy {
+		gap = max(gap, z.tile.X/20)
+	}
 	z.pitch = z.tile.Add(image.Pt(gap, gap))
 	longest := 0
 	z.right = z.margin(Words{Text: s.Widest}, 0.3)

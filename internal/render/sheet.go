@@ -13,6 +13,7 @@ type Sheet struct {
 	Wanted  int
 	Wrap    bool   // a row's tiles flow onto further lines
 	Whole   bool   // none is left out for the sake of larger ones, or of the view's height
+	Airy    bool   // the tiles stand well apart, since each is several pictures
 	Widest  string // the rows' right margin holds at least this, so that changing numbers move nothing
 	Columns []Pick // what a click on each column chooses
 }

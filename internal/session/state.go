@@ -59,7 +59,8 @@ type Data struct {
 type RunState struct {
 	Name        string            `json:"name"`
 	Settings    config.Settings   `json:"settings"`
-	Widths      []int             `json:"widths"` // of the encoder's blocks
+	Widths      []int             `json:"widths"` // the units, or the channels, of the encoder's blocks
+	Code        int               `json:"code"`   // its numbers
 	Tied        bool              `json:"tied"`
 	Phase       config.Phase      `json:"phase"`
 	Epoch       float64           `json:"epoch"`
@@ -114,7 +115,7 @@ func (s *Session) state(snapshot *train.Snapshot) State {
 func runState(scorer measure.Scorer, run train.Run) RunState {
 	advice := scorer.Advise(run)
 	state := RunState{
-		Name: run.Name, Settings: run.Next, Tied: run.Whole.Tied(), Phase: run.Phase, Epoch: run.Epoch(run.Step), TrainLoss: measure.Reading(run.EpochCost),
+		Name: run.Name, Settings: run.Next, Code: run.Whole.CodeSize(), Tied: run.Whole.Tied(), Phase: run.Phase, Epoch: run.Epoch(run.Step), TrainLoss: measure.Reading(run.EpochCost),
 		TestError: measure.Reading(run.Latest.Error), PSNR: measure.Reading(scorer.PSNR(run.Latest.Error)), LabelError: measure.Reading(run.Latest.LabelError),
 		Exact: run.Exact, Stopped: run.Stopped, Diverged: run.DivergedAt > 0, Trouble: advice.String(),
 	}
@@ -122,7 +123,7 @@ func runState(scorer measure.Scorer, run train.Run) RunState {
 		state.Remedy = advice.Remedy
 	}
 	for _, block := range run.Whole.Encoder {
-		state.Widths = append(state.Widths, block.Outputs())
+		state.Widths = append(state.Widths, block.Maps().Channels)
 	}
 	state.Figures, state.Unavailable = figure.For(run)
 	return state

@@ -2,6 +2,7 @@
 
 import { backend } from "./backend.js";
 import { Connection } from "./connection.js";
+import { same } from "./dom.js";
 import { reasonOf } from "./errors.js";
 import { Queue } from "./queue.js";
 
@@ -267,6 +268,11 @@ class App extends EventTarget {
   /** Whether the runs differ in a setting. @param {string} name */
   differs(name) {
     return this.state.compared.includes(name);
+  }
+
+  /** @param {number} run */
+  convolves(run) {
+    return !same(this.value("conv", run), []);
   }
 
   /** Whether a setting means anything with this data. @param {string} name */

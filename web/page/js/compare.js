@@ -4,8 +4,14 @@ import { button, inColourOf, make, rebuild } from "./dom.js";
 
 /** @import { Command } from "./types.js" */
 
+/** @type {Record<string, string>} */
+const LABELS = { layers: "Bottleneck size", conv: "Kind of network" };
+
 /** @param {string} name */
-const labelOf = (name) => (name === "layers" ? "Bottleneck size" : app.setting(name).label);
+const labelOf = (name) => LABELS[name] ?? app.setting(name).label;
+
+/** The settings that make a kind of network. */
+const FORM = ["conv", "strides", "layers", "skips"];
 
 /** The runs, and what sets them apart. */
 export class Compare extends Part {
@@ -31,6 +37,7 @@ export class Compare extends Part {
   update() {
     const { runs, compared } = app.state;
     if (!compared.includes(this.#subject)) this.#subject = compared[0] ?? this.#subject;
+    if (app.differs("conv") && FORM.includes(this.#subject)) this.#subject = "conv";
     if (!app.applies(this.#subject)) this.#subject = "layers";
     if (this.#open >= runs.length) this.#open = -1;
     this.#updateChoice();
@@ -45,7 +52,7 @@ export class Compare extends Part {
       ),
       button("+ Add", add, { className: "add", disabled: runs.length >= app.catalogue.limits.runs }),
     ]);
-    const editable = [...new Set([this.#subject, ...compared, "name"])];
+    const editable = [...new Set([...(this.#subject === "conv" ? FORM : [this.#subject]), ...compared, "name"])];
     inColourOf(this.#editor, this.#open).hidden = this.#open < 0;
     rebuild(this.#editor, [this.#open, editable, runs.length], () => {
       const run = this.#open;
@@ -56,7 +63,7 @@ export class Compare extends Part {
 
   /** The menu names only the comparison that is running. */
   #updateChoice() {
-    const { compared } = app.state;
+    const compared = app.state.compared.filter((name) => name === "conv" || !(app.differs("conv") && FORM.includes(name)));
     const names = app.catalogue.settings.filter((s) => s.per_run && s.group !== "run" && app.applies(s.name)).map(({ name }) => name);
     const other = new Option(compared.map(labelOf).join(" and ") || "Choose…", "");
     rebuild(this.#choice, [names, compared], () => [

@@ -41,6 +41,14 @@ export class Control extends Part {
     return this.#options.read ? this.#options.read() : app.value(this.#setting.name, this.#options.run);
   }
 
+  /** Strides and skips wait for convolutions, and one list of strides fits only one list of those. */
+  #idle() {
+    const [{ name }, { run }] = [this.#setting, this.#options];
+    if (!["strides", "skips"].includes(name)) return false;
+    if (run !== undefined) return !app.convolves(run);
+    return app.state.runs.some((_, each) => !app.convolves(each)) || (name === "strides" && app.differs("conv"));
+  }
+
   build() {
     const { name, label, help, live } = app.setting(this.#setting.name);
     const title = make("span", { className: "name", title: live ? "Applies at once" : "Restarts training" }, label);
@@ -54,8 +62,9 @@ export class Control extends Part {
     const { run, read } = this.#options;
     if (run !== undefined && run >= app.state.runs.length) return;
     const compared = run === undefined && !read && app.differs(this.#setting.name);
-    this.hidden = !app.applies(this.#setting.name);
+    this.hidden = !app.applies(this.#setting.name) || this.#idle();
     this.#compared.hidden = !compared;
+    this.classList.toggle("differs", compared);
     this.#inputs.hidden = compared;
     if (!app.editing && !same(this.#read(), this.#shown)) this.#widget.show((this.#shown = this.#read()));
     if (!app.editing) this.#widget.refresh?.();

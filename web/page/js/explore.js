@@ -5,6 +5,7 @@ import { Figure } from "./figure.js";
 import { build, sliders, walk } from "./tools/code.js";
 import { draw } from "./tools/draw.js";
 import { map } from "./tools/map.js";
+import { maps } from "./tools/maps.js";
 import { shift } from "./tools/shift.js";
 import { step } from "./tools/step.js";
 import { unit } from "./tools/unit.js";
@@ -12,7 +13,7 @@ import { unit } from "./tools/unit.js";
 /** @import { Tool } from "./tools/parts.js" */
 
 /** By the card that the server gives their figures. @type {Record<string, () => Tool>} */
-const TOOLS = { draw, map, sliders, walk, build, unit, shift, step };
+const TOOLS = { draw, map, sliders, walk, build, unit, maps, shift, step };
 
 /** The open tool, in the place of the other figures. It changes nothing in the session, so any viewer may use it. */
 export class Explore extends Part {
@@ -41,7 +42,7 @@ export class Explore extends Part {
   /** A tool is made anew for other data, or for other layers if it has controls for them. @param {string} name */
   #toolNamed(name) {
     const { runs, data, showcase } = app.state;
-    const madeFor = [data, showcase, name === "draw" || runs.map(({ widths }) => widths)];
+    const madeFor = [data, showcase, name === "draw" || runs.map(({ widths, code, settings }) => [widths, code, settings.skips])];
     const old = this.#tools.get(name);
     const kept = old && same(old.madeFor, madeFor) ? old : { tool: TOOLS[name](), madeFor };
     this.#tools.set(name, kept);

@@ -1,6 +1,6 @@
 import { app, Part } from "./app.js";
 import { make, paint, rebuild, same, setText } from "./dom.js";
-import { regionElement } from "./regions.js";
+import { showRegions } from "./regions.js";
 import { isVeiled } from "./veil.js";
 
 /** @import { Frame, Label, Query } from "./types.js" */
@@ -24,8 +24,9 @@ export class Figure extends Part {
   #feed = "";
   #canvas = make("canvas", { role: "img", width: 0, height: 0 });
   #labels = make("div", { ariaHidden: "true" });
+  #marks = make("div");
   #regions = make("div");
-  #picture = make("div", { className: "picture" }, this.#canvas, this.#labels, this.#regions);
+  #picture = make("div", { className: "picture" }, this.#canvas, this.#labels, this.#marks, this.#regions);
   #box = { width: 0, height: 0, type: 0 };
   #resizing = 0;
   #observer = new ResizeObserver(() => {
@@ -121,7 +122,7 @@ export class Figure extends Part {
       () => labels.map(placeFor),
     );
     labels.forEach(({ text }, i) => setText(this.#labels.children[i], text));
-    rebuild(this.#regions, regions, () => regions.map((region) => regionElement(region, (index) => this.onpick(index))));
+    showRegions(this.#marks, this.#regions, regions, (index) => this.onpick(index));
     this.classList.toggle("labelled", labels.length > 0);
     if (this.classList.toggle("tall", frame.height > this.#box.height + 1)) this.tabIndex = 0;
     else this.removeAttribute("tabindex");

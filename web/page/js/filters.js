@@ -34,8 +34,8 @@ export class Filters extends Part {
     while (this.#columns.children.length > runs.length) this.#columns.lastChild?.remove();
     while (this.#columns.children.length < runs.length) this.#columns.append(column(this.#columns.children.length));
     this.#columns.querySelectorAll("h3").forEach((heading, index) => {
-      const { name, widths, diverged } = runs[index];
-      const size = diverged ? "diverged" : `${grouped(inputs)} → ${counted(widths.at(-1) ?? 0, "number")}`;
+      const { name, code, diverged } = runs[index];
+      const size = diverged ? "diverged" : `${grouped(inputs)} → ${counted(code, "number")}`;
       const showAll = () => enlarge({ ...query(index), ...(inPlane ? {} : { height: 0 }) }, `Filters of ${name}`);
       rebuild(heading, [name, size], () => [
         make("b", { title: name }, name),
@@ -50,7 +50,8 @@ export class Filters extends Part {
 function hint(inPlane, layer) {
   if (inPlane) return "the line where each first-layer unit switches on";
   if (layer > 1) return "an approximation: the weights multiplied out";
-  return `each unit's weights: ${app.state.data.colour ? "grey is 0" : "red +, blue −"}. Click one.`;
+  const whose = app.state.runs.every((_, run) => app.convolves(run)) ? "each kernel's 3×3" : "each unit's";
+  return `${whose} weights: ${app.state.data.colour ? "grey is 0" : "red +, blue −"}. Click one.`;
 }
 
 /** @param {number} run */

@@ -17,6 +17,7 @@ export function arrange() {
   main.classList.toggle("pointing", cards(".lit").length > 0);
   main.classList.toggle("pointing-low", cards(".bottom > .lit").length > 0);
   main.classList.toggle("roomy", cards(".roomy").length > 0);
+  main.classList.toggle("short-inside", app.hasFigure("hierarchy") && app.state.runs.every(({ widths }) => widths.length <= 3));
   main.classList.toggle("with-pairs", cards(".pair > :not(.away)").length > 0);
   document.body.classList.toggle("present", app.view.presenting);
   document.body.classList.toggle("in-lesson", Boolean(app.state.lesson));

@@ -4,7 +4,7 @@ import { button, find, inColourOf, make, rebuild, same, setText } from "./dom.js
 import { Figure } from "./figure.js";
 import { closeMenu, menu } from "./menu.js";
 import { letterOf } from "./notation.js";
-import { counted, grouped } from "./words.js";
+import { counted } from "./words.js";
 
 /** @import { Diagram } from "./types.js" */
 
@@ -42,12 +42,13 @@ export class Network extends Part {
   }
 
   /** @param {Diagram} diagram */
-  #draw({ encoder, head, code, classifies, arrow, hint }) {
+  #draw({ encoder, head, code, weights, classifies, arrow, hint }) {
     this.classList.toggle("classifies", classifies);
     setText(this.#part(".hint"), (this.#part(".hint").title = hint));
     setText(this.#part(".arrow"), arrow);
     setText(this.#part("[data-count=input]"), `· ${counted(encoder[0].from, "number")}`);
     setText(this.#part("[data-count=code]"), `· ${counted(code, "number")}`);
+    setText(this.#part("[data-count=weights]"), classifies ? "" : counted(weights, "weight"));
     const widest = Math.max(...[...encoder, ...head].flatMap(({ from, to }) => [from, to]));
     for (const [half, layers] of Object.entries({ encoder, decoder: head }))
       rebuild(this.#part(`[data-half=${half}]`), [layers, widest], () => layers.map((layer) => wedge(layer, widest)));
@@ -67,10 +68,10 @@ function open(tool) {
  * @param {Diagram["encoder"][0]} layer
  * @param {number} widest
  */
-function wedge({ from, to, role }, widest) {
+function wedge({ from, to, label, role, skip }, widest) {
   const inset = (/** @type {number} */ width) => `${40 * (1 - (width / widest) ** 0.35)}%`;
-  const sizes = `${grouped(from)} → ${grouped(to)}`;
-  const element = make("div", { className: `layer ${role}`, title: `${sizes} ${role}` }, make("span", {}, sizes), make("b", {}, role));
+  const note = skip ? `skip ${skip}` : role;
+  const element = make("div", { className: `layer ${role}`, title: `${label} ${note}` }, make("span", {}, label), make("b", {}, note));
   element.style.setProperty("--from", inset(from));
   element.style.setProperty("--to", inset(to));
   return element;

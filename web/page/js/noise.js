@@ -1,7 +1,7 @@
 import { app, Part } from "./app.js";
 import { Control } from "./control.js";
 import { make, setText } from "./dom.js";
-import { chips } from "./widgets.js";
+import { checkbox, chips } from "./widgets.js";
 
 /** @import { Value } from "./types.js" */
 
@@ -14,13 +14,14 @@ export class Noise extends Part {
   #level = make("fieldset");
   #note = make("p", { className: "help" });
   #test = make("div");
+  #vary = new Control("vary", { widget: checkbox });
 
   build() {
     const [kind, level] = NAMES.map((name) => {
       const read = () => app.value(app.differs(name) ? `test_${name}` : name);
       return new Control(name, { read, write: (value) => this.#write(name, value), widget: name === "noise" ? chips : undefined });
     });
-    this.#level.append(level, new Control("vary"));
+    this.#level.append(level, this.#vary);
     this.#test.append(...NAMES.map((name) => new Control(`test_${name}`)));
     const title = "Test on other noise than the networks train on";
     this.append(kind, this.#level, this.#note, make("label", { className: "check", title }, this.#lock, "Hold the test noise"), this.#test);

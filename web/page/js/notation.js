@@ -26,6 +26,10 @@ export const PARTS = {
   biases: ["[data-half=encoder]", "the encoder's biases"],
   "decoder-weights": ["[data-half=decoder]", "the decoder's weights"],
   "decoder-biases": ["[data-half=decoder]", "the decoder's biases"],
+  convolved: ["[data-half=encoder]", "a convolution: the same 3×3 weights at every place, in steps of the small number"],
+  transposed: ["[data-half=decoder]", "a transposed convolution: each value adds its 3×3 weights to a map that many times as wide"],
+  flat: ["[data-half=encoder]", "all the feature maps as one list of numbers"],
+  "as-maps": ["[data-half=decoder]", "a list of numbers cut into feature maps again"],
   "decoder-row": ["[data-half=decoder]", "what unit j adds to the decoder's sums"],
 };
 
@@ -47,6 +51,8 @@ function macros(notation) {
   return {
     ...Object.fromEntries(Object.entries(letters).map(([name, letter]) => [`\\${name}`, `{\\part{${name}}{${letter}}}`])),
     "\\part": "\\data{part=#1}{#2}",
+    "\\convolved": "\\mathbin{\\part{convolved}{\\ast_{#1}}}",
+    "\\transposed": "\\mathbin{\\part{transposed}{\\ast_{#1}^T}}",
     "\\slope": "\\frac{\\partial \\cost}{\\partial \\weight}",
     "\\squared": half ? "\\frac{1}{2} \\|#1 - #2\\|^2" : "\\|#2 - #1\\|^2",
     "\\squaredmean": half ? "\\frac{1}{B}" : "\\frac{1}{2B}",

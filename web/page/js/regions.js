@@ -1,7 +1,7 @@
-// The parts of a figure that can be clicked or pointed at, and its rings.
+// The parts of a figure that can be clicked or pointed at, and its rings and outlines.
 
 import { app } from "./app.js";
-import { button, make } from "./dom.js";
+import { button, make, rebuild } from "./dom.js";
 
 /** @import { Region } from "./types.js" */
 
@@ -18,10 +18,34 @@ export function placeIn({ clientX, clientY }, element) {
 }
 
 /** @param {Region} region @param {(index: number) => void} pick */
-export function regionElement({ x, y, width, height, kind, index }, pick) {
-  const element = kind === "ring" ? make("div") : kind === "plane" ? plane() : choice(kind, index, pick);
-  element.classList.add(kind, ...(kind === "ring" ? [] : ["region"]));
+function regionElement({ kind, index }, pick) {
+  const element = kind === "plane" ? plane() : kind === "mosaic" ? mosaic(index) : choice(kind, index, pick);
+  element.classList.add(kind, "region");
+  return element;
+}
+
+/**
+ * Marks come and go without disturbing the regions, which may have the focus or a finger on them.
+ * @param {HTMLElement} marks @param {HTMLElement} targets @param {Region[]} regions @param {(index: number) => void} pick
+ */
+export function showRegions(marks, targets, regions, pick) {
+  const drawn = regions.filter(({ kind }) => ["ring", "outline"].includes(kind));
+  const live = regions.filter((region) => !drawn.includes(region));
+  rebuild(marks, drawn, () => drawn.map((region) => placed(make("div", { className: region.kind }), region)));
+  rebuild(targets, live, () => live.map((region) => placed(regionElement(region, pick), region)));
+}
+
+/** @param {HTMLElement} element @param {Region} region */
+function placed(element, { x, y, width, height }) {
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  return element;
+}
+
+/** A layer's feature maps, whose tool listens to it. @param {number} layer */
+function mosaic(layer) {
+  const ariaLabel = "A layer's maps: point at a place, or move with the arrow keys, and from map to map with Shift";
+  const element = make("div", { tabIndex: 0, role: "application", ariaLabel });
+  element.dataset.index = String(layer);
   return element;
 }
 

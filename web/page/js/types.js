@@ -42,6 +42,7 @@
  * @property {string} name
  * @property {Values & { colour: number }} settings
  * @property {number[]} widths
+ * @property {number} code
  * @property {boolean} tied
  * @property {string[]} figures
  * @property {Record<string, string>} [unavailable]
@@ -103,9 +104,10 @@
 /**
  * The data of the frame that shows the code.
  * @typedef {object} Diagram
- * @property {{ from: number, to: number, role: string }[]} encoder
+ * @property {{ from: number, to: number, label: string, role: string, skip?: number }[]} encoder
  * @property {Diagram["encoder"]} head
  * @property {number} code
+ * @property {number} weights
  * @property {boolean} classifies
  * @property {string} arrow
  * @property {string} hint

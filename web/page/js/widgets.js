@@ -28,6 +28,12 @@ export function chips({ choices = [], label }, write) {
 }
 
 /** @type {WidgetMaker} */
+export function checkbox({ label, help }, write) {
+  const box = make("input", { type: "checkbox", onchange: () => write(box.checked) });
+  return { elements: [make("label", { className: "check", title: help }, box, label)], show: (value) => (box.checked = Boolean(value)) };
+}
+
+/** @type {WidgetMaker} */
 function dropdown({ choices = [], unset, live, label }, write) {
   const options = unset && !live ? [{ value: null, label: unset }, ...choices] : choices;
   const select = make("select", { ariaLabel: label, onchange: () => write(options[select.selectedIndex].value) });
@@ -119,7 +125,7 @@ function strides(_, write) {
     make("select", { ariaLabel: `Stride of convolution ${l + 1}`, onchange }, new Option("1"), new Option("2"));
   const show = (/** @type {Value} */ value) => {
     const all = /** @type {number[]} */ (value);
-    rebuild(row, all.length, () => (all.length > 0 ? all.map((_, l) => menu(l)) : ["No convolutions"]));
+    rebuild(row, all.length, () => all.map((_, l) => menu(l)));
     menus().forEach((select, l) => (select.value = String(all[l])));
   };
   return { elements: [row], show };

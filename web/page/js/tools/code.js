@@ -10,7 +10,7 @@ import { columns, gallery, runFigure } from "./parts.js";
 const AT_A_TIME = 32; // as many sliders as the server describes in a frame
 
 /** @param {number} run */
-const codeSize = (run) => app.state.runs[run].widths.at(-1) ?? 1;
+const codeSize = (run) => app.state.runs[run].code;
 
 /** @returns {Tool} */
 export function sliders() {
@@ -37,6 +37,7 @@ export function sliders() {
   /** @param {number} run */
   function column(run) {
     const figure = runFigure(run, () => query(run));
+    if (!app.state.runs[run].figures.includes("sliders")) return [figure]; // which says why
     const list = make("div", { className: "units" });
     figure.onframe = ({ data }) => {
       const units = /** @type {{ unit: number, value?: number, low?: number, high?: number }[]} */ (data ?? []);
@@ -74,7 +75,7 @@ export function walk() {
 
 /** @returns {Tool} */
 export function build() {
-  const widest = Math.max(...app.state.runs.map((_, run) => codeSize(run)));
+  const widest = Math.max(...app.state.runs.map(({ widths }) => widths.at(-1) ?? 1));
   const count = make("input", {
     type: "range",
     ariaLabel: "Units so far",
