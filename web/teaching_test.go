@@ -9,7 +9,7 @@ import (
 
 func TestEveryStepOfEveryLessonOpensAndShowsItsFigures(t *testing.T) {
 	s := newSite(t)
-	if len(s.sessions.Library) != 10 {
+	if len(s.sessions.Library) < 11 {
 		t.Fatalf("there are %d lessons", len(s.sessions.Library))
 	}
 	p := s.open(t, "")

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -203,12 +204,17 @@ func TestTheONNXGraphGivesTheExamples(t *testing.T) {
 
 func TestRandomConvolutionalRunsExportAndReopen(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	for range 80 {
+	for i := range 80 {
 		find, settings := traintest.RandomImages(random), traintest.RandomRun(random)
 		s := trainedOn(find, `{"dataset": "random", "epochs": 2, `+settings+`}`, 1+random.IntN(6))
 		checkGraph(t, s, settings)
 		if model := must(ReadModel(written(t, s, "run-0.safetensors"), nil, nil)); traintest.Weights(model.Model) != traintest.Weights(s.Snapshot.Runs[0].Model) {
 			t.Errorf("%s reopens with other weights", settings)
+		}
+		if i < 6 { // drawing every figure takes longer
+			if err := Archive(s).Write(io.Discard); err != nil {
+				t.Errorf("%s: %v", settings, err)
+			}
 		}
 	}
 }
