@@ -86,5 +86,5 @@ func product(a, b ae.Matrix) ae.Matrix {
 
 // addProduct sets C += Aᵀ B.
 func addProduct(c, a, b ae.Matrix) {
-	inBands(c, func(band ae.Matrix, first int) { kernel.TransposedMul(band, a, b, first, true) })
+	inBands(c, func(band ae.Matrix, first int) { kernel.AddTransposedMul(band, a, b, first, 1) })
 }

@@ -44,7 +44,7 @@ func allComponents(images dataset.Images, mean []float32) ae.Matrix {
 	sum := kernel.NewMatrix(len(mean), len(mean))
 	for x := range centred(images, mean) {
 		inBands(sum, func(band ae.Matrix, first int) { // from the diagonal on, since it is symmetric
-			kernel.TransposedMul(band.Columns(first, x.Cols), x, x.Columns(first, x.Cols), first, true)
+			kernel.AddTransposedMul(band.Columns(first, x.Cols), x, x.Columns(first, x.Cols), first, 1)
 		})
 	}
 	return eigenvectors(sum)

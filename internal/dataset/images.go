@@ -47,6 +47,13 @@ func (m Images) Read(pixels []float32, i int) {
 	}
 }
 
+// Prefetch says that image i will soon be read. A shuffled one is seldom in any cache.
+func (m Images) Prefetch(i int) {
+	if m.floats == nil && m.patches == nil {
+		kernel.Prefetch(m.raw(i))
+	}
+}
+
 func (m Images) raw(i int) []byte {
 	if m.order != nil {
 		i = int(m.order[i])

@@ -22,7 +22,8 @@ type Gradient struct {
 	updateTask, squaresTask, partTask func(worker, task int)
 }
 
-// Rule is how an optimizer changes some weights w, given their gradient g and its memory of them.
+// Rule is how an optimizer changes some weights w, given their gradient g and its memory of them. One with
+// no memory must be plain gradient descent, which Apply may do by itself.
 type Rule func(w, g, m, v []float32, u kernel.Update)
 
 type learner struct {
@@ -165,9 +166,20 @@ func (g *Gradient) Apply(rule Rule, update kernel.Update) {
 func (g *Gradient) updateBlock(worker, index int) {
 	b, update := &g.blocks[index], g.update
 	w, sum := b.held.Slice(b.from, b.to), b.scratch[worker].Slice(0, b.to-b.from)
+	if b.descendsDirectly() {
+		for _, t := range b.terms {
+			kernel.AddTransposedMul(w, t.left, t.right, b.from, -update.Rate*update.Scale)
+		}
+		return
+	}
 	b.sum(sum.Before(w), b.from)
 	update.Decay = b.decay
 	g.rule(w.Padded(), sum.Padded(), b.m.held.Slice(b.from, b.to).Padded(), b.v.held.Slice(b.from, b.to).Padded(), update)
+}
+
+// descendsDirectly reports whether the products can add themselves to the weights, with no gradient in between.
+func (l *learner) descendsDirectly() bool {
+	return l.m.Size() == 0 && l.decay == 0 && !slices.ContainsFunc(l.terms, func(t term) bool { return t.left.Rows == 0 })
 }
 
 // sum adds up the terms, for the rows that start at first.
@@ -178,8 +190,10 @@ func (l *learner) sum(sum Matrix, first int) {
 			addSums(sum, t.sums, first, n > 0)
 		case t.scales != nil:
 			l.addScaled(sum, t, first)
+		case n == 0:
+			kernel.TransposedMul(sum, t.left, t.right, first)
 		default:
-			kernel.TransposedMul(sum, t.left, t.right, first, n > 0)
+			kernel.AddTransposedMul(sum, t.left, t.right, first, 1)
 		}
 	}
 }

@@ -69,9 +69,9 @@ func TestProductsMatchTheirDefinitions(t *testing.T) {
 
 			first := random.IntN(5)
 			aT := randomMatrix(random, depth, first+m)
-			TransposedMul(c, aT, b, first, false)
-			TransposedMul(c, aT, b, first, true)
-			checkProduct(t, "TransposedMul", c, depth, func(i, j, k int) float32 { return 2 * aT.Row(k)[first+i] * b.Row(k)[j] })
+			TransposedMul(c, aT, b, first)
+			AddTransposedMul(c, aT, b, first, -3)
+			checkProduct(t, "TransposedMul", c, depth, func(i, j, k int) float32 { return -2 * aT.Row(k)[first+i] * b.Row(k)[j] })
 		}
 	})
 }
@@ -111,7 +111,7 @@ func TestSplittingByRowsChangesNoBit(t *testing.T) {
 			for name, product := range map[string]func(c Matrix, from, to int){
 				"Mul":           func(c Matrix, from, to int) { Mul(c.Slice(from, to), a.Slice(from, to), b) },
 				"MulTransposed": func(c Matrix, from, to int) { MulTransposed(c.Slice(from, to), a.Slice(from, to), bT) },
-				"TransposedMul": func(c Matrix, from, to int) { TransposedMul(c.Slice(from, to), aT, b, from, false) },
+				"TransposedMul": func(c Matrix, from, to int) { TransposedMul(c.Slice(from, to), aT, b, from) },
 			} {
 				whole, parts, cut := NewMatrix(m, n), NewMatrix(m, n), 1+random.IntN(m-1)
 				product(whole, 0, m)
@@ -254,7 +254,7 @@ func BenchmarkProducts(b *testing.B) {
 			{"Mul", func() { Mul(outImages, codes, weights) }},
 			{"MulHalfZeros", func() { Mul(outImages, halfZeros, weights) }},
 			{"MulTransposed", func() { MulTransposed(outCodes, images, weights) }},
-			{"TransposedMul", func() { TransposedMul(outWeights, codes, images, 0, false) }},
+			{"TransposedMul", func() { TransposedMul(outWeights, codes, images, 0) }},
 		} {
 			b.Run(fmt.Sprint(product.name, s), func(b *testing.B) {
 				for b.Loop() {

@@ -21,7 +21,7 @@ var portable = routines{
 				clear(c.Row(i))
 			}
 			for k := range b.Rows {
-				blas.Saxpy(c.Cols, a.data[i*a.rowStep+k*a.colStep], b.Row(k), 1, c.Row(i), 1)
+				blas.Saxpy(c.Cols, a.scale*a.data[i*a.rowStep+k*a.colStep], b.Row(k), 1, c.Row(i), 1)
 			}
 		}
 	},
@@ -121,6 +121,7 @@ var portable = routines{
 			}
 		}
 	},
+	prefetch: func(*byte, int) {},
 	fromBytes: func(y []float32, x []byte) {
 		for i := range y {
 			y[i] = float32(x[i]) / 255

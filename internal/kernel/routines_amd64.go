@@ -28,6 +28,7 @@ var tilesAVX2 = &tiles{
 var routinesAVX2 = routines{
 	name: "AVX2", lanes: 8, widestGather: 3,
 	combine: tilesAVX2.combine, dots: tilesAVX2.dots, gather: tilesAVX2.gather,
+	prefetch:     prefetchAVX2,
 	sum:          sumAVX2,
 	offset:       offsetAVX2,
 	addScaled:    addScaledAVX2,
@@ -73,6 +74,7 @@ var tilesAVX512 = &tiles{
 var routinesAVX512 = routines{
 	name: "AVX-512", lanes: 16, widestGather: 4,
 	combine: tilesAVX512.combine, dots: tilesAVX512.dots, gather: tilesAVX512.gather,
+	prefetch:     prefetchAVX512,
 	sum:          sumAVX512,
 	offset:       offsetAVX512,
 	addScaled:    addScaledAVX512,
@@ -90,6 +92,8 @@ var routinesAVX512 = routines{
 	speckle:      speckleAVX512,
 	fromBytes:    fromBytesAVX512,
 }
+
+func prefetchAVX2(first *byte, lines int)
 
 func sumAVX2(y, a, b []float32)
 
@@ -123,29 +127,29 @@ func speckleAVX2(y, x []float32, key0, key1 uint32, hit, white float32)
 
 func fromBytesAVX2(y []float32, x []byte)
 
-func combine1x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
 func dots1x1AVX2(c, a, b *float32, cStride, stride, vectors int)
 
@@ -171,39 +175,41 @@ func dots3x3AVX2(c, a, b *float32, cStride, stride, vectors int)
 
 func dots3x4AVX2(c, a, b *float32, cStride, stride, vectors int)
 
-func sparse1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse1AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse2AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse3AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse3AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse4AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse4AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse5AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse5AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse6AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse6AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse7AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse7AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse8AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse8AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse9AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse9AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse10AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse10AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse11AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse11AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse12AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse12AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse13AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse13AVX2(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func gather9x1AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x1AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather6x2AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather6x2AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather4x3AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather4x3AVX2(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
 func nonzerosAVX2(x []float32) uint64
+
+func prefetchAVX512(first *byte, lines int)
 
 func sumAVX512(y, a, b []float32)
 
@@ -237,53 +243,53 @@ func speckleAVX512(y, x []float32, key0, key1 uint32, hit, white float32)
 
 func fromBytesAVX512(y []float32, x []byte)
 
-func combine1x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
 func dots1x1AVX512(c, a, b *float32, cStride, stride, vectors int)
 
@@ -333,28 +339,28 @@ func dots6x3AVX512(c, a, b *float32, cStride, stride, vectors int)
 
 func dots6x4AVX512(c, a, b *float32, cStride, stride, vectors int)
 
-func sparse1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse1AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse2AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse3AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse4AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse5AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse5AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse6AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse6AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse7AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse7AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse8AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse8AVX512(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func gather9x1AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x1AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather9x2AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x2AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather9x3AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x3AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather6x4AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather6x4AVX512(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
 func nonzerosAVX512(x []float32) uint64

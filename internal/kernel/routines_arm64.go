@@ -31,6 +31,7 @@ var tilesNEON = &tiles{
 var routinesNEON = routines{
 	name: "NEON", lanes: 4, widestGather: 4,
 	combine: tilesNEON.combine, dots: tilesNEON.dots, gather: tilesNEON.gather,
+	prefetch:     prefetchNEON,
 	sum:          sumNEON,
 	offset:       offsetNEON,
 	addScaled:    addScaledNEON,
@@ -48,6 +49,8 @@ var routinesNEON = routines{
 	speckle:      speckleNEON,
 	fromBytes:    fromBytesNEON,
 }
+
+func prefetchNEON(first *byte, lines int)
 
 func sumNEON(y, a, b []float32)
 
@@ -81,53 +84,53 @@ func speckleNEON(y, x []float32, key0, key1 uint32, hit, white float32)
 
 func fromBytesNEON(y []float32, x []byte)
 
-func combine1x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine1x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine1x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine2x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine2x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine3x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine3x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine4x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine4x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine5x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine5x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
-func combine6x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+func combine6x4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
 func dots1x1NEON(c, a, b *float32, cStride, stride, vectors int)
 
@@ -177,44 +180,44 @@ func dots6x3NEON(c, a, b *float32, cStride, stride, vectors int)
 
 func dots6x4NEON(c, a, b *float32, cStride, stride, vectors int)
 
-func sparse1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse5NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse5NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse6NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse6NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse7NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse7NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse8NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse8NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse9NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse9NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse10NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse10NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse11NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse11NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse12NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse12NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse13NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse13NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse14NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse14NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse15NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse15NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse16NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)
+func sparse16NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
 
-func gather9x1NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x1NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather9x2NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x2NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather9x3NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather9x3NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
-func gather6x4NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+func gather6x4NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 
 func nonzerosNEON(x []float32) uint64

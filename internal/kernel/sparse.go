@@ -2,12 +2,14 @@
 
 package kernel
 
+import "math"
+
 // panel is the most rows and columns of A that a sparse tile takes: a mask has one bit for each column.
 const panel = 64
 
 // sparseTile computes one strip of some rows of C = A B, from the terms that each row's mask lists.
 // The masks go by value, since a pointer to them would be allocated.
-type sparseTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [panel]uint64)
+type sparseTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [panel]uint64)
 
 // skipsZeros guesses whether sparse tiles are the faster. They load a row of B for each multiplication, so
 // they need enough of A to be zero, unless A has too few rows to fill a dense tile anyway.
@@ -18,7 +20,8 @@ func (t *tiles) skipsZeros(c Matrix, a factors, depth int) bool {
 	}
 	zeros := 0
 	for n := range samples {
-		if a.data[n*5%c.Rows*a.rowStep+n*depth/samples*a.colStep] == 0 {
+		row := n * 19 % samples * c.Rows / samples
+		if math.Float32bits(a.data[row*a.rowStep+n*depth/samples*a.colStep])<<1 == 0 { // in integers, which needs no branch
 			zeros++
 		}
 	}
@@ -30,12 +33,12 @@ func (t *tiles) combineSparse(c Matrix, a factors, b Matrix, add bool) {
 	rows, depths, widths := split(c.Rows, panel), split(b.Rows, panel), split(vectors, len(t.sparse))
 	for i := 0; i < c.Rows; i += rows.at(i) {
 		for k := 0; k < b.Rows; k += depths.at(k) {
-			corner := factors{a.data[i*a.rowStep+k*a.colStep:], a.rowStep, a.colStep}
+			corner := factors{a.data[i*a.rowStep+k*a.colStep:], a.rowStep, a.colStep, a.scale}
 			masks := t.masks(corner, rows.at(i), depths.at(k))
 			for v := 0; v < vectors; v += widths.at(v) {
 				j := v * t.lanes
 				t.sparse[widths.at(v)-1](&c.data[i*c.stride+j], &corner.data[0], &b.data[k*b.stride+j],
-					c.stride, a.rowStep, a.colStep, b.stride, rows.at(i), c.ahead, add || k > 0, masks)
+					c.stride, a.rowStep, a.colStep, b.stride, rows.at(i), c.ahead, a.scale, add || k > 0, masks)
 			}
 		}
 	}

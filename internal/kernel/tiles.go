@@ -4,7 +4,7 @@ package kernel
 
 // combineTile computes a few rows of C = A B, for as many strips of a few vectors as it is told.
 // Steps and strides are in floats.
-type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)
+type combineTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)
 
 // dotsTile computes a few rows of C = A Bᵀ against a few rows of B.
 type dotsTile func(c, a, b *float32, cStride, stride, vectors int)
@@ -12,7 +12,7 @@ type dotsTile func(c, a, b *float32, cStride, stride, vectors int)
 // gatherer computes tiles of a gathered product, one below the other, each of so many rows.
 type gatherer struct {
 	rows int
-	tile func(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)
+	tile func(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 }
 
 // tiles cuts products into pieces that fit the registers and the caches.
@@ -46,7 +46,7 @@ func (t *tiles) combine(c Matrix, a factors, b Matrix, add bool) {
 			for i := 0; i < c.Rows; i += rows.at(i) {
 				t.combines[rows.at(i)-1][width-1](
 					&c.data[i*c.stride+j], &a.data[i*a.rowStep+k*a.colStep], &b.data[k*b.stride+j],
-					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, c.ahead, add || k > 0)
+					c.stride, a.rowStep, a.colStep, b.stride, depth, strips, c.ahead, a.scale, add || k > 0)
 			}
 			v += strips * width
 		}
@@ -75,13 +75,13 @@ func (t *tiles) gather(g *gathered) {
 	with := t.gatherers[g.vectors-1]
 	whole := len(g.rows) / with.rows
 	if whole > 0 {
-		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.places[0], &g.rows[0], &g.taps[0], g.bStride, len(g.taps), whole, g.add)
+		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.places[0], &g.rows[0], &g.taps[0], g.bStride, len(g.taps), whole, 1, g.add)
 	}
 	if done := whole * with.rows; done < len(g.rows) {
 		for i := range with.rows {
 			from := min(done+i, len(g.rows)-1)
 			g.lastPlaces[i], g.lastRows[i] = g.places[from], g.rows[from]
 		}
-		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.lastPlaces[0], &g.lastRows[0], &g.taps[0], g.bStride, len(g.taps), 1, g.add)
+		with.tile(&g.c[0], &g.a[0], &g.b[0], &g.start[0], &g.lastPlaces[0], &g.lastRows[0], &g.taps[0], g.bStride, len(g.taps), 1, 1, g.add)
 	}
 }

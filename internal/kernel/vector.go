@@ -25,6 +25,7 @@ type routines struct {
 	adam         func(w, g, m, v []float32, scale, decay, rate, epsilon, pull1, pull2 float32)
 	gaussian     func(y, x []float32, key0, key1 uint32, sigma float32)
 	speckle      func(y, x []float32, key0, key1 uint32, hit, white float32)
+	prefetch     func(first *byte, lines int)
 	fromBytes    func(y []float32, x []byte) // whole cache lines only
 }
 
@@ -95,6 +96,9 @@ func Gaussian(y, x []float32, key uint64, sigma float32) {
 func Speckle(y, x []float32, key uint64, hit, white float32) {
 	active.speckle(y, x[:len(y)], uint32(key), uint32(key>>32), hit, white)
 }
+
+// Prefetch starts to bring some bytes into the cache, and does not wait for them.
+func Prefetch(x []byte) { active.prefetch(&x[0], 1+ceilDiv(len(x)-1, 4*line)) }
 
 // FromBytes sets y = x / 255.
 func FromBytes(y []float32, x []byte) {

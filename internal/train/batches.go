@@ -94,6 +94,7 @@ func (b *batcher) shuffle(cycle int) {
 func (b *batcher) fill(slice engine.Slice) {
 	d, from, to := b.draw, slice.From, slice.To
 	for i := from; i < to; i++ {
+		b.images.Prefetch(b.picks[min(i+3, to-1)])
 		b.images.Read(b.pixels.Row(i), b.picks[i])
 		if d.classifies {
 			clear(b.room.classes.Row(i))

@@ -97,3 +97,14 @@ func hash(l *loop) value {
 	}
 	return mix(l.xor(mix(l.addInt(l.index(), l.parameter("key0"))), l.parameter("key1")))
 }
+
+// prefetchLines is no formula, since it reads nothing.
+func (g generator) prefetchLines() string {
+	return g.function("prefetch", "(first *byte, lines int)", func(r *routine) {
+		next := r.do(parameter, "first")
+		r.count("lines", func() {
+			r.do(prefetchFar, at(next, 0))
+			r.do(increaseBy, next, cacheLine)
+		})
+	})
+}

@@ -84,7 +84,7 @@ var routines%[1]s = routines{
 	combine: tiles%[1]s.combine, dots: tiles%[1]s.dots, gather: tiles%[1]s.gather,
 %[11]s}
 `
-	var elementwise string
+	elementwise := fmt.Sprintf("prefetch: %s,\n", g.prefetchLines())
 	for _, f := range formulas {
 		elementwise += fmt.Sprintf("%s: %s,\n", f.name, g.elementwise(f))
 	}

@@ -72,6 +72,7 @@ var neon = &target{
 		mulAddTo:     "VFMLA {c}.S4, {b}.S4, {a}.S4",
 		mulAddFactor: "fmla {a}.4s, {b}.4s, {c}.s[0]",
 		mulAddFrom:   "FMOVQ {m}, F{#t}; fmla {a}.4s, {t}.4s, {b}.s[0]",
+		scaleAddFrom: "FMOVQ {m}, F{#t}; VFMLA {a}.S4, {b}.S4, {t}.S4; VMOV {t}.B16, {a}.B16",
 		mulAdd:       "VMOV {c}.B16, {to}.B16; VFMLA {a}.S4, {b}.S4, {to}.S4",
 		totals:       "faddp {t}.4s, {a}.4s, {b}.4s; faddp {u}.4s, {c}.4s, {d}.4s; faddp {to}.4s, {t}.4s, {u}.4s",
 		signBits: `sshr {t}.4s, {a}.4s, #31; MOVD $laneBits<>(SB), {g}; FMOVQ ({g}), F{#u}; VAND {u}.B16, {t}.B16, {t}.B16;

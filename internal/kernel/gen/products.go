@@ -50,8 +50,8 @@ func (r *routine) addTerm(sums tile, a []*register, k, b *register) {
 	}
 }
 
-// storeTile writes a tile to C or, with the parameter add, adds it. Starting the sums at C instead would let the
-// rounding grow with the length of the whole sum.
+// storeTile writes a tile to C or, with the parameter add, adds it times the parameter scale. Starting the sums at
+// C instead would let the rounding grow with the length of the whole sum.
 func (r *routine) storeTile(sums tile, c []*register) {
 	each := func(do func(sum *register, place address)) {
 		for i, row := range sums {
@@ -60,7 +60,10 @@ func (r *routine) storeTile(sums tile, c []*register) {
 			}
 		}
 	}
-	r.unlessZero(r.do(flag, "add"), func() { each(func(sum *register, place address) { r.do(addTo, sum, r.do(load, place)) }) })
+	r.unlessZero(r.do(flag, "add"), func() {
+		scale := r.do(spreadInput, "scale")
+		each(func(sum *register, place address) { r.do(scaleAddFrom, sum, scale, place) })
+	})
 	each(func(sum *register, place address) { r.do(store, sum, place) })
 }
 
@@ -80,7 +83,7 @@ func (r *routine) claimAhead(rows, vectors int, c *register) {
 
 // combineTile writes C[i] = Σₖ A[i,k] B[k], adding in the order of k whatever the tile's size.
 func (g generator) combineTile(rows, vectors int) string {
-	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, add bool)"
+	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, depth, strips, ahead int, scale float32, add bool)"
 	return g.function(fmt.Sprintf("combine%dx%d", rows, vectors), signature, func(r *routine) {
 		c, strip := r.do(parameter, "c"), r.do(parameter, "b")
 		r.count("strips", func() {
@@ -102,7 +105,7 @@ func (g generator) combineTile(rows, vectors int) string {
 
 // gatherTile is combineTile with tables in place of strides. It returns its height and its name.
 func (g generator) gatherTile(vectors int) string {
-	const signature = "(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, add bool)"
+	const signature = "(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)"
 	rows := g.tallestTile(vectors, tallestGather)
 	return fmt.Sprintf("{%d, %s}", rows, g.function(fmt.Sprintf("gather%dx%d", rows, vectors), signature, func(r *routine) {
 		lookUp := func(matrix, table string) []*register {

@@ -10,7 +10,7 @@ var nonzeros = formula{name: "nonzeros", slices: "x", marks: true, body: func(l 
 // sparseTile writes one strip of C[i] = Σₖ A[i,k] B[k] a row at a time, over the k whose bits are set in
 // the row's mask. It adds them in the same order as combineTile, and so gets the same sums.
 func (g generator) sparseTile(vectors int) string {
-	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, add bool, masks [64]uint64)"
+	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)"
 	return g.function(fmt.Sprint("sparse", vectors), signature, func(r *routine) {
 		c, a, b, masks := r.do(parameter, "c"), r.do(parameter, "a"), r.do(parameter, "b"), r.do(parameterAt, "masks")
 		aColStep, bStride, nextStrip := r.do(parameter, "aColStep"), r.stride("bStride"), r.do(copyScalar, b)

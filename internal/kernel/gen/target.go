@@ -93,6 +93,7 @@ const (
 	mulAddTo                               // a += b c
 	mulAddFactor                           // a += b × the factor c
 	mulAddFrom                             // a += m × the factor b
+	scaleAddFrom                           // a = a b + m
 	mulAdd                                 // to = a b + c
 	totals                                 // to = the sums of the lanes of a, b, c and d, side by side
 	signBits                               // to = a bit for each lane of a that is negative

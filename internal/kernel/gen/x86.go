@@ -96,6 +96,7 @@ func x86(t target, own map[op]string) *target {
 		mulAddTo:     "VFMADD231PS {c}, {b}, {a}",
 		mulAddFactor: "VFMADD231PS {c}, {b}, {a}",
 		mulAddFrom:   "VFMADD231PS {m}, {b}, {a}",
+		scaleAddFrom: "VFMADD213PS {m}, {b}, {a}",
 		mulAdd:       "VMOVAPS {a}, {to}; VFMADD213PS {c}, {b}, {to}",
 
 		add:             "VADDPS {b}, {a}, {to}",
