@@ -113,7 +113,8 @@ func NewTrainer(task Task, optimizer *Optimizer, batch int) *Trainer {
 		t.layers[0] = t.centred
 	}
 	t.pass = t.layers.newTrainingPass(batch)
-	t.forward, t.backward = engine.NewStage(t.pass.multiplier, t.forwardImages), engine.NewStage(t.pass.multiplier, t.backwardImages)
+	t.forward = engine.NewStage(t.pass.multiplier, t.forwardImages).Through(all.parameters())
+	t.backward = engine.NewStage(t.pass.multiplier, t.backwardImages).Through(all.parameters())
 	t.score = engine.NewStage(nil, t.scoreImages)
 	return t
 }

@@ -14,6 +14,7 @@ func Slots() int { return parallel.Workers }
 // Stage is work on a batch, in which every image can be dealt with by itself.
 type Stage struct {
 	whole          bool // its products are shared instead
+	heavy          bool // one image is worth handing over
 	images, slices int
 	task           func(worker, slice int)
 }
@@ -28,11 +29,24 @@ func NewStage(m *Multiplier, do func(Slice)) *Stage {
 	return s
 }
 
+// Through says that the stage goes through layers with these parameters, and returns it.
+func (s *Stage) Through(parameters []Parameter) *Stage {
+	const usesPerFetch = 64 // of each weight, by one image, that pay for a core's fetching it
+	weights := 0
+	for _, p := range parameters {
+		weights += p.Size()
+	}
+	s.heavy = Work(parameters) >= usesPerFetch*weights
+	return s
+}
+
 // Run does the work for a batch.
 func (s *Stage) Run(images int) {
 	s.images, s.slices = images, slicesOf(images, parallel.Workers*parallel.Pieces())
 	if s.whole {
 		s.slices = 1
+	} else if s.heavy {
+		s.slices = max(s.slices, min(images, parallel.Workers))
 	}
 	parallel.For(s.slices, s.task)
 }
