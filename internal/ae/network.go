@@ -15,6 +15,9 @@ func (n Network) Outputs() int { return n[len(n)-1].Outputs() }
 
 // Apply returns the network's outputs for a batch.
 func (n Network) Apply(x Matrix) Matrix {
+	if len(n) == 0 {
+		return x
+	}
 	atOnce := min(x.Rows, n.AtOnce())
 	y, pass := kernel.NewMatrix(x.Rows, n.Outputs()), n.NewPass(atOnce)
 	for from := 0; from < x.Rows; from += atOnce {
