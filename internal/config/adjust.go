@@ -33,7 +33,7 @@ func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string
 	newData := was[0].Dataset != is[0].Dataset
 	sparsityForAll := edit.Run == nil && (chosen["beta"] != nil || remedied["beta"] != nil)
 	switch {
-	case newData && was[0].Shape() != is[0].Shape():
+	case newData && (was[0].Shape() != is[0].Shape() || was[0].PlainPatches() != is[0].PlainPatches()):
 		e = preset.Experiment.with(nil, edit.Set)
 		notice = "These settings suit the new data. " + preset.Note
 	case newData && chosen["epochs"] == nil: // the networks still fit, but an epoch is another length
@@ -47,6 +47,9 @@ func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string
 	e = resolveConflicts(e, chosen, remedied)
 	if len(remedied) > 0 {
 		notice += " To make that work: " + Describe(remedied) + "."
+	}
+	if contrast := e.initial()[0].Contrast; !newData && contrast != was[0].Contrast && e.Top["contrast"] == nil {
+		notice += " The patches' contrast is now " + contrast + "."
 	}
 	if checkRuns(e.initial()) != nil { // which the caller refuses, and which may have no size
 		return e, ""

@@ -46,7 +46,10 @@ func (s Settings) convConflict() *conflict {
 		return found(`"layers" may be empty only with "conv"`, Values{"layers": usualLayers}, Values{"conv": usualConv})
 	case len(s.Strides) != len(s.Conv):
 		problem := fmt.Sprintf(`"strides" must have a number for each of "conv", or be null: it has %d for %d`, len(s.Strides), len(s.Conv))
-		return found(problem, Values{"strides": resized(s.Strides, len(s.Conv), 2)})
+		if strides := resized(s.Strides, len(s.Conv), 2); slices.Contains(strides, 1) {
+			return found(problem, Values{"strides": strides})
+		}
+		return found(problem, Values{"strides": nil})
 	case s.Skips && !s.convolves():
 		return found(`"skips" join convolutions to their mirrors, so they need "conv"`, noSkips, Values{"conv": usualConv})
 	case s.Skips && s.Tied:

@@ -28,7 +28,8 @@ func open(file []byte) (*train.Training, error) {
 func TestReopenedWeightsAreTheSameModelAtTheSameStep(t *testing.T) {
 	for _, steps := range []int{0, 2, 4, 5, 100} { // the second run's first phase ends at 4
 		s := trained(`{"dataset": "colour", "batch": 4, "epochs": 2, "changes": [{"step": 2, "set": {"test_level": 0.1, "rate": 0.01}}],
-			"runs": [{"layers": [50], "tied": false}, {"layers": [6, 3], "pretrain": 2}, {"layers": [260], "hidden": "tanh", "labels": 4}]}`, steps)
+			"runs": [{"layers": [50], "tied": false}, {"layers": [6, 3], "pretrain": 2}, {"layers": [260], "hidden": "tanh", "labels": 4},
+				{"conv": [3, 2], "layers": [], "pretrain": 1}, {"conv": [3], "layers": [2], "skips": true, "tied": false, "output": "linear"}]}`, steps)
 		for _, run := range s.Snapshot.Runs {
 			training := must(open(written(t, s, fmt.Sprintf("run-%d.safetensors", run.Index))))
 			reopened := training.Snapshot()
