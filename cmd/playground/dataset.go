@@ -11,9 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/export"
@@ -46,7 +43,7 @@ func describeDataset(ctx context.Context, args []string, c console) error {
 		return err
 	}
 	if *out != "" {
-		if err := saveImages(*out, collection.Seen(o)); err != nil {
+		if err := saveFile(*out, func(w io.Writer) error { return export.NPY(w, collection.Seen(o)) }); err != nil {
 			return fmt.Errorf("%s was not written: %w", *out, err)
 		}
 	}
@@ -60,12 +57,8 @@ func importPath(ctx context.Context, path string, c console) (*dataset.Collectio
 	if err != nil {
 		return nil, err
 	}
-	var progress func(float64)
-	if screen, ok := c.err.(*os.File); ok && term.IsTerminal(int(screen.Fd())) {
-		bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(c.err), progressbar.OptionSetDescription("reading"), progressbar.OptionClearOnFinish())
-		defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn stops nothing
-		progress = func(fraction float64) { _ = bar.Set(int(100 * fraction)) }
-	}
+	progress, finish := startBar(c.err, "reading")
+	defer finish()
 	collection, err := importer.Read(ctx, files, nil, progress)
 	if ctx.Err() != nil {
 		return nil, errors.New("reading was interrupted")
@@ -113,8 +106,8 @@ func classCounts(c *dataset.Collection) string {
 	return strings.Join(words, ", ")
 }
 
-// saveImages writes beside the path and then renames, so that a failure leaves no half of a file.
-func saveImages(path string, images dataset.Images) error {
+// saveFile writes beside the path and then renames, so that a failure leaves no half of a file.
+func saveFile(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not an ordinary file")
 	}
@@ -124,7 +117,7 @@ func saveImages(path string, images dataset.Images) error {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := export.NPY(file, images); err != nil {
+	if err := write(file); err != nil {
 		return err
 	}
 	if err := file.Chmod(0o644); err != nil {

@@ -25,6 +25,8 @@ const usage = `Usage:
   playground train FILE [--json] [--out DIR] [--baselines] [--dataset PATH]
         Train the experiment in FILE, or on standard input if FILE is -.
         FILE may also be saved weights, which are trained for whatever is left.
+  playground denoise WEIGHTS PICTURE... --out FILE-OR-FOLDER
+        Clean pictures, folders of them or .npy arrays at their own size, with saved weights.
   playground dataset PATH [--size N] [--invert] [--transpose] [--patch N] [--out FILE.npy]
         Say what images are in a file or folder, and write them as the network will see them.
   playground sessions [ID ...] [--data FOLDER] [--older-than DAYS] [--prune]
@@ -36,7 +38,7 @@ Options:
 `
 
 var commands = map[string]func(context.Context, []string, console) error{
-	"train": trainFile, "dataset": describeDataset, "sessions": listSessions, "check": checkLessons,
+	"train": trainFile, "denoise": denoiseFiles, "dataset": describeDataset, "sessions": listSessions, "check": checkLessons,
 }
 
 var loader = train.NewLoader(data.Files)

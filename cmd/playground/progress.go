@@ -47,3 +47,12 @@ func (p *progress) clear() {
 		_ = p.bar.Clear()
 	}
 }
+
+// startBar shows a fraction of some short work, in a terminal only.
+func startBar(out io.Writer, doing string) (show func(fraction float64), finish func()) {
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil, func() {}
+	}
+	bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(doing), progressbar.OptionClearOnFinish())
+	return func(fraction float64) { _ = bar.Set(int(100 * fraction)) }, func() { _ = bar.Finish() }
+}

@@ -1,7 +1,9 @@
 package baseline
 
 import (
+	"fmt"
 	"math"
+	"sort"
 
 	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/kernel"
@@ -10,6 +12,43 @@ import (
 // Filter sets y from the grey image x. Beyond its edge the image is mirrored: repeating the outermost pixels would give
 // their noise too much weight.
 type Filter func(y, x []float32, width int)
+
+// Choice is a filter of one width.
+type Choice struct {
+	Filter
+	Tuning string
+	Reach  int // how far it looks, in pixels
+}
+
+// Family is ever wider filters of one kind. On any noise their error falls, and then rises.
+type Family struct {
+	Name    string
+	Choices []Choice
+}
+
+// The families.
+var Blurs, Medians = blurs(), medians()
+
+func blurs() Family {
+	family := Family{Name: "blur"}
+	for _, sigma := range []float64{0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 5, 6, 8} {
+		family.Choices = append(family.Choices, Choice{Blur(sigma), fmt.Sprint(sigma, " px"), blurRadius(sigma)})
+	}
+	return family
+}
+
+func medians() Family {
+	family := Family{Name: "median"}
+	for side := 3; side <= 21; side += 2 {
+		family.Choices = append(family.Choices, Choice{Median(side), fmt.Sprint(side, "×", side), side / 2})
+	}
+	return family
+}
+
+// Best returns the choice with the least error.
+func (f Family) Best(errorOf func(Choice) float64) Choice {
+	return f.Choices[sort.Search(len(f.Choices)-1, func(i int) bool { return errorOf(f.Choices[i]) <= errorOf(f.Choices[i+1]) })]
+}
 
 // ByChannel applies a filter to each colour of an image alone.
 func ByChannel(filter Filter, y, x []float32, shape dataset.Shape) {
@@ -32,7 +71,7 @@ func ByChannel(filter Filter, y, x []float32, shape dataset.Shape) {
 
 // Blur returns a Gaussian blur, with σ in pixels.
 func Blur(sigma float64) Filter {
-	radius := int(math.Ceil(3 * sigma))
+	radius := blurRadius(sigma)
 	weights, total := make([]float32, 2*radius+1), float32(0)
 	for i := range weights {
 		distance := float64(i-radius) / sigma
@@ -57,6 +96,8 @@ func Blur(sigma float64) Filter {
 		}
 	}
 }
+
+func blurRadius(sigma float64) int { return int(math.Ceil(3 * sigma)) }
 
 // framed returns an image with a margin all round.
 func framed(x []float32, width, margin int) []float32 {

@@ -4,22 +4,15 @@ import (
 	"fmt"
 	"strconv"
 
-	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/denoise"
 	"autoencoder-playground/internal/train"
 )
 
-// Model is saved weights, opened to be used and not to be trained.
-type Model struct {
-	ae.Model                 // as far as it was trained
-	Settings config.Settings // that trained it
-	Gain     float32         // above 0, it learned from patches that were normalised with this
-}
-
 // ReadModel opens a file of weights without its data set. Only a file from before they told of their images needs
 // the finder, if those were one's own, and the loader, if they were patches.
-func ReadModel(file []byte, find config.Finder, loader *train.Loader) (Model, error) {
+func ReadModel(file []byte, find config.Finder, loader *train.Loader) (denoise.Model, error) {
 	w, err := readWeights(file, func(metadata map[string]string) config.Finder {
 		if metadata[imagesKey] == "" {
 			return find
@@ -27,15 +20,15 @@ func ReadModel(file []byte, find config.Finder, loader *train.Loader) (Model, er
 		return func(name, _ string) (*dataset.Source, error) { return dataset.FromOutline(name, metadata[imagesKey]) }
 	})
 	if err != nil {
-		return Model{}, err
+		return denoise.Model{}, err
 	}
 	s := w.Experiment.SettingsAt(0)[0]
 	whole := s.Architecture().Allocate(nil)
 	if err := w.fill(whole); err != nil {
-		return Model{}, err
+		return denoise.Model{}, err
 	}
 	gain, err := w.gain(loader)
-	return Model{s.Phases()[s.PhaseOf(w.step)].Trained(whole), s, gain}, err
+	return denoise.Model{Model: s.Phases()[s.PhaseOf(w.step)].Trained(whole), Settings: s, Gain: gain}, err
 }
 
 func (w Weights) gain(loader *train.Loader) (float32, error) {
@@ -48,18 +41,11 @@ func (w Weights) gain(loader *train.Loader) (float32, error) {
 		if err != nil {
 			return 0, err
 		}
-		return gainOf(data.Photo), nil
+		return denoise.GainOf(data.Photo), nil
 	}
 	gain, err := strconv.ParseFloat(text, 32)
 	if err != nil || gain < 0 || !train.Finite(gain) {
 		return 0, fmt.Errorf("the metadata's %q must be a number from 0 up, not %.40q", gainKey, text)
 	}
 	return float32(gain), nil
-}
-
-func gainOf(photo *dataset.Photo) float32 {
-	if photo.Plain {
-		return 0
-	}
-	return photo.Gain
 }

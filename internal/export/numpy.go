@@ -9,6 +9,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/denoise"
 	"autoencoder-playground/internal/engine"
 	"autoencoder-playground/internal/kernel"
 )
@@ -34,6 +35,12 @@ func labelArray(name string, labels []byte) array {
 // NPY writes images as float32: images × height × width, and × 3 for colour.
 func NPY(w io.Writer, images dataset.Images) error {
 	return floatArray("", images, shapeOf(images)).write(w)
+}
+
+// PictureNPY writes a picture of floats: height × width, and × 3 for colour.
+func PictureNPY(w io.Writer, p denoise.Picture) error {
+	line := p.Width * p.PixelBytes()
+	return array{"", numpyFloat, shapeOf(dataset.Images{Shape: p.Shape})[1:], func(y int) []byte { return p.Pix[y*line:][:line] }}.write(w)
 }
 
 func shapeOf(images dataset.Images) []int {

@@ -9,6 +9,7 @@ import (
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/denoise"
 	"autoencoder-playground/internal/tensors"
 	"autoencoder-playground/internal/train"
 )
@@ -35,7 +36,7 @@ func (s Subject) writeWeights(w io.Writer, run train.Run) error {
 		metadata[imagesKey] = own.Outline()
 	}
 	if photo := s.Snapshot.Data.Photo; photo != nil {
-		metadata[gainKey] = compact(gainOf(photo))
+		metadata[gainKey] = compact(denoise.GainOf(photo))
 	}
 	return tensors.File{Tensors: run.Whole.Tensors(), Metadata: metadata}.Write(w)
 }

@@ -140,5 +140,9 @@ var tools = []Kind{
 		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
 		Help: "The next step of training, with its real batch, noise and numbers.",
 	},
+	{
+		Name: "cleaned", Title: "Clean a picture", Card: "cleaning", OfRun: true, Slow: true, draw: cleaned,
+		Help: "Drop a photograph or a scan on the page, and it comes back at its own size. Only you can see it. Drag the divider to compare, and zoom in to single pixels.",
+	},
 	{Name: "gallery", Title: "Test images", Card: "none", Slow: true, needs: []need{images}, draw: gallery},
 }

@@ -7,7 +7,6 @@ import (
 
 	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
-	"autoencoder-playground/internal/train"
 )
 
 // photo shows a whole photograph clean, noisy, and as each run denoises it.
@@ -25,7 +24,7 @@ func photo(s scene) render.Figure {
 		add(s.muted("%s", s.noisyLabel()), measure.Clip(slices.Clone(noisy)))
 	}
 	for _, run := range s.shown {
-		add(s.title(run), s.DenoisePhoto(noisy, train.DenoiserOf(run.Model.Network())))
+		add(s.title(run), s.DenoisePhoto(noisy, run))
 	}
 	for _, method := range s.methods(s.TestNoise()) {
 		if method.Name != s.MeanImage().Name { // which is no photograph
@@ -34,4 +33,22 @@ func photo(s scene) render.Figure {
 	}
 	add(s.muted("clean"), clean.Values)
 	return render.Sheet{Rows: []render.Row{row}, Wrap: true, Whole: true}.Figure(s.View, alt)
+}
+
+// cleaned stands for the tool that cleans pictures, where there is no page: it shows what a run removes from the data's own.
+func cleaned(s scene) render.Figure {
+	whole := s.Data.Photo
+	if whole == nil {
+		return s.message("This network has not learned from photographs.")
+	}
+	noisy := s.NoisyPhoto(s.TestNoise())
+	answer, removed := s.DenoisePhoto(noisy, s.shown[0]), make([]float32, len(noisy))
+	for p, value := range measure.Clip(noisy) {
+		removed[p] = 0.5 + value - answer[p]
+	}
+	tile := func(caption string, values []float32) render.Tile {
+		return render.Tile{Picture: render.Plain(values, whole.Width, whole.Height), Caption: s.muted("%s", caption)}
+	}
+	row := render.Row{Tiles: []render.Tile{tile("input", noisy), tile("cleaned", answer), tile("removed", measure.Clip(removed))}}
+	return s.sheet(render.Sheet{Rows: []render.Row{row}, Wrap: true, Whole: true}, "A photograph, the same cleaned, and what was removed from it.")
 }

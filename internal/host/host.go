@@ -61,6 +61,7 @@ type Host struct {
 	queue   *turns.Queue
 	sources memo.Weak[string, dataset.Source]
 	scratch
+	pictures *pictures
 	viewers  atomic.Int32
 	unsaved  atomic.Int32 // sessions that ended so
 	running  sync.WaitGroup
@@ -78,7 +79,7 @@ type Host struct {
 func New(saved *store.Store, loader *train.Loader, limits Limits, library lesson.Library) *Host {
 	return &Host{
 		Library: library, store: saved, loader: loader, limits: limits, queue: turns.NewQueue(runtime.GOMAXPROCS(0), parallel.SetCallers),
-		scratch: newScratch(), resident: map[string]*Session{}, crashed: map[string]bool{},
+		scratch: newScratch(), pictures: newPictures(), resident: map[string]*Session{}, crashed: map[string]bool{},
 	}
 }
 

@@ -110,17 +110,22 @@ func (v *View) Frame(query figure.Query, format string) *Frame {
 	return v.frames.Get(frameKey{query, format}, func() *Frame { return new(v.draw(query, format)) })
 }
 
+func (v *View) snapshotAt(step int) (*train.Snapshot, error) {
+	if then, past := v.Showing(step).(recall); past {
+		return v.session.recalled.Try(then, func() (*train.Snapshot, error) { return v.Recall(then.mark) })
+	}
+	return v.Snapshot, nil
+}
+
 func (v *View) draw(query figure.Query, format string) (frame Frame) {
 	if !mayDraw() {
 		return Frame{Err: errs.New(errs.Full, "the server has no memory left to draw this; try again later")}
 	}
 	defer v.session.host.drawing.take(query.Bytes() + 2*v.weightBytes + train.MapBytes(v.Snapshot.Experiment))()
-	start, snapshot := time.Now(), v.Snapshot
-	if then, past := v.Showing(query.Step).(recall); past {
-		snapshot, frame.Err = v.session.recalled.Try(then, func() (*train.Snapshot, error) { return v.Recall(then.mark) })
-	}
-	if frame.Err != nil {
-		return frame
+	start := time.Now()
+	snapshot, err := v.snapshotAt(query.Step)
+	if err != nil {
+		return Frame{Err: err}
 	}
 	drawn, err := figure.Draw(snapshot, query)
 	if err != nil {

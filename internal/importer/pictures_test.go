@@ -108,6 +108,11 @@ func TestRarePicturesAreNamed(t *testing.T) {
 	}
 }
 
+func turnedJPEG(plain []byte, orientation byte) []byte {
+	exif := "\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00"
+	return append([]byte(exif), plain[2:]...)
+}
+
 func TestEXIFOrientations(t *testing.T) {
 	// Where the stored picture's top left and top right corners belong.
 	for orientation, corners := range map[byte][2]image.Point{
@@ -118,8 +123,7 @@ func TestEXIFOrientations(t *testing.T) {
 		stored[0], stored[31] = 250, 120
 		var plain bytes.Buffer
 		must(0, jpeg.Encode(&plain, grey(stored, 32), &jpeg.Options{Quality: 100}))
-		exif := "\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(orientation) + "\x00\x00\x00\x00\x00\x00"
-		picture := must(importer.Picture(append([]byte(exif), plain.Bytes()[2:]...), nil))
+		picture := must(importer.Picture(turnedJPEG(plain.Bytes(), orientation), nil))
 		at := func(p image.Point) byte { return color.GrayModel.Convert(picture.At(p.X, p.Y)).(color.Gray).Y }
 		wantPixels(t, []byte{at(corners[0]), at(corners[1])}, []byte{250, 120}, 3)
 	}

@@ -82,19 +82,24 @@ func opaque(picture *image.RGBA) *image.RGBA {
 
 // upright undoes an EXIF orientation, which runs from 1 for none to 8.
 func upright(picture *image.RGBA, orientation int) *image.RGBA {
+	pixels, size := turn(picture.Pix, picture.Rect.Size(), orientation)
+	return &image.RGBA{Pix: pixels, Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
+}
+
+// turn is upright for pixels of any number of bytes.
+func turn(pixels []byte, size image.Point, orientation int) ([]byte, image.Point) {
 	if orientation < 2 || orientation > 8 {
-		return picture
+		return pixels, size
 	}
 	how := [...]struct{ mirror, flip, transpose bool }{
 		2: {true, false, false}, 3: {true, true, false}, 4: {false, true, false},
 		5: {false, false, true}, 6: {false, true, true}, 7: {true, true, true}, 8: {true, false, true},
 	}[orientation]
-	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	size := image.Pt(width, height)
+	width, height, step := size.X, size.Y, len(pixels)/(size.X*size.Y)
 	if how.transpose {
 		size = image.Pt(height, width)
 	}
-	turned := image.NewRGBA(image.Rectangle{Max: size})
+	turned := make([]byte, len(pixels))
 	for y := range height {
 		for x := range width {
 			to := image.Pt(x, y)
@@ -107,10 +112,10 @@ func upright(picture *image.RGBA, orientation int) *image.RGBA {
 			if how.transpose {
 				to.X, to.Y = to.Y, to.X
 			}
-			turned.SetRGBA(to.X, to.Y, picture.RGBAAt(x, y))
+			copy(turned[(to.Y*size.X+to.X)*step:][:step], pixels[(y*width+x)*step:])
 		}
 	}
-	return turned
+	return turned, size
 }
 
 // hasColour allows for the faint tint that compression gives to grey.

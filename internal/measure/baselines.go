@@ -4,7 +4,6 @@ package measure
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"autoencoder-playground/internal/ae"
@@ -51,31 +50,19 @@ func (s Scorer) MeanImage() Method {
 }
 
 // Blur is the Gaussian blur of the best width for a noise.
-func (s Scorer) Blur(noise config.Corruption) Method {
-	widths := []float64{0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.3, 2.6, 3, 3.5, 4, 5, 6, 8}
-	return s.tuned("blur", noise, len(widths), func(i int) (string, baseline.Filter) {
-		return fmt.Sprint(widths[i], " px"), baseline.Blur(widths[i])
-	})
-}
+func (s Scorer) Blur(noise config.Corruption) Method { return s.tuned(baseline.Blurs, noise) }
 
 // Median is the median filter of the best size for a noise.
-func (s Scorer) Median(noise config.Corruption) Method {
-	return s.tuned("median", noise, 10, func(i int) (string, baseline.Filter) {
-		side := 3 + 2*i
-		return fmt.Sprint(side, "×", side), baseline.Median(side)
-	})
-}
+func (s Scorer) Median(noise config.Corruption) Method { return s.tuned(baseline.Medians, noise) }
 
-// tuned chooses among ever wider filters, on training images. Their error falls, and then rises.
-func (s Scorer) tuned(name string, noise config.Corruption, choices int, choice func(i int) (string, baseline.Filter)) Method {
-	method := func(i int) Method {
-		tuning, filter := choice(i)
-		m := clipped(s.perImage(name, func(y, x []float32) { baseline.ByChannel(filter, y, x, s.Data.Test.Shape) }))
-		m.Tuning, m.filter = tuning, filter
+// tuned chooses among a family of filters, on training images.
+func (s Scorer) tuned(family baseline.Family, noise config.Corruption) Method {
+	method := func(choice baseline.Choice) Method {
+		m := clipped(s.perImage(family.Name, func(y, x []float32) { baseline.ByChannel(choice.Filter, y, x, s.Data.Test.Shape) }))
+		m.Tuning, m.filter = choice.Tuning, choice.Filter
 		return m
 	}
-	errorOf := func(i int) float64 { return s.Error(method(i), s.Data.TrainProbe, noise) }
-	return method(sort.Search(choices-1, func(i int) bool { return errorOf(i) <= errorOf(i+1) }))
+	return method(family.Best(func(choice baseline.Choice) float64 { return s.Error(method(choice), s.Data.TrainProbe, noise) }))
 }
 
 func (s Scorer) components() baseline.PCA {

@@ -8,7 +8,6 @@ import (
 	"autoencoder-playground/internal/baseline"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
-	"autoencoder-playground/internal/train"
 	"autoencoder-playground/internal/train/traintest"
 )
 
@@ -33,7 +32,7 @@ func TestAWholePhotographIsDenoised(t *testing.T) {
 		s := finish(t, `{"dataset": "photos", "patch": 7, "epochs": 1, "layers": [32], "level": 0.3, "noise": `+noise+`}`)
 		noisy, scratch := s.NoisyPhoto(s.TestNoise()), make([]float32, s.Data.Photo.Pixels())
 		before := kernel.Difference(scratch, noisy, s.Data.Photo.Values)
-		after := kernel.Difference(scratch, s.DenoisePhoto(noisy, train.DenoiserOf(s.Runs[0].Model.Network())), s.Data.Photo.Values)
+		after := kernel.Difference(scratch, s.DenoisePhoto(noisy, s.Runs[0]), s.Data.Photo.Values)
 		if !(after < before/8) {
 			t.Errorf("under %s noise the squared error goes from %v to %v", noise, before, after)
 		}

@@ -8,6 +8,7 @@ import (
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/export"
 	"autoencoder-playground/internal/figure"
+	"autoencoder-playground/internal/host"
 	"autoencoder-playground/internal/importer"
 	"autoencoder-playground/internal/lesson"
 	"autoencoder-playground/internal/render"
@@ -31,7 +32,7 @@ func Catalogue(library lesson.Library) map[string]any {
 		"themes":   map[string]*render.Theme{"light": render.Light, "dark": render.Dark},
 		"limits": map[string]int64{
 			"runs": config.MaxRuns, "layers": config.MaxLayers, "lesson_bytes": lesson.MaxBytes,
-			"upload_bytes": importer.MaxBytes, "upload_files": importer.MaxFiles,
+			"upload_bytes": importer.MaxBytes, "upload_files": importer.MaxFiles, "picture_bytes": host.MaxWholeBytes,
 		},
 	}
 }
@@ -46,6 +47,14 @@ func Upload(source *dataset.Source, options dataset.Options) map[string]any {
 		"id": source.Name, "name": source.Label, "count": own.Count, "train": source.Count, "own_split": own.Tests > 0, "patches": own.Photo,
 		"shape": source.Shape(options), "classes": classes, "notes": append([]string{}, own.Notes...),
 		"skipped": append([]dataset.Skip{}, own.Skipped...), "skipped_count": own.SkippedCount,
+	}
+}
+
+// Picture describes one that is held to be cleaned.
+func Picture(p *host.Picture) map[string]any {
+	return map[string]any{
+		"id": p.ID, "width": p.Width, "height": p.Height, "colour": p.Colour,
+		"noise": p.Noise.Name, "level": p.Noise.Level, "smeared": p.Noise.Smeared, "estimate": p.Noise.String(),
 	}
 }
 

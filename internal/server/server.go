@@ -61,6 +61,11 @@ func New(sessions *host.Host, site Site, temporaryFile func() (*os.File, error))
 	get("/api/sessions/:id/files", h.withSession(listFiles))
 	get("/api/sessions/:id/files/:file", h.withSession(getFile))
 
+	e.POST("/api/pictures", h.holdPicture)
+	e.DELETE("/api/pictures/:picture", h.dropPicture)
+	get("/api/sessions/:id/pictures/:picture", h.withCleaning(getVerdict))
+	get("/api/sessions/:id/pictures/:picture/cleaned.png", h.withCleaning(getCleaned))
+
 	e.POST("/api/uploads", h.postUpload)
 	get("/api/uploads/:id", h.withUpload(getUpload))
 	get("/api/uploads/:id/preview.png", h.withUpload(getPreview))

@@ -75,6 +75,9 @@ func NewLoader(files fs.FS) *Loader {
 	return &Loader{files: files, sets: memo.New[dataKey, dataset.Set](6), recent: memo.New[dataKey, *Data](8)}
 }
 
+// Photograph returns the file of the built-in photograph that no patch is cut from.
+func (l *Loader) Photograph() ([]byte, error) { return fs.ReadFile(l.files, "photos/camera.png") }
+
 // Load returns an experiment's data.
 func (l *Loader) Load(e config.Experiment) (*Data, error) {
 	s := e.SettingsAt(0)[0]

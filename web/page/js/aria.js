@@ -10,6 +10,7 @@ export const ARIA = [
   "ariaLabel",
   "ariaLive",
   "ariaPressed",
+  "ariaValueNow",
   "ariaValueText",
 ];
 

@@ -2,7 +2,7 @@
 
 import { server } from "./server.js";
 
-/** @import { Belonging, Catalogue, Chosen, Command, ExportFile, Frame, Lesson, Options, Query, State, Upload } from "./types.js" */
+/** @import { Belonging, Catalogue, Chosen, Cleaned, Command, ExportFile, Frame, HeldPicture, Lesson, Options, Query, State, Upload, Verdict } from "./types.js" */
 
 /**
  * An operation that fails rejects with a `Refusal` or an `Unreachable`, from errors.js.
@@ -22,6 +22,11 @@ import { server } from "./server.js";
  * @property {(session: string, file: Blob) => Promise<State>} openWeights
  * @property {(session: string, file: Blob) => Promise<string>} fitPicture gives a figure's `picture` option
  *
+ * @property {(file: Blob | undefined, report: Progress, signal: AbortSignal) => Promise<HeldPicture>} holdPicture none, for the built-in one
+ * @property {(picture: string) => Promise<unknown>} dropPicture
+ * @property {(session: string, picture: string, options: Options) => Promise<Verdict>} judgePicture
+ * @property {(session: string, picture: string, options: Options, report: Progress, signal: AbortSignal) => Promise<Cleaned>} cleanPicture
+ *
  * @property {(files: Chosen[], report: Progress, signal: AbortSignal) => Promise<Upload>} createUpload
  * @property {(upload: string, settings: Options) => Promise<Upload>} describeUpload
  * @property {(upload: string, options: Options) => Promise<Blob>} previewUpload an SVG, so that names in any script are drawn
@@ -36,7 +41,7 @@ import { server } from "./server.js";
 
 /**
  * @typedef {"sessions" | "uploads"} Kind
- * @typedef {(doing: "Sending" | "Reading", fraction: number) => void} Progress
+ * @typedef {(doing: "Sending" | "Reading" | "Cleaning" | "Fetching", fraction?: number) => void} Progress
  */
 
 /**

@@ -3,6 +3,13 @@ import { button, make } from "./dom.js";
 
 const KEPT_MS = 60_000; // a browser may ask where to save a file before it reads it
 
+/** @param {Blob} file @param {string} name */
+export function save(file, name) {
+  const href = URL.createObjectURL(file);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}
+
 /**
  * A button that saves a file once all of it has come. A plain link would save an error, or half a file, under its name.
  * @param {string} text
@@ -10,18 +17,16 @@ const KEPT_MS = 60_000; // a browser may ask where to save a file before it read
  * @param {() => Promise<Blob>} get
  */
 export function downloadButton(text, name, get) {
-  const save = async () => {
+  const onclick = async () => {
     if (element.ariaBusy === "true") return;
     element.ariaBusy = "true";
     try {
-      const href = URL.createObjectURL(await get());
-      make("a", { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+      save(await get(), name);
     } catch (error) {
       app.complain(error, `${name} was not saved`);
     }
     element.ariaBusy = "false";
   };
-  const element = button(text, save, { className: "save", title: name });
+  const element = button(text, onclick, { className: "save", title: name });
   return element;
 }

@@ -2,6 +2,7 @@ import { app, Part } from "./app.js";
 import { make } from "./dom.js";
 import { bringImages } from "./own-images.js";
 import { openWeights } from "./results.js";
+import { cleanPicture } from "./tools/cleaning.js";
 import { tryPicture } from "./tools/draw.js";
 import { dropped } from "./upload.js";
 
@@ -11,17 +12,19 @@ const zone = (title, help) => make("div", {}, make("h2", {}, title), make("p", {
 /** Covers the page while files are dragged over it, and takes them. */
 export class Drop extends Part {
   #train = zone("Train on this", "Pictures, a folder, a zip, or IDX, NumPy or CSV files. Saved weights open here too.");
+  #clean = zone("Clean this picture", "Remove the noise from a photograph or a scan, at its own size.");
   #tryOut = zone("Reconstruct this picture", "See what each network makes of it.");
   /** @type {EventTarget | null} */
   #entered = null;
 
   build() {
-    this.append(this.#train, this.#tryOut);
+    this.append(this.#train, this.#clean, this.#tryOut);
     addEventListener("dragover", (event) => {
       const { types = [], items = [] } = event.dataTransfer ?? {};
       if (![...types].includes("Files")) return;
       event.preventDefault();
-      this.#tryOut.hidden = items.length > 1 || (items.length === 1 && !items[0].type.startsWith("image/")) || !app.hasFigure("gallery");
+      this.#clean.hidden = items.length > 1 || (items.length === 1 && !items[0].type.startsWith("image/"));
+      this.#tryOut.hidden = this.#clean.hidden || app.state.data.patches || !app.hasFigure("gallery");
       for (const target of this.children) target.classList.toggle("aimed", target === this.#aim(event));
       this.hidden = false;
     });
@@ -35,6 +38,7 @@ export class Drop extends Part {
       event.preventDefault();
       const [first, second] = transfer.files;
       if (!second && first.name.endsWith(".safetensors")) void app.takeOver().then(() => openWeights(first));
+      else if (aim === this.#clean) cleanPicture(first);
       else if (aim === this.#tryOut) void tryPicture(first);
       else void bringImages(dropped(transfer));
     });
@@ -42,6 +46,7 @@ export class Drop extends Part {
 
   /** @param {DragEvent} event */
   #aim({ clientX }) {
-    return !this.hidden && !this.#tryOut.hidden && clientX > innerWidth / 2 ? this.#tryOut : this.#train;
+    const zones = [this.#train, this.#clean, this.#tryOut].filter(({ hidden }) => !hidden);
+    return (!this.hidden && zones[Math.floor((zones.length * clientX) / (innerWidth + 1))]) || this.#train;
   }
 }

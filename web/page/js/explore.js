@@ -2,6 +2,7 @@ import { app, Part } from "./app.js";
 import { downloadMenu, toolButtons, toolsOnOffer } from "./corner.js";
 import { button, make, rebuild, same, setText } from "./dom.js";
 import { Figure } from "./figure.js";
+import { cleaning } from "./tools/cleaning.js";
 import { build, sliders, walk } from "./tools/code.js";
 import { draw } from "./tools/draw.js";
 import { map } from "./tools/map.js";
@@ -13,7 +14,7 @@ import { unit } from "./tools/unit.js";
 /** @import { Tool } from "./tools/parts.js" */
 
 /** By the card that the server gives their figures. @type {Record<string, () => Tool>} */
-const TOOLS = { draw, map, sliders, walk, build, unit, maps, shift, step };
+const TOOLS = { draw, map, sliders, walk, build, unit, maps, shift, step, cleaning };
 
 /** The open tool, in the place of the other figures. It changes nothing in the session, so any viewer may use it. */
 export class Explore extends Part {

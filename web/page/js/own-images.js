@@ -63,8 +63,8 @@ export async function bringImages(chosen) {
   );
   dialog.onmousedown = null; // a stray click must not throw a long import away
   dialog.addEventListener("close", () => cancelling.abort());
-  /** @type {(what: string, fraction: number) => void} */
-  const report = (what, fraction) => {
+  /** @type {(what: string, fraction?: number) => void} */
+  const report = (what, fraction = 0) => {
     setText(doing, `${what}… ${Math.floor(100 * fraction)}%`);
     bar.value = fraction;
   };

@@ -3,7 +3,9 @@
 import { Refusal, Unreachable } from "./errors.js";
 
 /** @import { Backend, Progress, Stream, StreamListener } from "./backend.js" */
-/** @import { Chosen, Frame, Options, Upload } from "./types.js" */
+/** @import { Chosen, Frame, Options } from "./types.js" */
+
+const NEWLINE = 10;
 
 /** @type {Backend} */
 export const server = {
@@ -21,6 +23,11 @@ export const server = {
   exportFile: (id, name, baselines) => transfer(`${session(id)}/files/${name}?${inJSON({ baselines })}`),
   openWeights: (id, file) => ask(`${session(id)}/weights`, "POST", file),
   fitPicture: async (id, file) => (await ask(`${session(id)}/picture`, "POST", file)).picture,
+
+  holdPicture: (file, report, signal) => send(`pictures?${inJSON({ sample: !file })}`, file, report, signal),
+  dropPicture: (id) => transfer(`pictures/${id}`, "DELETE"),
+  judgePicture: (id, picture, options) => ask(`${session(id)}/pictures/${picture}?${inJSON(options)}`),
+  cleanPicture,
 
   createUpload,
   describeUpload: (id, settings) => ask(`uploads/${id}?${inJSON(settings)}`),
@@ -68,27 +75,60 @@ function failure(status, answer) {
   return status >= 400 && status < 500 ? new Refusal(`the server answered with the status ${status}`, status) : new Unreachable();
 }
 
-/**
- * Uses XMLHttpRequest, since fetch does not say how much it has sent.
- * @param {Chosen[]} files @param {Progress} report @param {AbortSignal} signal
- * @returns {Promise<Upload>}
- */
-async function createUpload(files, report, signal) {
-  const [form, sending] = [new FormData(), new XMLHttpRequest()];
+/** @param {Chosen[]} files @param {Progress} report @param {AbortSignal} signal */
+function createUpload(files, report, signal) {
+  const form = new FormData();
   for (const { file, path } of files) form.append("file", file, path);
+  return send("uploads", form, report, signal);
+}
+
+/**
+ * Sends something that gets an id. It uses XMLHttpRequest, since fetch does not say how much it has sent.
+ * @param {string} path @param {FormData | Blob | undefined} body @param {Progress} report @param {AbortSignal} signal
+ */
+async function send(path, body, report, signal) {
+  const sending = new XMLHttpRequest();
   const lastLine = () => parsed(sending.responseText.split("\n").at(-2) ?? "");
-  sending.open("POST", "api/uploads");
+  sending.open("POST", `api/${path}`);
   sending.setRequestHeader("Accept", "application/x-ndjson");
   sending.upload.onprogress = ({ loaded, total }) => report(loaded < total ? "Sending" : "Reading", (loaded / total) % 1);
   sending.onprogress = () => sending.status === 200 && report("Reading", lastLine()?.progress ?? 1);
   signal.onabort = () => sending.abort();
   await new Promise((resolve) => {
     sending.onloadend = resolve;
-    sending.send(form);
+    sending.send(body);
   });
   const answer = lastLine();
   if (!answer?.id) throw failure(sending.status, answer);
   return answer;
+}
+
+/** Lines of JSON come first, and after the one that is not progress, the PNG. @type {Backend["cleanPicture"]} */
+async function cleanPicture(id, picture, options, report, signal) {
+  const address = `api/${session(id)}/pictures/${picture}/cleaned.png?${inJSON({ ...options, progress: true })}`;
+  const response = await fetch(address, { signal }).catch(() => Promise.reject(new Unreachable()));
+  if (!response.ok || !response.body) throw failure(response.status, parsed(await response.text()));
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+  const pieces = [];
+  let line = "";
+  let about;
+  for (;;) {
+    let { value } = await reader.read().catch(() => Promise.reject(new Unreachable("the transfer was cut short")));
+    if (!value) break;
+    while (!about && value.length > 0) {
+      const end = value.indexOf(NEWLINE) + 1 || value.length;
+      line += decoder.decode(value.subarray(0, end), { stream: true });
+      value = value.subarray(end);
+      if (!line.endsWith("\n")) continue;
+      const said = parsed(line) ?? { progress: 0 };
+      report("progress" in said ? "Cleaning" : "Fetching", said.progress);
+      if (!("progress" in said)) about = said;
+      line = "";
+    }
+    pieces.push(value);
+  }
+  if (!about) throw new Unreachable();
+  return { ...about, png: new Blob(pieces, { type: "image/png" }) };
 }
 
 /** @param {string} id @param {StreamListener} listener @returns {Stream} */

@@ -32,7 +32,7 @@
  * @property {{ name: string, help: string }[]} paces
  * @property {Record<"light" | "dark", { runs: string[] }>} themes
  * @property {{ name: string, title: string, steps: number }[]} lessons
- * @property {{ runs: number, layers: number, lesson_bytes: number, upload_bytes: number, upload_files: number }} limits
+ * @property {{ runs: number, layers: number, lesson_bytes: number, upload_bytes: number, picture_bytes: number, upload_files: number }} limits
  */
 
 /** @typedef {{ name: string, title: string, help: string, card: string, of_run: boolean }} FigureKind */
@@ -72,7 +72,7 @@
  * @property {number} redos
  * @property {{ step: number, epoch: number }[]} timeline
  * @property {LessonState | null} lesson
- * @property {Shape & { label: string, own: boolean, points: boolean, presets: string, starts: string[], irrelevant: string[] }} data
+ * @property {Shape & { label: string, own: boolean, patches: boolean, points: boolean, presets: string, starts: string[], irrelevant: string[] }} data
  * @property {boolean} owner
  * @property {boolean} busy
  * @property {string} [untried]
@@ -82,7 +82,7 @@
  */
 
 /**
- * @typedef {Record<string, string | number | boolean | null>} Options
+ * @typedef {Values} Options
  * @typedef {{ name: string, [option: string]: string | number | boolean }} Query
  * @typedef {{ text: string, color: string, bold?: boolean, x: number, y: number, align?: number }} Label
  * @typedef {{ x: number, y: number, width: number, height: number, kind: string, index: number }} Region
@@ -153,3 +153,9 @@
  */
 
 export {};
+
+/**
+ * @typedef {{ id: string, width: number, height: number, colour: boolean, level: number, estimate: string }} HeldPicture
+ * @typedef {{ cleans: boolean, misfit?: string, offer?: Experiment }} Verdict
+ * @typedef {{ png: Blob, name: string, step: number, psnr?: number }} Cleaned
+ */
