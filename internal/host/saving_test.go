@@ -180,3 +180,20 @@ func TestAPanicEndsOnlyItsSessionWhichOpensAgainPaused(t *testing.T) {
 		t.Errorf("it opens %s at step %d", state.Status, state.Step)
 	}
 }
+
+func TestAConvolutionalSessionCarriesOnAfterAKill(t *testing.T) {
+	const scenes = `{"dataset": "scenes", "patch": 9, "train_size": 60, "holdout": 20, "batch": 8, "epochs": 1, "conv": [5, 6], "layers": [],
+		"runs": [{"pretrain": 1}, {"skips": true, "tied": false, "output": "linear", "target": "twin"}]}`
+	m := newHost(t, DefaultLimits)
+	s := create(t, m, scenes)
+	do(t, s, "step", "step", `{"type": "set", "set": {"vary": true}}`, "step")
+	past := figure.NewQuery("triples")
+	past.Step = 1
+	again := use(t, afterKill(t, m), s.ID)
+	if picture := s.Now().Frame(past, "png").File; picture == nil || !bytes.Equal(again.Now().Frame(past, "png").File, picture) {
+		t.Error("the timeline shows another picture")
+	}
+	if !sameWeights(finish(t, again), finish(t, s)) {
+		t.Error("it ends with other weights")
+	}
+}
