@@ -29,11 +29,11 @@ func kindsLike(s Settings) []Values {
 	}
 }
 
-// resized cuts a list to a length, or fills it up with a value.
-func resized(list []int, length, filling int) []int {
-	made := slices.Repeat([]int{filling}, length)
-	copy(made, list)
-	return made
+// stridesFor returns the strides of so many convolutions: those given, and then 2 for each.
+func stridesFor(count int, given []int) []int {
+	strides := slices.Repeat([]int{2}, count)
+	copy(strides, given)
+	return strides
 }
 
 // convConflict is conflict for the settings that give a network its form.
@@ -46,7 +46,7 @@ func (s Settings) convConflict() *conflict {
 		return found(`"layers" may be empty only with "conv"`, Values{"layers": usualLayers}, Values{"conv": usualConv})
 	case len(s.Strides) != len(s.Conv):
 		problem := fmt.Sprintf(`"strides" must have a number for each of "conv", or be null: it has %d for %d`, len(s.Strides), len(s.Conv))
-		if strides := resized(s.Strides, len(s.Conv), 2); slices.Contains(strides, 1) {
+		if strides := stridesFor(len(s.Conv), s.Strides); slices.Contains(strides, 1) {
 			return found(problem, Values{"strides": strides})
 		}
 		return found(problem, Values{"strides": nil})

@@ -103,7 +103,7 @@ func (e Experiment) initial() []Settings {
 			s.Code = s.Hidden
 		}
 		if s.Strides == nil {
-			s.Strides = resized(nil, len(s.Conv), 2)
+			s.Strides = stridesFor(len(s.Conv), nil)
 		}
 		runs[i] = s
 	}

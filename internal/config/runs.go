@@ -98,7 +98,7 @@ func (e Experiment) Add(step, like int, name string) (Outcome, error) {
 // contrast lists the values to compare first.
 func (s Setting) contrast(like Settings) (values []any) {
 	if count := cmp.Or(len(like.Conv), len(usualConv)); s.Name == "strides" {
-		return []any{resized([]int{1}, count, 2), resized(nil, count, 2)}
+		return []any{stridesFor(count, []int{1}), stridesFor(count, nil)}
 	}
 	if s.Contrast != nil {
 		return s.typed(s.Contrast)
