@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 
 	"autoencoder-playground/bench/rig"
 )
@@ -14,10 +15,21 @@ import (
 // line is what a contender says of a turn.
 type line struct{ Images, Seconds float64 }
 
+// forPeers lets them keep the memory that they free in each step. Asking the system for it again is slow.
+var forPeers = []string{"MALLOC_MMAP_THRESHOLD_=1000000000", "MALLOC_TRIM_THRESHOLD_=2000000000"}
+
+// holdToAVX2 hides AVX-512 from the contenders that start from now on.
+func holdToAVX2(folder string) {
+	library := filepath.Join(folder, "hide_avx512.so")
+	output(nil, "cc", "-shared", "-fPIC", "-o", library, "bench/hide_avx512.c")
+	forPeers = append(forPeers, "LD_PRELOAD="+library)
+	rig.Must(0, os.Setenv("GODEBUG", "cpu.avx512f=off"))
+}
+
 // peer starts PyTorch or JAX, and returns once it has compiled and warmed up.
 func peer(program, cores, path string) (turn func() line, stop func()) {
 	command := exec.Command("taskset", "-c", cores, *python, "bench/throughput.py", program, path)
-	command.Stderr = os.Stderr
+	command.Stderr, command.Env = os.Stderr, append(os.Environ(), forPeers...)
 	orders, answers := rig.Must(command.StdinPipe()), json.NewDecoder(rig.Must(command.StdoutPipe()))
 	rig.Must(0, command.Start())
 	train := func(seconds float64) (done line) {

@@ -22,6 +22,7 @@ var (
 	rounds  = flag.Int("rounds", 7, "how many times to measure each; the median is reported")
 	shapes  = flag.Int("shapes", 0, "also measure this many random shapes")
 	conv    = flag.Bool("conv", false, "make the random shapes convolutional")
+	avx2    = flag.Bool("avx2", false, "hold all to AVX2, on a processor that has AVX-512")
 	seed    = flag.Uint64("seed", 1, "of the random shapes")
 	seconds = flag.Float64("seconds", 1, "how long to measure each time")
 )
@@ -36,7 +37,13 @@ func main() {
 	binary := filepath.Join(folder, "playground")
 	output(nil, "go", "build", "-o", binary, "./cmd/playground")
 
-	fmt.Printf("Images a second, with %s kernels:\n\n", kernel.Name())
+	instructions := kernel.Name()
+	if *avx2 {
+		holdToAVX2(folder)
+		instructions = "AVX2"
+	}
+
+	fmt.Printf("Images a second, with %s kernels:\n\n", instructions)
 	fmt.Println("| Workload | PyTorch, 1 core | PyTorch, 2 | JAX, 1 core | JAX, 2 | Playground, 1 core | Playground, 2 | Ratio to the best peer |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for _, path := range flag.Args() {
