@@ -189,14 +189,27 @@ func TestAClickThatEndsTheTypingOfAWidthStillCounts(t *testing.T) {
 
 // Each turn works one control, chosen at random among all that are on the page.
 func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
-	p := newSite(t).open(t, linkTo(quick))
+	t.Run("dense", func(t *testing.T) { walkAtRandom(newSite(t).open(t, linkTo(quick)), 120, "") })
+	t.Run("convolutional", func(t *testing.T) {
+		p := newSite(t).open(t, linkTo(quickConvolutions))
+		p.run(`app.look({ tool: "maps" })`)
+		// It keeps to the tools and the networks' form, since most other controls would lead away from convolutions.
+		walkAtRandom(p, 60, ":is(ae-explore, ae-network, ae-filters, ae-compare, .network, [data-setting=vary]) ")
+	})
+}
+
+func walkAtRandom(p *tab, turns int, within string) {
 	p.run(`shown("details").forEach((details) => (details.open = true))`)
-	const controls = `($("dialog[open]") ? "dialog " : "") + ":is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, .choose, .save)"`
+	controls := `($("dialog[open]") ? "dialog " : "` + within + `") +
+		":is(.mosaic, :is(button, select, [type=range], [type=checkbox]):enabled:not(.danger, .choose, .save))"`
 	random := rand.New(rand.NewPCG(*seed, 8))
-	for range 120 {
+	for range turns {
 		used := p.run(`((controls, which, how) => {
 			const e = controls[Math.floor(which * controls.length)];
-			if (e.matches("select")) e.selectedIndex = Math.floor(how * e.length);
+			const { x, y, width, height } = e.getBoundingClientRect();
+			if (e.matches(".mosaic"))
+				e.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX: x + how * width, clientY: y + how * height }));
+			else if (e.matches("select")) e.selectedIndex = Math.floor(how * e.length);
 			else if (e.matches("[type=range]")) e.value = Math.round(how * e.max);
 			else e.click();
 			if (!e.matches("button, [type=checkbox]")) for (const type of ["input", "change"]) e.dispatchEvent(new Event(type));
@@ -204,7 +217,7 @@ func TestARandomWalkOverTheControlsBreaksNothing(t *testing.T) {
 		})(shown(`+controls+`), %v, %v)`, random.Float64(), random.Float64())
 		p.settle()
 		if message := p.run(`$(".notice.error")?.textContent ?? ""`); message != "" {
-			t.Fatalf("after %q: %s", used, message)
+			p.t.Fatalf("after %q: %s", used, message)
 		}
 	}
 }

@@ -96,7 +96,7 @@ const circumstances = `JSON.stringify({
 func (p *tab) settle() {
 	p.t.Helper()
 	p.await(`state.id && !app.editing && shown("ae-figure").length > 0 &&
-		shown("ae-figure:not(.veiled)").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
+		shown("ae-figure:not(.veiled, .unsuited)").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
 }
 
 // click clicks the button, tab or summary of a name.

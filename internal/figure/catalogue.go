@@ -101,7 +101,7 @@ var tabs = []Kind{
 var tools = []Kind{
 	{
 		Name: "drawing", Title: "Draw", Card: "draw", draw: drawing,
-		Help: "What each run makes of an input of your own. On images, the error map is red for ink that the output adds and blue for ink that it misses (in colour, grey is no error); something unlike the data has a much higher error than usual.",
+		Help: "What each run makes of an input of your own. On images, the error map is red for ink that the output adds and blue for ink that it misses (in colour, grey is no error). Behind a narrow code, something unlike the data has a much higher error than usual.",
 	},
 	{
 		Name: "codemap", Title: "Code map", Card: "map", OfRun: true, Slow: true, needs: []need{smallCode}, draw: codeMap,

@@ -30,6 +30,16 @@ func (s scene) decoding() []train.Run {
 	return slices.DeleteFunc(slices.Clone(s.shown), func(run train.Run) bool { return !run.Model.DecodesCode() })
 }
 
+// leftOut says why any run with skips is missing from a figure of all that decode.
+func (s scene) leftOut() (rows []render.Row) {
+	for _, run := range s.Runs {
+		if reason := noSkips(run); reason != "" && s.Run == All && s.Name != "parts" {
+			rows = append(rows, render.Row{Heading: s.muted("%s is left out. %s", run.Name, reason)})
+		}
+	}
+	return rows
+}
+
 // Slider is one code unit's value for an image, and the range that it has over the test images.
 type Slider struct {
 	Unit  int             `json:"unit"`
@@ -95,6 +105,7 @@ func walk(s scene) render.Figure {
 		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Tiles: tiles})
 		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(apart))
 	}
+	sheet.Rows = append(sheet.Rows, s.leftOut()...)
 	return sheet.Figure(s.View, alt)
 }
 
@@ -142,5 +153,6 @@ func buildUp(s scene) render.Figure {
 	if len(sheet.Rows) == 0 {
 		return s.message(noDecoder)
 	}
+	sheet.Rows = append(sheet.Rows, s.leftOut()...)
 	return sheet.Figure(s.View, alt)
 }

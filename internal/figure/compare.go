@@ -68,6 +68,8 @@ func robustness(s scene) render.Figure {
 		chart.X = render.Axis{Label: noise.Label + " noise: σ", Max: 1}
 		if s.Source().Points {
 			chart.X.Max = 0.12
+		} else if s.Source().Patches && s.Data.Photo.Plain && !slices.ContainsFunc(s.shown, func(run train.Run) bool { return max(run.Level, run.TestLevel) > 0.3 }) {
+			chart.X.Max = 0.4 // a photograph has far less contrast than ink has
 		}
 	}
 	methods := s.methods(noise)

@@ -57,9 +57,9 @@ func (s scene) diagram(run train.Run) Diagram {
 			layer.Skip = min(l+1, len(blocks)-l)
 			fallthrough
 		case isConv:
-			layer.Label = "conv " + dimensions(out)
+			layer.Label = "conv\n" + dimensions(out)
 		case run.Whole.Convolutional():
-			layer.Label = "dense " + dimensions(out)
+			layer.Label = "dense\n" + dimensions(out)
 		}
 		switch {
 		case run.Phase.Layer == 0:

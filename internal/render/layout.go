@@ -159,7 +159,8 @@ func (l *layout) placeTile(tile Tile, at image.Point) {
 		l.regions = append(l.regions, region(image.Rect(0, 0, tile.Width, tile.Height), tile.Pick))
 	}
 	if tile.Ring != nil {
-		radius := max(6, 0.8*pixel*float64(max(1, tile.Pitch)))
+		side := pixel * float64(max(1, tile.Pitch))
+		radius := max(6, min(0.8*side, side/2+4))
 		l.regions = append(l.regions, Region{left + tile.Ring.X*pixel - radius, top + tile.Ring.Y*pixel - radius, 2 * radius, 2 * radius, Pick{Kind: "ring"}})
 	}
 	for _, outline := range tile.Outlines {
@@ -200,7 +201,7 @@ func (l *layout) draw(canvas draw.Canvas) {
 	}
 }
 
-// marker is green, which no picture is.
+// marker is a green that no picture has.
 const marker = Color(0x00c853)
 
 func drawRing(canvas draw.Canvas, around Region) {
@@ -215,6 +216,9 @@ func drawRing(canvas draw.Canvas, around Region) {
 
 func drawOutline(canvas draw.Canvas, around Region) {
 	corner := vg.Point{X: canvas.Min.X + vg.Length(around.X)*px, Y: canvas.Max.Y - vg.Length(around.Y+around.Height)*px}
-	canvas.SetLineStyle(draw.LineStyle{Color: marker, Width: 2 * px})
-	canvas.Stroke(vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: vg.Length(around.Width) * px, Y: vg.Length(around.Height) * px})}.Path())
+	box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: vg.Length(around.Width) * px, Y: vg.Length(around.Height) * px})}
+	for _, line := range []draw.LineStyle{{Color: Color(0), Width: 3 * px}, {Color: marker, Width: 2 * px}} {
+		canvas.SetLineStyle(line)
+		canvas.Stroke(box.Path())
+	}
 }

@@ -148,11 +148,25 @@ func (d *Data) showcase() []int {
 			rank[i] = seen[d.Test.Labels[i]]
 		} else {
 			d.Test.Read(pixels, i)
-			rank[i] = -kernel.Difference(pixels, pixels, d.Mean)
+			rank[i] = -d.contrast(pixels)
 		}
 	}
 	slices.SortStableFunc(picks, func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
 	return picks[:min(count, len(picks))]
+}
+
+// contrast is an image's distance from the mean image. A plain patch is far from that if it is merely dark or light, so
+// it is measured from its own mean. The pixels are overwritten.
+func (d *Data) contrast(pixels []float32) float32 {
+	if d.Photo == nil || !d.Photo.Plain {
+		return kernel.Difference(pixels, pixels, d.Mean)
+	}
+	var mean float32
+	for _, value := range pixels {
+		mean += value / float32(len(pixels))
+	}
+	kernel.Offset(pixels, pixels, -mean)
+	return kernel.SumSquares(pixels)
 }
 
 func upTo(n int) []int {

@@ -67,6 +67,7 @@ export class Figure extends Part {
     const run = app.state.runs[Number(wanted?.run)];
     const unsuited = wanted && run && !run.figures.includes(wanted.name);
     this.classList.toggle("veiled", Boolean(wanted && isVeiled(wanted.name)));
+    this.classList.toggle("unsuited", Boolean(unsuited));
     const density = Math.min(devicePixelRatio, 5, Math.sqrt(MOST_DOTS / width / Math.max(width, height)) - 0.001);
     const view = { ...this.#box, density, dark: app.view.dark, bare: true, step: app.view.step };
     this.#watch(wanted && !unsuited && width >= 16 && height > 0 ? { ...view, ...wanted } : undefined);

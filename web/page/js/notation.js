@@ -51,8 +51,8 @@ function macros(notation) {
   return {
     ...Object.fromEntries(Object.entries(letters).map(([name, letter]) => [`\\${name}`, `{\\part{${name}}{${letter}}}`])),
     "\\part": "\\data{part=#1}{#2}",
-    "\\convolved": "\\mathbin{\\part{convolved}{\\ast_{#1}}}",
-    "\\transposed": "\\mathbin{\\part{transposed}{\\ast_{#1}^T}}",
+    "\\convolved": "\\part{convolved}{\\ast_{#1}}",
+    "\\transposed": "\\part{transposed}{\\ast_{#1}^T}",
     "\\slope": "\\frac{\\partial \\cost}{\\partial \\weight}",
     "\\squared": half ? "\\frac{1}{2} \\|#1 - #2\\|^2" : "\\|#2 - #1\\|^2",
     "\\squaredmean": half ? "\\frac{1}{B}" : "\\frac{1}{2B}",
