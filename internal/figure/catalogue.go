@@ -89,7 +89,7 @@ var tabs = []Kind{
 	},
 	{
 		Name: "hierarchy", Title: "Local to whole", Card: "inside", OfRun: true, Slow: true, needs: []need{convolves}, draw: hierarchy,
-		Help: "Each frame is one unit, with the four pieces of clean test images that excite it most, cut to what it can see. Each layer sees further than the one below, and a dense one sees the whole image. The units are the first of their layer that are ever active.",
+		Help: "Each frame is one unit, with the pieces of clean test images that excite it most, cut to what it can see. Each layer sees further than the one below, and a dense one sees the whole image. The units are the first of their layer that are ever active.",
 	},
 	{
 		Name: "features", Title: "Features", Card: "inside", OfRun: true, Slow: true, needs: []need{deep, images, allDense}, draw: features,

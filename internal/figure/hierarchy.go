@@ -10,14 +10,18 @@ import (
 	"autoencoder-playground/internal/train"
 )
 
-// hierarchy shows, for the first units of each layer, the four pieces of test images that excite each most. It follows
+// hierarchy shows, for the first units of each layer, the pieces of test images that excite each most. It follows
 // Zeiler and Fergus, "Visualizing and understanding convolutional networks" (2014).
 func hierarchy(s scene) render.Figure {
 	const units = 10
 	run, shape := s.shown[0], s.Data.Test.Shape
 	layers, whole := s.Excitements(run), image.Pt(shape.Width, shape.Height)
 	box := pieceBox(layers, max(shape.Width, shape.Height))
-	sheet, alt := render.Sheet{Wanted: 5, Airy: true}, "For some units of each layer, the four pieces of test images that excite them most."
+	rows := 2
+	if s.Height > 0 && float64(len(layers)*(2*box+6)) > float64(s.Height)*s.Density {
+		rows = 1
+	}
+	sheet, alt := render.Sheet{Wanted: min(5, s.Width/(8*s.Type)+1), Airy: true}, "For some units of each layer, the pieces of test images that excite them most."
 	for l, layer := range layers {
 		size := layer[0].Best[0].Pixels.Size()
 		sees := fmt.Sprintf("%d×%d px", size.X, size.Y)
@@ -27,7 +31,7 @@ func hierarchy(s scene) render.Figure {
 		row := render.Row{Left: render.Words{Text: sees, Color: s.color(run), Bold: true}, Note: s.muted("layer %d", l+1)}
 		for _, unit := range layer {
 			if dead := unit.Best[0].Activation == 0 && unit.Mean == 0; !dead && len(row.Tiles) < units {
-				row.Tiles = append(row.Tiles, s.piecesTile(unit.Best, box))
+				row.Tiles = append(row.Tiles, s.piecesTile(unit.Best, box, rows))
 			}
 		}
 		if len(row.Tiles) == 0 {
@@ -56,12 +60,12 @@ func pieceBox(layers [][]measure.Excitement, side int) int {
 	return box
 }
 
-// piecesTile sets four pieces in a grey frame, so that neither black nor white is lost against the paper.
-func (s scene) piecesTile(pieces []measure.Piece, box int) render.Tile {
-	pieces = pieces[:min(4, len(pieces))]
+// piecesTile sets rows of two pieces in a grey frame, so that neither black nor white is lost against the paper.
+func (s scene) piecesTile(pieces []measure.Piece, box, rows int) render.Tile {
+	pieces = pieces[:min(2*rows, len(pieces))]
 	size, channels := pieces[0].Pixels.Size(), s.Data.Test.Channels()
 	size = size.Mul(box / max(size.X, size.Y))
-	framed := image.Rectangle{Max: size.Mul(2).Add(image.Pt(3, 3))}
+	framed := image.Rect(0, 0, 2*(size.X+1)+1, rows*(size.Y+1)+1)
 	frame := render.Plain(slices.Repeat([]float32{0.5}, framed.Dx()*framed.Dy()*channels), framed.Dx(), framed.Dy())
 	for i, piece := range pieces {
 		pixels, corner := make([]float32, len(s.Data.Mean)), image.Pt(1+i%2*(size.X+1), 1+i/2*(size.Y+1))

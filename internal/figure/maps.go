@@ -1,9 +1,9 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"image"
-	"math"
 	"slices"
 
 	"autoencoder-playground/internal/ae"
@@ -107,26 +107,36 @@ func featureMaps(s scene) render.Figure {
 	return figure
 }
 
-// layerTile shows as many of a layer's maps as leave each place a few pixels of the screen.
+// room is the side, in CSS pixels, of the largest squares that the view can hold for the input and every layer.
+func (f forward) room() (side int) {
+	height := cmp.Or(f.Height, 3*f.Width/4)
+	for columns := 1; columns <= len(f.values); columns++ {
+		rows := (len(f.values) + columns - 1) / columns
+		side = max(side, min(f.Width/columns, height/rows-2*f.Type)*19/20)
+	}
+	return side
+}
+
+// layerTile shows as many of a layer's maps as there is room for, with a pixel at least for each place.
 func (f forward) layerTile(layer int) (tile render.Tile, mosaic Mosaic) {
-	const smallestPlace = 2 // in CSS pixels
 	maps, values, unit := outputShape(f.blocks, layer-1), f.values[layer], 0
 	if layer == f.place.Layer {
 		unit = f.place.Unit
 	}
-	room := float64(f.Width * max(f.Height, f.Width/2))
-	side := max(f.Data.Test.Width, f.Data.Test.Height, int(0.8*math.Sqrt(room/float64(len(f.values)))/smallestPlace))
-	mosaic = newMosaic(maps, side, unit)
+	mosaic = newMosaic(maps, int(float64(f.room())*min(1, f.Density)), unit)
 	_, convolved := f.blocks[layer-1].Conv()
-	caption := f.name(layer) + ": " + dimensions(maps)
+	caption := f.name(layer)
+	if mosaic.Count < maps.Channels {
+		caption += fmt.Sprintf(": %d of %d", mosaic.Count, maps.Channels)
+	} else if f.Width > 40*f.Type {
+		caption += ": " + dimensions(maps)
+	}
 	switch {
 	case layer == len(f.blocks) && f.run.Model.Decodes():
 		mosaic.First, mosaic.Count, mosaic.Columns = unit, 1, 1
 		return captioned(f.tile(values), f.muted("output")), mosaic
 	case maps.Size() == maps.Channels && !convolved:
 		return captioned(f.gridTile(values, f.run), f.muted("%s", caption)), mosaic
-	case mosaic.Count < maps.Channels:
-		caption = fmt.Sprintf("%s: %d of %d", f.name(layer), mosaic.Count, maps.Channels)
 	}
 	return captioned(f.mosaicTile(mosaic, values, f.run), f.muted("%s", caption)), mosaic
 }

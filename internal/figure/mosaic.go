@@ -25,8 +25,9 @@ type Mosaic struct {
 func newMosaic(maps ae.Maps, side, including int) Mosaic {
 	across, down := max(1, (side+1)/(maps.Width+1)), max(1, (side+1)/(maps.Height+1))
 	m := Mosaic{Width: maps.Width, Height: maps.Height, Maps: maps.Channels, Count: min(maps.Channels, across*down)}
-	m.First = min(including/m.Count*m.Count, m.Maps-m.Count)
 	square := int(math.Ceil(math.Sqrt(float64(m.Count*(m.Height+1)) / float64(m.Width+1))))
+	m.First = including / m.Count * m.Count
+	m.Count = min(m.Count, m.Maps-m.First)
 	m.Columns = min(square, across, m.Count)
 	return m
 }

@@ -94,7 +94,7 @@ func (f forward) source(unit int) string {
 		name = []string{"red", "green", "blue"}[unit]
 	}
 	if f.lessGrey() {
-		name += fmt.Sprint(" − ", ae.Grey)
+		name = fmt.Sprintf("(%s − %v)", name, ae.Grey)
 	}
 	return name
 }

@@ -63,7 +63,7 @@ func (l *layout) zoomed(s Sheet, zoom int) *layout {
 	z.right = z.margin(Words{Text: s.Widest}, 0.3)
 	for _, row := range s.Rows {
 		longest = max(longest, len(row.Tiles))
-		z.left, z.right = max(z.left, z.margin(row.Left, 0.25), z.margin(row.Note, 0.25)), max(z.right, z.margin(row.Right, 0.3))
+		z.left, z.right = max(z.left, z.margin(row.Left, 0.25), z.margin(row.Note, 0.27)), max(z.right, z.margin(row.Right, 0.3))
 	}
 	room := z.across() - z.left - z.right + gap
 	z.columns = max(1, min(longest, room/z.pitch.X))
