@@ -56,7 +56,7 @@ func (s Scorer) Advise(run train.Run) Advice {
 	}
 	// Points and labels need few of their units, and a few images use few. Top-k keeps most at 0 by design.
 	needsAll := !s.Source().Points && run.Model.Decodes() && s.Data.Train.Count >= 100 && run.TopK == 0
-	needsAll = needsAll && (!run.Skips || d.tooFast()) // most of the image goes around that code
+	needsAll = needsAll && (!run.Skips || d.tooFast())                    // most of the image goes around that code
 	hadTime := taken >= min(3000, run.Phase.Epochs*run.StepsPerEpoch()/3) // a strong penalty holds the code back at first
 	switch {
 	case d.overfits():

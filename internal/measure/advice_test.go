@@ -59,13 +59,14 @@ func TestFollowingEachAdviceHelps(t *testing.T) {
 		short + `"layers": [8], "optimizer": "sgd", "rate": 0.21, "decay": 10`:                          "Diverged",
 		short + `"layers": [16], "rate": 0.3`:                                                           "rate 0.002",
 		short + `"layers": [8], "decay": 10, "hidden": "tanh"`:                                          "mean image",
-		short + `"layers": [8], "l1": 30`:                                                               "L1",
-		short + `"layers": [8], "hidden": "sigmoid", "beta": 100, "rho": 0.001`:                         "β",
-		short + `"layers": [8], "rate": 0.000001`:                                                       "mean image",
-		short + `"layers": [8], "noise": "masking", "level": 1`:                                         "level 0.5",
-		`"train_size": 200, "holdout": 1000, "epochs": 1, "layers": [8]`:                                "epochs",
-		`"train_size": 8, "holdout": 1000, "epochs": 1000, "layers": [32]`:                              "all the training images",
-		`"dataset": "photos", "layers": [64], "tied": false`:                                            "SiLU",
+		`"train_size": 5000, "holdout": 100, "epochs": 2, "batch": 16, "conv": [6], "layers": [], "skips": true, "tied": false, "output": "linear", "rate": 1e-8`: "skips carry",
+		short + `"layers": [8], "l1": 30`:                                       "L1",
+		short + `"layers": [8], "hidden": "sigmoid", "beta": 100, "rho": 0.001`: "β",
+		short + `"layers": [8], "rate": 0.000001`:                               "mean image",
+		short + `"layers": [8], "noise": "masking", "level": 1`:                 "level 0.5",
+		`"train_size": 200, "holdout": 1000, "epochs": 1, "layers": [8]`:        "epochs",
+		`"train_size": 8, "holdout": 1000, "epochs": 1000, "layers": [32]`:      "all the training images",
+		`"dataset": "photos", "layers": [64], "tied": false`:                    "SiLU",
 	} {
 		before := finish(t, "{"+settings+"}")
 		advice := before.Advise(before.Runs[0])

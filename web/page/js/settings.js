@@ -20,7 +20,13 @@ const listed = (...words) => words.filter(Boolean).join(", ");
 const FOLDED = {
   images: () => `${app.state.data.width} × ${app.state.data.height}, ${app.state.data.colour ? "colour" : "grey"}`,
   network: () =>
-    listed(shared("conv") && `conv ${shared("conv")}`, shared("layers"), shared("skips") && onOrOff("skips", "skips"), shared("tied"), shared("hidden")),
+    listed(
+      shared("conv") && `conv ${shared("conv")}`,
+      shared("layers"),
+      shared("skips") && onOrOff("skips", "skips"),
+      shared("tied"),
+      shared("hidden"),
+    ),
   sparsity: () =>
     listed(onOrOff("beta", "KL on"), onOrOff("l1", "L1 on"), onOrOff("topk", "top-k on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
