@@ -75,7 +75,7 @@ CASES = {
         "conv": [8, 12], "layers": [], "schedule": "cosine", "batch": 32, "epochs": 2, "holdout": 1000,
         "runs": [
             {}, {"layers": [48, 24], "tied": False, "loss": "cross-entropy", "decay": 0.001}, {"conv": [], "layers": [48], "topk": 6},
-            {"conv": [6, 7, 9], "hidden": "silu", "tied": False, "strides": [2, 2, 2]}, {"layers": [48], "l1": 0.1},
+            {"conv": [6, 7, 9], "hidden": "silu", "tied": False, "strides": [2, 2, 2]}, {"layers": [48], "l1": 0.01, "code": "linear"},
         ],
     },
     "conv-stacked": SMALL | {

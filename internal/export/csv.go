@@ -68,6 +68,9 @@ func (s Subject) writeCodes(w io.Writer, run train.Run) error {
 	const widest = 4096
 	test, encoder := s.Snapshot.Data.TestSet, run.Model.Encode()
 	atOnce := max(1, min(500, 500*widest/encoder.Outputs())) // all at once would be hundreds of megabytes
+	if run.Skips {                                           // the code is then no summary of the image
+		test.Picks = test.Picks[:min(len(test.Picks), exampleCount)]
+	}
 	if encoder.Outputs() > widest {
 		test.Picks = test.Picks[:min(len(test.Picks), 10_000*widest/encoder.Outputs())]
 	}

@@ -17,14 +17,15 @@ func (s Subject) writeData(w io.Writer) error {
 	return writeNPZ(w, arrays...)
 }
 
+const exampleCount = 100
+
 // writeExamples writes what a run makes of a few test images, to check another program against.
 func (s Subject) writeExamples(w io.Writer, run train.Run) error {
-	const count = 100
 	test, noise := s.Snapshot.Data.TestSet, s.Snapshot.TestNoise()
 	if run.Model.Classifies() {
 		noise = config.Clean
 	}
-	test = test.Only(test.Picks[:min(count, len(test.Picks))]...)
+	test = test.Only(test.Picks[:min(exampleCount, len(test.Picks))]...)
 	_, images := s.Snapshot.Evaluator.Images(test, noise)
 	return writeNPZ(w, matrixArray("image", images), matrixArray("code", s.Snapshot.Outputs(run.Model.Encode(), test, noise)),
 		matrixArray(answerName(run), s.Snapshot.Outputs(run.Model.Network(), test, noise)))

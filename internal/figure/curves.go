@@ -140,6 +140,11 @@ func errorCurves(s scene) render.Figure {
 		if last := run.Curve[len(run.Curve)-1]; run.Model.Decodes() {
 			chart.Series = append(chart.Series, render.Series{Color: test.Color, Style: render.Dots, Points: test.Points[len(test.Points)-1:]})
 			alt = append(alt, fmt.Sprintf("%s: %s on test and %s on what it trains on.", run.Name, number(last.Test.Error), number(last.Own().Error)))
+			if run.Target != "clean" && last.Own().Error > chart.Y.Max && !chart.Y.Log { // a noisy target's noise counts as error
+				tag := s.note(0.7*chart.X.Max, chart.Y.Max*(0.78-0.1*float64(len(chart.Tags)%7)), "↑ training: "+number(last.Own().Error))
+				tag.Words.Color = test.Color
+				chart.Tags = append(chart.Tags, tag)
+			}
 		}
 	}
 	return render.Charts(s.View, strings.Join(alt, " "), chart)

@@ -147,8 +147,8 @@ func formulas(run train.Run) (lines []string) {
 	}
 	lines = append(lines, input+" = "+noise.Formula)
 	if noise != config.Clean && run.Target == "twin" {
-		target = "{" + input + "}'"
-		lines = append(lines, target+` = \text{another draw of }`+input)
+		target = "t"
+		lines = append(lines, target+` = \text{another draw of } `+input)
 	}
 
 	x, top := input, frozen+task.Depth()-1
