@@ -84,7 +84,7 @@ func (l *loop) run(slices []string, body func(l *loop)) {
 }
 
 // each builds a value from one register for each copy.
-func (l *loop) each(make func(i int) *register) value { return several(l.copies, make) }
+func (l *loop) each(item func(i int) *register) value { return several(l.copies, item) }
 
 // shared builds a value whose copies are all one register.
 func (l *loop) shared(o op, operands ...any) value {

@@ -23,9 +23,9 @@ func (r *routine) zeros(rows, columns int) tile {
 	return newTile(rows, columns, func(int) *register { return r.do(zero) })
 }
 
-func several(n int, make func(i int) *register) (all []*register) {
+func several(n int, item func(i int) *register) (all []*register) {
 	for i := range n {
-		all = append(all, make(i))
+		all = append(all, item(i))
 	}
 	return all
 }
