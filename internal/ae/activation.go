@@ -13,7 +13,7 @@ type Activation struct {
 	symbol      string
 	// apply sets y = f(a).
 	apply func(y, a []float32)
-	// slope multiplies delta by f′(a). It may overwrite a.
+	// slope multiplies delta by f′(a).
 	slope         func(delta, a, y []float32)
 	slopeNeedsSum bool // else y is enough
 }
@@ -69,12 +69,9 @@ var Sigmoid = &Activation{
 var Tanh = &Activation{
 	Name: "tanh", Label: "tanh", symbol: `\mathrm{tanh}`,
 	apply: func(y, a []float32) {
-		copy(y, a)
-		kernel.Add(y, a)
+		kernel.Sum(y, a, a)
 		kernel.Sigmoid(y, y)
-		for j := range y {
-			y[j] = 2*y[j] - 1
-		}
+		kernel.Affine(y, y, 2, -1)
 	},
 	slope: func(delta, _, y []float32) {
 		for j := range delta {
@@ -83,22 +80,11 @@ var Tanh = &Activation{
 	},
 }
 
-// SiLU is a σ(a), a ReLU with a smooth corner.
+// SiLU is a σ(a), a ReLU with a smooth corner. Its slope is σ(a) (1 + a (1 − σ(a))).
 var SiLU = &Activation{
 	Name: "silu", Label: "SiLU", symbol: `\mathrm{SiLU}`, slopeNeedsSum: true,
-	apply: func(y, a []float32) {
-		kernel.Sigmoid(y, a)
-		for j := range y {
-			y[j] *= a[j]
-		}
-	},
-	slope: func(delta, a, y []float32) {
-		sigma := a
-		kernel.Sigmoid(sigma, a)
-		for j := range delta {
-			delta[j] *= sigma[j] + y[j]*(1-sigma[j])
-		}
-	},
+	apply: kernel.SiLU,
+	slope: func(delta, a, _ []float32) { kernel.SiLUSlope(delta, a) },
 }
 
 // Linear is a itself.

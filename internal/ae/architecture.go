@@ -15,10 +15,14 @@ type Architecture struct {
 	Layers               []int // the widths of the dense layers that follow
 	Hidden, Code, Output *Activation
 	Tied                 bool
-	Skips                bool // each convolution's input is added to its mirror's sums
-	TopK                 int  // above 0, the code keeps only so many units
-	Centred              bool // a dense first layer learns from centred input, as it does anyway on light images
-	Classes              int  // above 0, a softmax over this many classes also reads the code
+	Skips                bool    // each convolution's input is added to its mirror's sums
+	Told                 bool    // the level of the noise is one more input
+	Level                float32 // what it is told, outside training
+	Points               bool    // the inputs are coordinates, close around the middle of their range
+	Variational          bool    // the code is sampled
+	TopK                 int     // above 0, the code keeps only so many units
+	Centred              bool    // a dense first layer learns from centred input, as it does anyway on light images
+	Classes              int     // above 0, a softmax over this many classes also reads the code
 }
 
 // Model returns the layers of an architecture. They can say what they are and count their weights, but have
@@ -35,8 +39,12 @@ func (a Architecture) Model() Model {
 			pair = a.convPair
 		}
 		block, mirror := pair(l, maps, f, outer)
+		if maps = block.Maps(); a.copies(l) > 1 {
+			maps.Channels /= a.copies(l)
+			block = append(block, Sample{maps})
+		}
 		m.Encoder, m.Decoder = append(m.Encoder, block), slices.Insert(m.Decoder, 0, mirror)
-		maps, outer = block.Maps(), a.Hidden
+		outer = a.Hidden
 	}
 	if code := &m.Encoder[depth-1]; a.TopK > 0 {
 		*code = append(*code, TopK{min(a.TopK, maps.Size()), maps.Size()})
@@ -47,27 +55,52 @@ func (a Architecture) Model() Model {
 	return m
 }
 
+// copies is how many sums the encoder's block l has for each unit: a sampled code has μ and log σ².
+func (a Architecture) copies(l int) int {
+	if a.Variational && l == len(a.Conv)+len(a.Layers)-1 {
+		return 2
+	}
+	return 1
+}
+
+// prelude returns what comes before the sums of the encoder's block l, and the shape that those then see.
+func (a Architecture) prelude(l int, in Maps) (Block, Maps) {
+	const spread = 4 // brings points to a standard deviation near 1
+	switch tell := (Tell{In: in, Scale: 1, Level: a.Level}); {
+	case l == 0 && a.Told:
+		if a.Points || a.Skips {
+			tell.Centre = Grey
+		}
+		if a.Points {
+			tell.Scale = spread
+		}
+		return Block{tell}, tell.Out()
+	case l == 0 && a.Skips:
+		return Block{Shift{in.Size()}}, in
+	}
+	return nil, in
+}
+
 func (a Architecture) densePair(l int, in Maps, f, outer *Activation) (block, mirror Block) {
 	units := a.Layers[l-len(a.Conv)]
-	w := engine.NewWeights(units, in.Size(), engine.Use{OnImages: l == 0, Tied: a.Tied, ReLU: f == ReLU})
+	block, seen := a.prelude(l, Maps{Width: 1, Height: 1, Channels: in.Size()})
+	w := engine.NewWeights(a.copies(l)*units, seen.Size(), engine.Use{OnImages: l == 0, Tied: a.Tied, ReLU: f == ReLU})
 	v := w
 	if !a.Tied {
 		v = engine.NewWeights(units, in.Size(), engine.Use{})
 	}
-	return newBlock(newDense(w), f), newBlock(newDense(v.T()), outer)
+	return append(block, newBlock(newDense(w), f)...), newBlock(newDense(v.T()), outer)
 }
 
 func (a Architecture) convPair(l int, in Maps, f, outer *Activation) (block, mirror Block) {
-	c := engine.NewConvolution(in, a.Conv[l], a.Strides[l])
-	w := engine.NewKernel(c)
+	block, seen := a.prelude(l, in)
+	down, up := engine.NewConvolution(seen, a.copies(l)*a.Conv[l], a.Strides[l]), engine.NewConvolution(in, a.Conv[l], a.Strides[l])
+	w := engine.NewKernel(down)
 	v := w
 	if !a.Tied {
-		v = engine.NewKernel(c)
+		v = engine.NewKernel(up)
 	}
-	block, mirror = newBlock(newConv(w, c, false), f), newBlock(newConv(v, c, true), outer)
-	if a.Skips && l == 0 {
-		block = slices.Insert(block, 0, Layer(Shift{in.Size()}))
-	}
+	block, mirror = append(block, newBlock(newConv(w, down, false), f)...), newBlock(newConv(v, up, true), outer)
 	if a.Skips {
 		mirror = slices.Insert(mirror, 1, Layer(Skip{block[0], in.Size()}))
 	}

@@ -35,10 +35,12 @@ func (b Block) Conv() (Conv, bool) {
 
 // Maps is the shape of the block's output. A unit is a channel, so a dense block's are of one pixel.
 func (b Block) Maps() Maps {
+	maps := Maps{Width: 1, Height: 1}
 	if conv, ok := b.Conv(); ok {
-		return conv.Out()
+		maps = conv.Out()
 	}
-	return Maps{Width: 1, Height: 1, Channels: b.Outputs()}
+	maps.Channels = b.Outputs() / (maps.Width * maps.Height)
+	return maps
 }
 
 // Activation returns the function of the block's weighted sums.
@@ -47,7 +49,7 @@ func (b Block) Activation() *Activation { return b[find[Activate](b)].(Activate)
 // with returns the block with another activation.
 func (b Block) with(f *Activation) Block {
 	b = slices.Clone(b)
-	b[find[Activate](b)] = Activate{f, b.Outputs()}
+	b[find[Activate](b)] = Activate{f, b.Sums().Outputs()}
 	return b
 }
 

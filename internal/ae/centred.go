@@ -24,7 +24,7 @@ func (a Architecture) centre(mean []float32) (centre Matrix) {
 	for _, value := range mean {
 		light += value
 	}
-	if len(a.Conv) == 0 && (light > mostLight || a.Centred) {
+	if len(a.Conv) == 0 && !a.Told && (light > mostLight || a.Centred) {
 		centre = kernel.NewMatrix(1, len(mean))
 		copy(centre.Row(0), mean)
 	}

@@ -23,7 +23,7 @@ func TestALayerOfLightImagesLearnsAsIfTheyWereCentred(t *testing.T) {
 			for i := range batch {
 				kernel.Difference(less.Row(i), x.Row(i), mean)
 			}
-			got, want := ofLight.Cost(x, x, 1).Total, ofCentred.Cost(less, x, 1).Total
+			got, want := ofLight.Cost(x, x, Step{Progress: 1}).Total, ofCentred.Cost(less, x, Step{Progress: 1}).Total
 			if math.Abs(got-want) > 1e-4*want {
 				t.Fatalf("%v, step %d: the cost is %v, and %v on centred images", shape.Layers, step, got, want)
 			}

@@ -7,6 +7,8 @@
 //	x̂ = g(Vᵀ z + c)       the reconstruction; V = W if tied  model.go
 //
 // In place of W x̃, the outer layers may be convolutions (conv.go), with skips to their mirrors (skip.go).
+// A model generates images if it is told the level of its noise (tell.go, diffusion.go), or samples its code
+// (variational.go).
 //
 // and training lowers, for a batch of B images,
 //

@@ -14,25 +14,28 @@ import (
 func (m Model) Filters(l int, decoder bool) Matrix {
 	var filters Matrix
 	for ; l >= 0; l-- {
-		w := m.Encoder[l].Weights()
+		block, w, units := m.Encoder[l], m.Encoder[l].Weights(), m.Encoder[l].Maps().Channels
 		if decoder {
-			w = m.mirrorWeights(l)
+			block, w = m.mirror(l), m.mirrorWeights(l)
 		}
-		switch conv, isConv := m.Encoder[l].Conv(); {
+		switch conv, isConv := block.Conv(); {
 		case isConv:
 			if filters.Rows == 0 {
-				filters = middles(conv.Coarse)
+				filters = middles(conv.Coarse).Slice(0, units)
 			}
 			below := kernel.NewMatrix(filters.Rows, conv.Fine.Size())
 			engine.Up(conv.Convolution, below, filters, w, nil)
 			filters = below
 		case filters.Rows == 0:
-			filters = w.Matrix()
+			filters = w.Matrix().Slice(0, units) // of a sampled code, the means'
 		default:
 			weights := w.Matrix()
 			below := kernel.NewMatrix(filters.Rows, weights.Cols)
 			kernel.Mul(below, filters, weights)
 			filters = below
+		}
+		if tell, told := block[0].(Tell); told {
+			filters = tell.withoutLevel(filters)
 		}
 	}
 	return filters

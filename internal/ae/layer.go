@@ -29,6 +29,11 @@ type Learner interface {
 // forgetful is a layer that may do without its input afterwards. Its output then takes that one's place.
 type forgetful interface{ forgetsInput() bool }
 
+func worksInPlace(layer Layer) bool {
+	forgets, ok := layer.(forgetful)
+	return ok && forgets.forgetsInput()
+}
+
 // Tensor is a parameter with its name, shaped as PyTorch holds it.
 type Tensor struct {
 	Name string
@@ -49,7 +54,14 @@ type Batch struct {
 	DX, DY  Matrix
 	Skipped Matrix // what a Skip adds
 
-	First    int     // the place of the first of these images in the whole batch
-	Progress float64 // of training, from 0 to 1, and 1 outside it
+	First int // the place of the first of these images in the whole batch
+	Step
 	*engine.Multiplier
+}
+
+// Step is what a step of training tells the layers, besides the images.
+type Step struct {
+	Progress float64   // of training, from 0 to 1, and 1 outside it
+	Levels   []float32 // of each image's noise, in the whole batch; nil outside training
+	Key      Key       // of the layers' own random numbers; 0 outside training
 }

@@ -49,9 +49,3 @@ func (n Network) shareOutputs(other []int) (places, widths []int) {
 	}
 	return places, widths
 }
-
-func worksInPlace(layer Layer) bool {
-	activate, _ := layer.(Activate)
-	_, skips := layer.(Skip)
-	return skips || activate.F == ReLU || activate.F == Linear
-}

@@ -67,15 +67,15 @@ type Pass struct {
 	network    Network
 	y, dy      []Matrix // of each layer; only training has dy
 	other      []int    // the layer at the other end of each one's skip, or −1
-	progress   float64
+	step       Step
 	multiplier *engine.Multiplier
 }
 
 // NewPass makes room for batches of up to the given size.
 func (n Network) NewPass(batch int) *Pass {
-	p := &Pass{network: n, progress: 1, other: slices.Repeat([]int{-1}, len(n))}
+	p := &Pass{network: n, step: Step{Progress: 1}, other: slices.Repeat([]int{-1}, len(n))}
 	for l, layer := range n {
-		if forgets, ok := layer.(forgetful); ok && l > 0 && forgets.forgetsInput() {
+		if l > 0 && worksInPlace(layer) {
 			p.y = append(p.y, p.y[l-1])
 		} else {
 			p.y = append(p.y, kernel.NewMatrix(batch, layer.Outputs()))
@@ -122,7 +122,7 @@ func (p *Pass) Output(layers int) Matrix { return p.y[layers-1] }
 
 // batch is what layer l sees of the images in [from, to), when the network is given x.
 func (p *Pass) batch(l int, x Matrix, from, to int) Batch {
-	b := Batch{X: p.input(l, x).Slice(from, to), Y: p.y[l].Slice(from, to), First: from, Progress: p.progress, Multiplier: p.multiplier}
+	b := Batch{X: p.input(l, x).Slice(from, to), Y: p.y[l].Slice(from, to), First: from, Step: p.step, Multiplier: p.multiplier}
 	if p.other[l] >= 0 && p.other[l] < l {
 		b.Skipped = p.input(p.other[l], x).Slice(from, to)
 	}

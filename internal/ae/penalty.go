@@ -18,6 +18,22 @@ type Penalty interface {
 	Gradient(g *engine.Gradient)
 }
 
+// reader is a penalty that is given the outputs of other layers in place of the code.
+type reader interface{ reads(task Task) Network }
+
+// placed is a penalty, with the number of layers that lead to what it reads.
+type placed struct {
+	Penalty
+	layers int
+}
+
+func place(p Penalty, task Task) placed {
+	if other, ok := p.(reader); ok {
+		return placed{p, len(other.reads(task))}
+	}
+	return placed{p, len(task.Encode())}
+}
+
 // Cost is what training lowers.
 type Cost struct {
 	Total     float64            `json:"total"` // J

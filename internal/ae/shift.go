@@ -12,7 +12,7 @@ func (s Shift) Outputs() int { return s.Units }
 
 func (s Shift) Forward(b Batch) {
 	for i := range b.X.Rows {
-		kernel.Offset(b.Y.Row(i), b.X.Row(i), -Grey)
+		kernel.Affine(b.Y.Row(i), b.X.Row(i), 1, -Grey)
 	}
 }
 

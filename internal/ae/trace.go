@@ -25,7 +25,7 @@ func (t *Trainer) UnitMemory() UnitMemory {
 	if !ok || t.Steps == 0 {
 		return UnitMemory{Steps: t.Steps}
 	}
-	units := largestUnits(first.Maps().Channels, func(unit int) float32 {
+	units := largestUnits(first.Biases().Size(), func(unit int) float32 {
 		if m, v := mean.Vector()[unit], square.Vector()[unit]; m*m > 1e-6*v { // m forgets a dead unit long before v does
 			return v
 		}
@@ -46,6 +46,8 @@ func largestUnits(n int, size func(unit int) float32) (units []int) {
 // Trace is one step of training, laid open.
 type Trace struct {
 	Input, Target, Code, Output Matrix // with a row for each image
+	Seen                        Matrix // the input after Tell, if the model is told
+	Posterior                   Matrix // μ and log σ², if the code is sampled
 	Sums                        Matrix // of the first layer that learns, biases included
 	Activations                 Matrix // of the same
 	Biases, Losses              []float32
@@ -59,19 +61,27 @@ type Trace struct {
 
 // Trace takes one step from a memory, and returns its numbers. Only the traced units come out right, so the
 // trainer must be on a copy of the model.
-func (t *Trainer) Trace(memory UnitMemory, x, target Matrix, progress, rate float64) Trace {
+func (t *Trainer) Trace(memory UnitMemory, x, target Matrix, step Step, rate float64) Trace {
 	first := t.task.Encoder[0]
 	trace := Trace{Input: x, Target: target, Rate: rate, Units: memory.Units, Biases: slices.Clone(first.Biases().Vector())}
 	pass, sums := t.task.Network().NewPass(x.Rows), find[Activate](first)
-	pass.progress = progress
-	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), Network(first[:sums]).Apply(x), pass.Output(sums+1)
-	trace.Cost, trace.Losses = t.Cost(x, target, progress), t.losses[:x.Rows]
+	sumsPass := Network(first[:sums]).NewPass(x.Rows)
+	pass.step, sumsPass.step = step, step
+	trace.Output, trace.Code, trace.Sums, trace.Activations = pass.Forward(x), pass.Output(t.code), sumsPass.Forward(x), pass.Output(sums+1)
+	if trace.Seen = x; t.task.Told() {
+		trace.Seen = pass.Output(1)
+	}
+	if t.task.Variational() {
+		posterior, _ := t.task.Posterior()
+		trace.Posterior = pass.Output(len(posterior))
+	}
+	trace.Cost, trace.Losses = t.Cost(x, target, step), t.losses[:x.Rows]
 	trace.Cost.Penalties = maps.Clone(trace.Cost.Penalties)
 
 	t.differentiate()
 	gradient := t.gradient.Of(first.Weights())
 	if trace.Units == nil {
-		squares := make([]float32, first.Maps().Channels)
+		squares := make([]float32, first.Biases().Size())
 		gradient.RowSquares(squares)
 		trace.Units = largestUnits(len(squares), func(unit int) float32 { return squares[unit] })
 	}

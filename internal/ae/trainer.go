@@ -13,7 +13,7 @@ type Trainer struct {
 
 	task      Task
 	optimizer *Optimizer
-	penalties []Penalty
+	penalties []placed
 	layers    Network     // up to the last weighted sums, which the loss takes
 	output    *Activation // of those
 	code      int         // how many of the layers lead to the code
@@ -30,8 +30,8 @@ type Trainer struct {
 }
 
 // Cost runs a batch forward, and returns the cost of the weights as they are. It is good until the next call.
-func (t *Trainer) Cost(x, target Matrix, progress float64) Cost {
-	t.x, t.target, t.pass.progress = x, target, progress
+func (t *Trainer) Cost(x, target Matrix, step Step) Cost {
+	t.x, t.target, t.pass.step = x, target, step
 	t.forward.Run(x.Rows)
 	t.score.Run(x.Rows)
 	cost := Cost{Penalties: t.terms}
@@ -40,7 +40,7 @@ func (t *Trainer) Cost(x, target Matrix, progress float64) Cost {
 	}
 	cost.Total = cost.Loss
 	for _, penalty := range t.penalties {
-		term := penalty.Measure(t, t.pass.Output(t.code).Slice(0, x.Rows))
+		term := penalty.Measure(t, t.pass.Output(penalty.layers).Slice(0, x.Rows))
 		cost.Penalties[penalty.Name()], cost.Total = term, cost.Total+term
 	}
 	return cost
@@ -88,8 +88,8 @@ func (t *Trainer) scoreImages(s engine.Slice) {
 func (t *Trainer) backwardImages(s engine.Slice) {
 	for l, layer := range slices.Backward(t.layers) {
 		b := t.pass.batch(l, t.x, s.From, s.To)
-		if l == t.code-1 {
-			for _, penalty := range t.penalties {
+		for _, penalty := range t.penalties {
+			if l == penalty.layers-1 {
 				penalty.Backward(b.DY, b.Y)
 			}
 		}
@@ -126,7 +126,10 @@ func (task Task) Applying(penalties []Penalty) []Penalty {
 
 // SetPenalties replaces the penalties.
 func (t *Trainer) SetPenalties(penalties ...Penalty) {
-	t.penalties = t.task.Applying(penalties)
+	t.penalties = nil
+	for _, penalty := range t.task.Applying(penalties) {
+		t.penalties = append(t.penalties, place(penalty, t.task))
+	}
 	clear(t.terms)
 }
 

@@ -39,11 +39,13 @@ var textbook = map[*Activation]func(float64) float64{
 }
 
 // weights are those of the penalties.
-type weights struct{ rho, beta, l1, decay float64 }
+type weights struct{ rho, beta, l1, decay, kl float64 }
 
 func (w weights) penalties() []Penalty {
-	return []Penalty{&Sparsity{Rho: w.rho, Beta: w.beta}, &L1{Weight: w.l1}, Decay{w.decay}}
+	return []Penalty{&Sparsity{Rho: w.rho, Beta: w.beta}, &L1{Weight: w.l1}, Decay{w.decay}, &Variational{Weight: w.kl}}
 }
+
+var checked = Step{Progress: 1, Levels: []float32{0, 0.1, 0.2, 0.3, 0.5, 0.8, 1, 2, 4}, Key: 7}
 
 // textbookCost computes J with no code of the trainer's, and with one weight moved by nudge.
 func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge float64) (cost float64) {
@@ -54,7 +56,7 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 		return float64(*w)
 	}
 	means, decaying, inputs := map[int]float64{}, map[*float32]bool{}, map[Layer][]float64{}
-	through := func(network Network, y []float64) []float64 {
+	through := func(i int, network Network, y []float64) []float64 {
 		for _, layer := range network {
 			next := make([]float64, layer.Outputs())
 			inputs[layer] = y
@@ -75,6 +77,18 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 							next[j] += read(w) * y[k]
 						}
 					}
+				case Tell:
+					sigma, n := float64(layer.Scale*checked.Levels[i]), layer.In.Channels
+					if next[j] = sigma; j%(n+1) < n {
+						next[j] = float64(layer.Scale) * (y[j-j/(n+1)] - float64(layer.Centre)) / math.Hypot(1, sigma)
+					}
+				case Sample:
+					epsilon, n := make([]float32, len(next)), layer.Code.Channels
+					kernel.Gaussian(epsilon, epsilon, uint64(checked.Key.With(i)), 1)
+					mean, variance := y[j/n*2*n+j%n], math.Exp(y[j/n*2*n+n+j%n])
+					if next[j] = mean + math.Sqrt(variance)*float64(epsilon[j]); task.Decodes() {
+						cost += of.kl * (mean*mean + variance - 1 - math.Log(variance)) / 2 / float64(x.Rows)
+					}
 				case Skip:
 					next[j] = y[j] + inputs[layer.From][j]
 				case Shift:
@@ -92,7 +106,7 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 		return y
 	}
 	for i := range x.Rows {
-		code := through(task.Encode(), widened(x.Row(i)))
+		code := through(i, task.Encode(), widened(x.Row(i)))
 		for j := 0; task.Decodes() && j < len(code); j++ {
 			squares, first := 0.0, task.Decoder[0]
 			for k := 0; find[Dense](first) >= 0 && k < first.Outputs(); k++ {
@@ -100,7 +114,7 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 			}
 			means[j], cost = means[j]+code[j]/float64(x.Rows), cost+of.l1*math.Abs(code[j])*math.Sqrt(squares)/float64(x.Rows)
 		}
-		cost += textbookLoss(task.Loss, through(chain(task.Head()), code), target.Row(i)) / float64(x.Rows)
+		cost += textbookLoss(task.Loss, through(i, chain(task.Head()), code), target.Row(i)) / float64(x.Rows)
 	}
 	for _, mean := range means {
 		if of.beta > 0 && task.Encoder[task.Depth()-1].Activation() == Sigmoid {
@@ -157,7 +171,7 @@ func checkGradient(t *testing.T, shape Architecture, of weights, taskOf func(Mod
 
 	trainer := NewTrainer(taskOf(trained), SGD, batch+2)
 	trainer.SetPenalties(of.penalties()...)
-	got, want := trainer.Cost(x, target, 1).Total, textbookCost(task, x, target, of, nil, 0)
+	got, want := trainer.Cost(x, target, checked).Total, textbookCost(task, x, target, of, nil, 0)
 	if !(math.Abs(got-want) < 1e-5*want) {
 		t.Fatalf("the cost is %v, want %v", got, want)
 	}
@@ -227,7 +241,7 @@ func TestTopKKeepsTheLargestAndFallsToKOverHalfOfTraining(t *testing.T) {
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x.Row(0)[b], x.Row(0)[a]) })
 		for progress, k := range map[float64]int{0: max(layer.K, min(100, units)), 0.5: layer.K, 1: layer.K} {
-			b, want := Batch{X: x, Y: kernel.NewMatrix(1, units), Progress: progress}, make([]float32, units)
+			b, want := Batch{X: x, Y: kernel.NewMatrix(1, units), Step: Step{Progress: progress}}, make([]float32, units)
 			for _, j := range order[:k] {
 				want[j] = x.Row(0)[j]
 			}
@@ -239,7 +253,7 @@ func TestTopKKeepsTheLargestAndFallsToKOverHalfOfTraining(t *testing.T) {
 }
 
 func checkEveryTask(t *testing.T, shape Architecture, loss *Loss) {
-	of := weights{rho: 0.1, l1: 0.3, decay: 0.1}
+	of := weights{rho: 0.1, l1: 0.3, decay: 0.1, kl: 0.4}
 	if shape.Code == Sigmoid {
 		of.beta = 0.7
 	}
@@ -292,7 +306,7 @@ func TestTheFastPathTrainsAsThePlainLoopsDo(t *testing.T) {
 				kernel.Speckle(noisy.Row(i), clean.Row(i), uint64(i), 0.5, 0)
 				cleanRows, noisyRows = append(cleanRows, widened(clean.Row(i))), append(noisyRows, widened(noisy.Row(i)))
 			}
-			if got, want := fast.Cost(noisy, clean, 1).Total, plain.Train(noisyRows, cleanRows, 0.01); !(math.Abs(got/want-1) < 1e-4) {
+			if got, want := fast.Cost(noisy, clean, Step{Progress: 1}).Total, plain.Train(noisyRows, cleanRows, 0.01); !(math.Abs(got/want-1) < 1e-4) {
 				t.Fatalf("%v, step %d: the cost is %v, and %v in plain loops", shape.Layers, step, got, want)
 			}
 			fast.Descend(0.01)
@@ -353,7 +367,7 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 			for p := range x.Padded() {
 				x.Padded()[p] *= 255.0 / 256
 			}
-			mean += trainer.Cost(x, x, 1).Total * batch / images
+			mean += trainer.Cost(x, x, Step{Progress: 1}).Total * batch / images
 			trainer.Descend(0.1)
 		}
 		t.Logf("epoch %d: %.6f, published %.6f", epoch+1, mean, want)

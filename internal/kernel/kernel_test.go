@@ -138,7 +138,9 @@ func TestShapesThatDoNotFitPanic(t *testing.T) {
 var elementwise = map[string]func(s [4][]float32) float32{
 	"Add":          func(s [4][]float32) float32 { Add(s[0], s[1]); return 0 },
 	"Sum":          func(s [4][]float32) float32 { Sum(s[0], s[1], s[2]); return 0 },
-	"Offset":       func(s [4][]float32) float32 { Offset(s[0], s[1], 0.3); return 0 },
+	"Affine":       func(s [4][]float32) float32 { Affine(s[0], s[1], 0.7, 0.3); return 0 },
+	"SiLU":         func(s [4][]float32) float32 { SiLU(s[1], s[0]); return 0 },
+	"SiLUSlope":    func(s [4][]float32) float32 { SiLUSlope(s[1], s[0]); return 0 },
 	"AddScaled":    func(s [4][]float32) float32 { AddScaled(s[1], s[2], 0.3); return 0 },
 	"Rotate":       func(s [4][]float32) float32 { Rotate(s[1], s[2], 0.6, 0.8); return 0 },
 	"ReLU":         func(s [4][]float32) float32 { ReLU(s[1], s[0]); return 0 },

@@ -38,9 +38,9 @@ var portable = routines{
 			y[i] = a[i] + b[i]
 		}
 	},
-	offset: func(y, x []float32, by float32) {
+	affine: func(y, x []float32, scale, shift float32) {
 		for i := range y {
-			y[i] = x[i] + by
+			y[i] = scale*x[i] + shift
 		}
 	},
 	addScaled: func(y, x []float32, scale float32) { blas.Saxpy(len(y), scale, x, 1, y, 1) },
@@ -59,7 +59,18 @@ var portable = routines{
 	},
 	sigmoid: func(y, a []float32) {
 		for i := range y {
-			y[i] = float32(1 / (1 + math.Exp(-float64(max(-30, min(30, a[i]))))))
+			y[i] = sigmoid(a[i])
+		}
+	},
+	silu: func(y, a []float32) {
+		for i := range y {
+			y[i] = a[i] * sigmoid(a[i])
+		}
+	},
+	siluSlope: func(d, a []float32) {
+		for i := range d {
+			s := sigmoid(a[i])
+			d[i] *= s * (1 + a[i]*(1-s))
 		}
 	},
 	sigmoidSlope: func(d, y []float32) {
@@ -128,6 +139,8 @@ var portable = routines{
 		}
 	},
 }
+
+func sigmoid(a float32) float32 { return float32(1 / (1 + math.Exp(-float64(max(-30, min(30, a)))))) }
 
 func hash(index, key0, key1 uint32) uint32 {
 	return mix(mix(index+key0) ^ key1)

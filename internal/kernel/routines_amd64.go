@@ -30,12 +30,14 @@ var routinesAVX2 = routines{
 	combine: tilesAVX2.combine, dots: tilesAVX2.dots, gather: tilesAVX2.gather,
 	prefetch:     prefetchAVX2,
 	sum:          sumAVX2,
-	offset:       offsetAVX2,
+	affine:       affineAVX2,
 	addScaled:    addScaledAVX2,
 	rotate:       rotateAVX2,
 	relu:         reluAVX2,
 	reluSlope:    reluSlopeAVX2,
 	sigmoid:      sigmoidAVX2,
+	silu:         siluAVX2,
+	siluSlope:    siluSlopeAVX2,
 	sigmoidSlope: sigmoidSlopeAVX2,
 	difference:   differenceAVX2,
 	crossEntropy: crossEntropyAVX2,
@@ -76,12 +78,14 @@ var routinesAVX512 = routines{
 	combine: tilesAVX512.combine, dots: tilesAVX512.dots, gather: tilesAVX512.gather,
 	prefetch:     prefetchAVX512,
 	sum:          sumAVX512,
-	offset:       offsetAVX512,
+	affine:       affineAVX512,
 	addScaled:    addScaledAVX512,
 	rotate:       rotateAVX512,
 	relu:         reluAVX512,
 	reluSlope:    reluSlopeAVX512,
 	sigmoid:      sigmoidAVX512,
+	silu:         siluAVX512,
+	siluSlope:    siluSlopeAVX512,
 	sigmoidSlope: sigmoidSlopeAVX512,
 	difference:   differenceAVX512,
 	crossEntropy: crossEntropyAVX512,
@@ -97,7 +101,7 @@ func prefetchAVX2(first *byte, lines int)
 
 func sumAVX2(y, a, b []float32)
 
-func offsetAVX2(y, x []float32, by float32)
+func affineAVX2(y, x []float32, scale, shift float32)
 
 func addScaledAVX2(y, x []float32, scale float32)
 
@@ -108,6 +112,10 @@ func reluAVX2(y, a []float32)
 func reluSlopeAVX2(d, y []float32)
 
 func sigmoidAVX2(y, a []float32)
+
+func siluAVX2(y, a []float32)
+
+func siluSlopeAVX2(d, a []float32)
 
 func sigmoidSlopeAVX2(d, y []float32)
 
@@ -213,7 +221,7 @@ func prefetchAVX512(first *byte, lines int)
 
 func sumAVX512(y, a, b []float32)
 
-func offsetAVX512(y, x []float32, by float32)
+func affineAVX512(y, x []float32, scale, shift float32)
 
 func addScaledAVX512(y, x []float32, scale float32)
 
@@ -224,6 +232,10 @@ func reluAVX512(y, a []float32)
 func reluSlopeAVX512(d, y []float32)
 
 func sigmoidAVX512(y, a []float32)
+
+func siluAVX512(y, a []float32)
+
+func siluSlopeAVX512(d, a []float32)
 
 func sigmoidSlopeAVX512(d, y []float32)
 

@@ -33,12 +33,14 @@ var routinesNEON = routines{
 	combine: tilesNEON.combine, dots: tilesNEON.dots, gather: tilesNEON.gather,
 	prefetch:     prefetchNEON,
 	sum:          sumNEON,
-	offset:       offsetNEON,
+	affine:       affineNEON,
 	addScaled:    addScaledNEON,
 	rotate:       rotateNEON,
 	relu:         reluNEON,
 	reluSlope:    reluSlopeNEON,
 	sigmoid:      sigmoidNEON,
+	silu:         siluNEON,
+	siluSlope:    siluSlopeNEON,
 	sigmoidSlope: sigmoidSlopeNEON,
 	difference:   differenceNEON,
 	crossEntropy: crossEntropyNEON,
@@ -54,7 +56,7 @@ func prefetchNEON(first *byte, lines int)
 
 func sumNEON(y, a, b []float32)
 
-func offsetNEON(y, x []float32, by float32)
+func affineNEON(y, x []float32, scale, shift float32)
 
 func addScaledNEON(y, x []float32, scale float32)
 
@@ -65,6 +67,10 @@ func reluNEON(y, a []float32)
 func reluSlopeNEON(d, y []float32)
 
 func sigmoidNEON(y, a []float32)
+
+func siluNEON(y, a []float32)
+
+func siluSlopeNEON(d, a []float32)
 
 func sigmoidSlopeNEON(d, y []float32)
 

@@ -287,7 +287,7 @@ skip3:
 skip5:
 	RET
 
-TEXT ·offsetNEON(SB), NOSPLIT, $0-52
+TEXT ·affineNEON(SB), NOSPLIT, $0-56
 	MOVD $0, R0
 	MOVD y_len+8(FP), R1
 	MOVD y_base+0(FP), R2
@@ -298,14 +298,18 @@ turn2:
 	FMOVQ 0(R3), F0
 	FMOVQ 16(R3), F1
 	FMOVQ 32(R3), F2
-	FMOVS by+48(FP), F3
+	FMOVS scale+48(FP), F3
 	VDUP V3.S[0], V3.S4
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F3, 32(R2)
+	FMOVS shift+52(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V4.B16, V5.B16
+	VFMLA V0.S4, V3.S4, V5.S4
+	VMOV V4.B16, V0.B16
+	VFMLA V1.S4, V3.S4, V0.S4
+	VFMLA V2.S4, V3.S4, V4.S4
+	FMOVQ F5, 0(R2)
+	FMOVQ F0, 16(R2)
+	FMOVQ F4, 32(R2)
 	ADD $48, R2
 	ADD $48, R3
 	ADD $12, R0
@@ -316,11 +320,13 @@ skip1:
 	CMP $4, R1
 	BLT skip3
 turn4:
-	FMOVQ 0(R3), F3
-	FMOVS by+48(FP), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ F1, 0(R2)
+	FMOVQ 0(R3), F4
+	FMOVS scale+48(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS shift+52(FP), F5
+	VDUP V5.S[0], V5.S4
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R2)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $4, R0
@@ -330,27 +336,29 @@ turn4:
 skip3:
 	CBZ R1, skip5
 	MOVD $laneNumbers<>(SB), R0
-	FMOVQ (R0), F1
-	VDUP R1, V3.S4
-	VSUB V3.S4, V1.S4, V3.S4
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	FMOVQ (R0), F5
+	VDUP R1, V0.S4
+	VSUB V0.S4, V5.S4, V0.S4
+	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	MOVD $0(R3), R3
-	FMOVS (R3), F3
+	FMOVS (R3), F0
 	TBZ $1, R1, 5(PC)
-	FMOVD (R3), F3
+	FMOVD (R3), F0
 	TBZ $0, R1, 3(PC)
 	ADD $8, R3
-	VLD1 (R3), V3.S[2]
-	FMOVS by+48(FP), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	VLD1 (R3), V0.S[2]
+	FMOVS scale+48(FP), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS shift+52(FP), F4
+	VDUP V4.S[0], V4.S4
+	VFMLA V0.S4, V5.S4, V4.S4
 	MOVD $0(R2), R2
-	FMOVS F1, (R2)
+	FMOVS F4, (R2)
 	TBZ $1, R1, 5(PC)
-	FMOVD F1, (R2)
+	FMOVD F4, (R2)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2
-	VST1 V1.S[2], (R2)
+	VST1 V4.S[2], (R2)
 skip5:
 	RET
 
@@ -939,6 +947,552 @@ skip3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R2
 	VST1 V4.S[2], (R2)
+skip5:
+	RET
+
+TEXT ·siluNEON(SB), NOSPLIT, $0-48
+	MOVD $0, R0
+	MOVD y_len+8(FP), R1
+	MOVD y_base+0(FP), R2
+	MOVD a_base+24(FP), R3
+	CMP $12, R1
+	BLT skip1
+turn2:
+	MOVD $x00000000<>(SB), R4
+	FMOVQ (R4), F0
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	MOVD $xc1f00000<>(SB), R4
+	FMOVQ (R4), F4
+	WORD $0x4e21f481 // fmax v1.4s, v4.4s, v1.4s
+	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
+	WORD $0x4e23f484 // fmax v4.4s, v4.4s, v3.4s
+	MOVD $x41f00000<>(SB), R4
+	FMOVQ (R4), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea4f463 // fmin v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	MOVD $x3fb8aa3b<>(SB), R4
+	FMOVQ (R4), F0
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F4
+	VMOV V4.B16, V5.B16
+	VFMLA V1.S4, V0.S4, V5.S4
+	VMOV V4.B16, V6.B16
+	VFMLA V2.S4, V0.S4, V6.S4
+	VFMLA V3.S4, V0.S4, V4.S4
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F0
+	WORD $0x4ea0d4a7 // fsub v7.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4c8 // fsub v8.4s, v6.4s, v0.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	MOVD $xbf317218<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V7.S4, V9.S4, V1.S4
+	VFMLA V8.S4, V9.S4, V2.S4
+	VFMLA V0.S4, V9.S4, V3.S4
+	MOVD $x3ab60b61<>(SB), R4
+	FMOVQ (R4), F9
+	MOVD $x3c088889<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V8.B16
+	VFMLA V9.S4, V1.S4, V8.S4
+	VMOV V0.B16, V7.B16
+	VFMLA V9.S4, V2.S4, V7.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3d2aaaab<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V10.B16
+	VFMLA V8.S4, V1.S4, V10.S4
+	VMOV V9.B16, V8.B16
+	VFMLA V7.S4, V2.S4, V8.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	MOVD $x3e2aaaab<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V7.B16
+	VFMLA V10.S4, V1.S4, V7.S4
+	VMOV V0.B16, V10.B16
+	VFMLA V8.S4, V2.S4, V10.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3f000000<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V8.B16
+	VFMLA V7.S4, V1.S4, V8.S4
+	VMOV V9.B16, V7.B16
+	VFMLA V10.S4, V2.S4, V7.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V10.B16
+	VFMLA V8.S4, V1.S4, V10.S4
+	VMOV V0.B16, V8.B16
+	VFMLA V7.S4, V2.S4, V8.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V7.B16
+	VFMLA V10.S4, V1.S4, V7.S4
+	VMOV V9.B16, V10.B16
+	VFMLA V8.S4, V2.S4, V10.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V4.S4, V4.S4
+	VADD V5.S4, V7.S4, V5.S4
+	VADD V6.S4, V10.S4, V6.S4
+	VADD V4.S4, V9.S4, V4.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e25fd25 // fdiv v5.4s, v9.4s, v5.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R3), F10
+	FMOVQ 32(R3), F7
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	FMOVQ F9, 0(R2)
+	FMOVQ F10, 16(R2)
+	FMOVQ F7, 32(R2)
+	ADD $48, R2
+	ADD $48, R3
+	ADD $12, R0
+	ADD $-12, R1
+	CMP $12, R1
+	BGE turn2
+skip1:
+	CMP $4, R1
+	BLT skip3
+turn4:
+	MOVD $x00000000<>(SB), R4
+	FMOVQ (R4), F7
+	FMOVQ 0(R3), F10
+	MOVD $xc1f00000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4e2af529 // fmax v9.4s, v9.4s, v10.4s
+	MOVD $x41f00000<>(SB), R4
+	FMOVQ (R4), F10
+	WORD $0x4ea9f54a // fmin v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
+	MOVD $x3fb8aa3b<>(SB), R4
+	FMOVQ (R4), F7
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V10.S4, V7.S4, V9.S4
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F7
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	MOVD $xbf317218<>(SB), R4
+	FMOVQ (R4), F4
+	VFMLA V7.S4, V4.S4, V10.S4
+	MOVD $x3ab60b61<>(SB), R4
+	FMOVQ (R4), F4
+	MOVD $x3c088889<>(SB), R4
+	FMOVQ (R4), F7
+	VFMLA V4.S4, V10.S4, V7.S4
+	MOVD $x3d2aaaab<>(SB), R4
+	FMOVQ (R4), F4
+	VFMLA V7.S4, V10.S4, V4.S4
+	MOVD $x3e2aaaab<>(SB), R4
+	FMOVQ (R4), F7
+	VFMLA V4.S4, V10.S4, V7.S4
+	MOVD $x3f000000<>(SB), R4
+	FMOVQ (R4), F4
+	VFMLA V7.S4, V10.S4, V4.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F7
+	VFMLA V4.S4, V10.S4, V7.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F4
+	VFMLA V7.S4, V10.S4, V4.S4
+	VSHL $23, V9.S4, V9.S4
+	VADD V9.S4, V4.S4, V9.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F4
+	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
+	WORD $0x6e29fc89 // fdiv v9.4s, v4.4s, v9.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	FMOVQ F4, 0(R2)
+	ADD $16, R2
+	ADD $16, R3
+	ADD $4, R0
+	ADD $-4, R1
+	CMP $4, R1
+	BGE turn4
+skip3:
+	CBZ R1, skip5
+	MOVD $laneNumbers<>(SB), R0
+	FMOVQ (R0), F4
+	VDUP R1, V9.S4
+	VSUB V9.S4, V4.S4, V9.S4
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	MOVD $x00000000<>(SB), R0
+	FMOVQ (R0), F9
+	MOVD $0(R3), R0
+	FMOVS (R0), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R0), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R0
+	VLD1 (R0), V4.S[2]
+	MOVD $xc1f00000<>(SB), R0
+	FMOVQ (R0), F7
+	WORD $0x4e24f4e7 // fmax v7.4s, v7.4s, v4.4s
+	MOVD $x41f00000<>(SB), R0
+	FMOVQ (R0), F4
+	WORD $0x4ea7f484 // fmin v4.4s, v4.4s, v7.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	MOVD $x3fb8aa3b<>(SB), R0
+	FMOVQ (R0), F9
+	MOVD $x4b400000<>(SB), R0
+	FMOVQ (R0), F7
+	VFMLA V4.S4, V9.S4, V7.S4
+	MOVD $x4b400000<>(SB), R0
+	FMOVQ (R0), F9
+	WORD $0x4ea9d4e9 // fsub v9.4s, v7.4s, v9.4s
+	MOVD $xbf317218<>(SB), R0
+	FMOVQ (R0), F10
+	VFMLA V9.S4, V10.S4, V4.S4
+	MOVD $x3ab60b61<>(SB), R0
+	FMOVQ (R0), F10
+	MOVD $x3c088889<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V10.S4, V4.S4, V9.S4
+	MOVD $x3d2aaaab<>(SB), R0
+	FMOVQ (R0), F10
+	VFMLA V9.S4, V4.S4, V10.S4
+	MOVD $x3e2aaaab<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V10.S4, V4.S4, V9.S4
+	MOVD $x3f000000<>(SB), R0
+	FMOVQ (R0), F10
+	VFMLA V9.S4, V4.S4, V10.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V10.S4, V4.S4, V9.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F10
+	VFMLA V9.S4, V4.S4, V10.S4
+	VSHL $23, V7.S4, V7.S4
+	VADD V7.S4, V10.S4, V7.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F10
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6e27fd47 // fdiv v7.4s, v10.4s, v7.4s
+	MOVD $0(R3), R3
+	FMOVS (R3), F10
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F10
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3
+	VLD1 (R3), V10.S[2]
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	MOVD $0(R2), R2
+	FMOVS F10, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F10, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2
+	VST1 V10.S[2], (R2)
+skip5:
+	RET
+
+TEXT ·siluSlopeNEON(SB), NOSPLIT, $0-48
+	MOVD $0, R0
+	MOVD d_len+8(FP), R1
+	MOVD d_base+0(FP), R2
+	MOVD a_base+24(FP), R3
+	CMP $12, R1
+	BLT skip1
+turn2:
+	MOVD $x00000000<>(SB), R4
+	FMOVQ (R4), F0
+	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F2
+	FMOVQ 32(R3), F3
+	MOVD $xc1f00000<>(SB), R4
+	FMOVQ (R4), F4
+	WORD $0x4e21f481 // fmax v1.4s, v4.4s, v1.4s
+	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
+	WORD $0x4e23f484 // fmax v4.4s, v4.4s, v3.4s
+	MOVD $x41f00000<>(SB), R4
+	FMOVQ (R4), F3
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea2f462 // fmin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea4f463 // fmin v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	MOVD $x3fb8aa3b<>(SB), R4
+	FMOVQ (R4), F0
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F4
+	VMOV V4.B16, V5.B16
+	VFMLA V1.S4, V0.S4, V5.S4
+	VMOV V4.B16, V6.B16
+	VFMLA V2.S4, V0.S4, V6.S4
+	VFMLA V3.S4, V0.S4, V4.S4
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F0
+	WORD $0x4ea0d4a7 // fsub v7.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4c8 // fsub v8.4s, v6.4s, v0.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	MOVD $xbf317218<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V7.S4, V9.S4, V1.S4
+	VFMLA V8.S4, V9.S4, V2.S4
+	VFMLA V0.S4, V9.S4, V3.S4
+	MOVD $x3ab60b61<>(SB), R4
+	FMOVQ (R4), F9
+	MOVD $x3c088889<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V8.B16
+	VFMLA V9.S4, V1.S4, V8.S4
+	VMOV V0.B16, V7.B16
+	VFMLA V9.S4, V2.S4, V7.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3d2aaaab<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V10.B16
+	VFMLA V8.S4, V1.S4, V10.S4
+	VMOV V9.B16, V8.B16
+	VFMLA V7.S4, V2.S4, V8.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	MOVD $x3e2aaaab<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V7.B16
+	VFMLA V10.S4, V1.S4, V7.S4
+	VMOV V0.B16, V10.B16
+	VFMLA V8.S4, V2.S4, V10.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3f000000<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V8.B16
+	VFMLA V7.S4, V1.S4, V8.S4
+	VMOV V9.B16, V7.B16
+	VFMLA V10.S4, V2.S4, V7.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F0
+	VMOV V0.B16, V10.B16
+	VFMLA V8.S4, V1.S4, V10.S4
+	VMOV V0.B16, V8.B16
+	VFMLA V7.S4, V2.S4, V8.S4
+	VFMLA V9.S4, V3.S4, V0.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	VMOV V9.B16, V7.B16
+	VFMLA V10.S4, V1.S4, V7.S4
+	VMOV V9.B16, V10.B16
+	VFMLA V8.S4, V2.S4, V10.S4
+	VFMLA V0.S4, V3.S4, V9.S4
+	VSHL $23, V5.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VSHL $23, V4.S4, V4.S4
+	VADD V5.S4, V7.S4, V5.S4
+	VADD V6.S4, V10.S4, V6.S4
+	VADD V4.S4, V9.S4, V4.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e25fd25 // fdiv v5.4s, v9.4s, v5.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
+	WORD $0x4ea6d527 // fsub v7.4s, v9.4s, v6.4s
+	WORD $0x4ea4d520 // fsub v0.4s, v9.4s, v4.4s
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F8
+	FMOVQ 32(R3), F2
+	VMOV V9.B16, V1.B16
+	VFMLA V10.S4, V3.S4, V1.S4
+	VMOV V9.B16, V3.B16
+	VFMLA V7.S4, V8.S4, V3.S4
+	VFMLA V0.S4, V2.S4, V9.S4
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F5
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	FMOVQ F4, 0(R2)
+	FMOVQ F6, 16(R2)
+	FMOVQ F5, 32(R2)
+	ADD $48, R2
+	ADD $48, R3
+	ADD $12, R0
+	ADD $-12, R1
+	CMP $12, R1
+	BGE turn2
+skip1:
+	CMP $4, R1
+	BLT skip3
+turn4:
+	MOVD $x00000000<>(SB), R4
+	FMOVQ (R4), F5
+	FMOVQ 0(R3), F6
+	MOVD $xc1f00000<>(SB), R4
+	FMOVQ (R4), F4
+	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
+	MOVD $x41f00000<>(SB), R4
+	FMOVQ (R4), F6
+	WORD $0x4ea4f4c6 // fmin v6.4s, v6.4s, v4.4s
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	MOVD $x3fb8aa3b<>(SB), R4
+	FMOVQ (R4), F5
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F4
+	VFMLA V6.S4, V5.S4, V4.S4
+	MOVD $x4b400000<>(SB), R4
+	FMOVQ (R4), F5
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	MOVD $xbf317218<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V5.S4, V9.S4, V6.S4
+	MOVD $x3ab60b61<>(SB), R4
+	FMOVQ (R4), F9
+	MOVD $x3c088889<>(SB), R4
+	FMOVQ (R4), F5
+	VFMLA V9.S4, V6.S4, V5.S4
+	MOVD $x3d2aaaab<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V5.S4, V6.S4, V9.S4
+	MOVD $x3e2aaaab<>(SB), R4
+	FMOVQ (R4), F5
+	VFMLA V9.S4, V6.S4, V5.S4
+	MOVD $x3f000000<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V5.S4, V6.S4, V9.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F5
+	VFMLA V9.S4, V6.S4, V5.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	VFMLA V5.S4, V6.S4, V9.S4
+	VSHL $23, V4.S4, V4.S4
+	VADD V4.S4, V9.S4, V4.S4
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
+	MOVD $x3f800000<>(SB), R4
+	FMOVQ (R4), F9
+	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
+	FMOVQ 0(R3), F6
+	VFMLA V5.S4, V6.S4, V9.S4
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	FMOVQ F4, 0(R2)
+	ADD $16, R2
+	ADD $16, R3
+	ADD $4, R0
+	ADD $-4, R1
+	CMP $4, R1
+	BGE turn4
+skip3:
+	CBZ R1, skip5
+	MOVD $laneNumbers<>(SB), R0
+	FMOVQ (R0), F4
+	VDUP R1, V9.S4
+	VSUB V9.S4, V4.S4, V9.S4
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	MOVD $x00000000<>(SB), R0
+	FMOVQ (R0), F9
+	MOVD $0(R3), R0
+	FMOVS (R0), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R0), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R0
+	VLD1 (R0), V4.S[2]
+	MOVD $xc1f00000<>(SB), R0
+	FMOVQ (R0), F6
+	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
+	MOVD $x41f00000<>(SB), R0
+	FMOVQ (R0), F4
+	WORD $0x4ea6f484 // fmin v4.4s, v4.4s, v6.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	MOVD $x3fb8aa3b<>(SB), R0
+	FMOVQ (R0), F9
+	MOVD $x4b400000<>(SB), R0
+	FMOVQ (R0), F6
+	VFMLA V4.S4, V9.S4, V6.S4
+	MOVD $x4b400000<>(SB), R0
+	FMOVQ (R0), F9
+	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
+	MOVD $xbf317218<>(SB), R0
+	FMOVQ (R0), F5
+	VFMLA V9.S4, V5.S4, V4.S4
+	MOVD $x3ab60b61<>(SB), R0
+	FMOVQ (R0), F5
+	MOVD $x3c088889<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V5.S4, V4.S4, V9.S4
+	MOVD $x3d2aaaab<>(SB), R0
+	FMOVQ (R0), F5
+	VFMLA V9.S4, V4.S4, V5.S4
+	MOVD $x3e2aaaab<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V5.S4, V4.S4, V9.S4
+	MOVD $x3f000000<>(SB), R0
+	FMOVQ (R0), F5
+	VFMLA V9.S4, V4.S4, V5.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F9
+	VFMLA V5.S4, V4.S4, V9.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F5
+	VFMLA V9.S4, V4.S4, V5.S4
+	VSHL $23, V6.S4, V6.S4
+	VADD V6.S4, V5.S4, V6.S4
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F5
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x6e26fca6 // fdiv v6.4s, v5.4s, v6.4s
+	MOVD $x3f800000<>(SB), R0
+	FMOVQ (R0), F5
+	WORD $0x4ea6d4a9 // fsub v9.4s, v5.4s, v6.4s
+	MOVD $0(R3), R3
+	FMOVS (R3), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3
+	VLD1 (R3), V4.S[2]
+	VFMLA V9.S4, V4.S4, V5.S4
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	MOVD $0(R2), R3
+	FMOVS (R3), F6
+	TBZ $1, R1, 5(PC)
+	FMOVD (R3), F6
+	TBZ $0, R1, 3(PC)
+	ADD $8, R3
+	VLD1 (R3), V6.S[2]
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	MOVD $0(R2), R2
+	FMOVS F6, (R2)
+	TBZ $1, R1, 5(PC)
+	FMOVD F6, (R2)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R2
+	VST1 V6.S[2], (R2)
 skip5:
 	RET
 

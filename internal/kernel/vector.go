@@ -11,7 +11,9 @@ type routines struct {
 	lanes, widestGather int // floats in a vector, and vectors in a gathered product
 
 	sum          func(y, a, b []float32)
-	offset       func(y, x []float32, by float32)
+	affine       func(y, x []float32, scale, shift float32)
+	silu         func(y, a []float32)
+	siluSlope    func(d, a []float32)
 	addScaled    func(y, x []float32, scale float32)
 	rotate       func(x, y []float32, c, s float32)
 	relu         func(y, a []float32)
@@ -41,8 +43,8 @@ func Sum(y, a, b []float32) { active.sum(y, a[:len(y)], b[:len(y)]) }
 // Add sets y += x.
 func Add(y, x []float32) { Sum(y, y, x) }
 
-// Offset sets y = x + by.
-func Offset(y, x []float32, by float32) { active.offset(y, x[:len(y)], by) }
+// Affine sets y = scale x + shift.
+func Affine(y, x []float32, scale, shift float32) { active.affine(y, x[:len(y)], scale, shift) }
 
 // AddScaled sets y += scale x.
 func AddScaled(y, x []float32, scale float32) { active.addScaled(y, x[:len(y)], scale) }
@@ -61,6 +63,12 @@ func Sigmoid(y, a []float32) { active.sigmoid(y, a[:len(y)]) }
 
 // SigmoidSlope multiplies d by y (1 − y).
 func SigmoidSlope(d, y []float32) { active.sigmoidSlope(d, y[:len(d)]) }
+
+// SiLU sets y = a σ(a).
+func SiLU(y, a []float32) { active.silu(y, a[:len(y)]) }
+
+// SiLUSlope multiplies d by σ(a) (1 + a (1 − σ(a))).
+func SiLUSlope(d, a []float32) { active.siluSlope(d, a[:len(d)]) }
 
 // Difference sets d = y − t and returns ‖d‖².
 func Difference(d, y, t []float32) float32 { return active.difference(d, y[:len(d)], t[:len(d)]) }

@@ -158,7 +158,7 @@ func (r *run) target() ae.Matrix {
 // learn takes one step on the run's batch.
 func (r *run) learn() {
 	target, progress := r.target(), r.progress()
-	cost := r.trainer.Cost(r.batch.noisy, target, progress)
+	cost := r.trainer.Cost(r.batch.noisy, target, ae.Step{Progress: progress})
 	taken, all := r.inPhase()
 	if taken == 0 || r.FirstLoss == 0 {
 		r.FirstLoss = max(1, cost.Loss)
@@ -177,7 +177,7 @@ func (r *run) learn() {
 	r.trainer.Descend(r.settings.RateAt(progress))
 	r.Step, r.Final, r.copied = r.Step+1, nil, nil
 	if taken+1 == all { // no later step of this phase would notice
-		r.checkHealth(r.trainer.Cost(r.batch.noisy, target, 1))
+		r.checkHealth(r.trainer.Cost(r.batch.noisy, target, ae.Step{Progress: 1}))
 	}
 }
 

@@ -7,8 +7,8 @@ var formulas = []formula{
 	{name: "sum", slices: "y, a, b", body: func(l *loop) {
 		l.store("y", l.add(l.load("a"), l.load("b")))
 	}},
-	{name: "offset", slices: "y, x", rest: "by float32", body: func(l *loop) {
-		l.store("y", l.add(l.load("x"), l.parameter("by")))
+	{name: "affine", slices: "y, x", rest: "scale, shift float32", body: func(l *loop) {
+		l.store("y", l.mulAdd(l.load("x"), l.parameter("scale"), l.parameter("shift")))
 	}},
 	{name: "addScaled", slices: "y, x", rest: "scale float32", body: func(l *loop) {
 		l.store("y", l.mulAdd(l.load("x"), l.parameter("scale"), l.load("y")))
@@ -25,9 +25,14 @@ var formulas = []formula{
 		l.store("d", l.and(l.load("d"), l.less(l.number(0), l.load("y"))))
 	}},
 	{name: "sigmoid", slices: "y, a", body: func(l *loop) {
-		e := l.exp(l.sub(l.number(0), l.atMost(l.atLeast(l.load("a"), -30), 30)))
-		one := l.number(1)
-		l.store("y", l.div(one, l.add(one, e)))
+		l.store("y", sigmoid(l))
+	}},
+	{name: "silu", slices: "y, a", body: func(l *loop) {
+		l.store("y", l.mul(sigmoid(l), l.load("a")))
+	}},
+	{name: "siluSlope", slices: "d, a", body: func(l *loop) {
+		s, one := sigmoid(l), l.number(1)
+		l.store("d", l.mul(l.mul(s, l.mulAdd(l.sub(one, s), l.load("a"), one)), l.load("d")))
 	}},
 	{name: "sigmoidSlope", slices: "d, y", body: func(l *loop) {
 		y := l.load("y")
@@ -75,6 +80,12 @@ var formulas = []formula{
 	{name: "fromBytes", slices: "y", rest: "x []byte", body: func(l *loop) {
 		l.store("y", l.div(l.float(l.loadBytes("x")), l.number(255)))
 	}},
+}
+
+func sigmoid(l *loop) value {
+	e := l.exp(l.sub(l.number(0), l.atMost(l.atLeast(l.load("a"), -30), 30)))
+	one := l.number(1)
+	return l.div(one, l.add(one, e))
 }
 
 func gradient(l *loop) value {
