@@ -165,7 +165,7 @@ func (d *Data) contrast(pixels []float32) float32 {
 	for _, value := range pixels {
 		mean += value / float32(len(pixels))
 	}
-	kernel.Offset(pixels, pixels, -mean)
+	kernel.Affine(pixels, pixels, 1, -mean)
 	return kernel.SumSquares(pixels)
 }
 
