@@ -211,6 +211,11 @@ func TestAxeFindsNothingSerious(t *testing.T) {
 		}
 	}
 	p.click("Exit")
+	p.run(`app.send({ type: "load", experiment: %s })`, quickConvolutions)
+	for _, name := range []string{"Shift", "Feature maps"} {
+		p.click(name)
+		audit(name)
+	}
 	p.run(`app.send({ type: "lesson", name: %q })`, s.sessions.Library[0].Name)
 	p.click("Run")
 	audit("a lesson")

@@ -106,6 +106,9 @@ func TestFiltersAreTheLinearNetworksOwnWeights(t *testing.T) {
 	for l, block := range model.Encoder {
 		maps, sums, weighed := block.Maps(), model.EncodeTo(l+1).Apply(x), kernel.NewMatrix(1, block.Maps().Channels)
 		kernel.MulTransposed(weighed, x, model.Filters(l, false))
+		if !slices.Equal(model.FiltersOf(l, true, 1, 0).Row(0), model.Filters(l, true).Row(1)) {
+			t.Errorf("in block %d, a filter alone is not as it is among the others", l)
+		}
 		middle := sums.Row(0)[(maps.Height/2*maps.Width+maps.Width/2)*maps.Channels:][:maps.Channels]
 		if miss := kernel.Difference(middle, middle, weighed.Row(0)); !(miss < 1e-10) {
 			t.Errorf("block %d's filters miss its sums by %v", l, miss)

@@ -1,6 +1,7 @@
 package ae
 
 import (
+	"cmp"
 	"slices"
 
 	"autoencoder-playground/internal/engine"
@@ -11,7 +12,20 @@ import (
 // decoder draw. Above the first block this is an approximation: the weights are multiplied out, as if
 // the activations between them were linear.
 // A convolution's unit is shown at the middle of its map.
-func (m Model) Filters(l int, decoder bool) Matrix {
+func (m Model) Filters(l int, decoder bool) Matrix { return m.filters(l, decoder, nil) }
+
+// FiltersOf is Filters for some units. It takes a few at a time, since each passes through whole feature maps.
+func (m Model) FiltersOf(l int, decoder bool, units ...int) Matrix {
+	all, done := kernel.NewMatrix(len(units), m.architecture.Shape.Pixels()), 0
+	for some := range slices.Chunk(units, m.Encode().AtOnce()) {
+		copy(all.Slice(done, all.Rows).Padded(), m.filters(l, decoder, some).Padded())
+		done += len(some)
+	}
+	return all
+}
+
+// filters takes nil for all the units.
+func (m Model) filters(l int, decoder bool, only []int) Matrix {
 	var filters Matrix
 	for ; l >= 0; l-- {
 		block, w, units := m.Encoder[l], m.Encoder[l].Weights(), m.Encoder[l].Maps().Channels
@@ -21,11 +35,13 @@ func (m Model) Filters(l int, decoder bool) Matrix {
 		switch conv, isConv := block.Conv(); {
 		case isConv:
 			if filters.Rows == 0 {
-				filters = middles(conv.Coarse).Slice(0, units)
+				filters = middles(conv.Coarse, units, only)
 			}
 			below := kernel.NewMatrix(filters.Rows, conv.Fine.Size())
 			engine.Up(conv.Convolution, below, filters, w, nil)
 			filters = below
+		case filters.Rows == 0 && only != nil:
+			filters = w.Rows(only)
 		case filters.Rows == 0:
 			filters = w.Matrix().Slice(0, units) // of a sampled code, the means'
 		default:
@@ -41,11 +57,15 @@ func (m Model) Filters(l int, decoder bool) Matrix {
 	return filters
 }
 
-// middles has a row for each channel, which is 1 at that channel's middle pixel.
-func middles(maps Maps) Matrix {
-	m := kernel.NewMatrix(maps.Channels, maps.Size())
-	for j := range maps.Channels {
-		m.Row(j)[(maps.Height/2*maps.Width+maps.Width/2)*maps.Channels+j] = 1
+// middles has a row for each of some channels, or else of the first so many, which is 1 at that channel's middle pixel.
+func middles(maps Maps, first int, channels []int) Matrix {
+	m := kernel.NewMatrix(cmp.Or(len(channels), first), maps.Size())
+	for i := range m.Rows {
+		j := i
+		if channels != nil {
+			j = channels[i]
+		}
+		m.Row(i)[(maps.Height/2*maps.Width+maps.Width/2)*maps.Channels+j] = 1
 	}
 	return m
 }

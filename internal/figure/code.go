@@ -125,7 +125,7 @@ func buildUp(s scene) render.Figure {
 		}
 		first := min(s.Unit, units-1)
 		order := largestFirst(units, func(unit int) float32 { return unusual[unit] })[:min(units, first+columns)]
-		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.Filters(run.Model.Depth()-1, true)
+		partial, weights := kernel.NewMatrix(len(order)-first, len(code)), run.Model.FiltersOf(run.Model.Depth()-1, true, order[first:]...)
 		parts := render.Row{Left: s.title(run), Tiles: []render.Tile{captioned(s.tile(clean.Row(0)), s.muted("clean"))}}
 		for rank, unit := range order {
 			for j := unit; j < len(code); j += units {
@@ -135,7 +135,7 @@ func buildUp(s scene) render.Figure {
 				continue
 			}
 			copy(partial.Row(rank-first), known)
-			tile := captioned(s.filterTile(weights.Row(unit)), s.muted("%s", brief(code[unit])))
+			tile := captioned(s.filterTile(weights.Row(rank-first)), s.muted("%s", brief(code[unit])))
 			if len(code) > units {
 				tile = captioned(s.mosaicTile(newMosaic(maps, 0, unit), code, run), s.muted("map %d", unit))
 			}

@@ -18,19 +18,20 @@ func filters(s scene) render.Figure {
 	sheet, alt := render.Sheet{Wrap: true, Wanted: 240 / s.Type}, "The units' weights as images."
 	for _, run := range s.shown {
 		layer := min(s.Layer, run.Whole.Depth())
-		weights := run.Whole.Filters(layer-1, s.Decoder)
-		count := weights.Rows
-		if _, small := run.Whole.Encoder[layer-1].Conv(); small && layer == 1 {
+		units := run.Whole.Encoder[layer-1].Maps().Channels
+		count := units
+		if run.Whole.Convolutional() && layer == 1 {
 			sheet.Whole = len(s.shown) == 1
 		} else if s.Height > 0 {
 			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/(s.Data.Test.Width*s.Data.Test.Height)+1)
 		} else if len(s.shown) > 1 {
 			count = min(count, 256)
 		}
+		weights := firstFilters(run.Whole, layer-1, s.Decoder, count)
 		title := s.title(run)
-		title.Text += ": " + s.describeFilters(layer, count, weights.Rows)
+		title.Text += ": " + s.describeFilters(layer, weights.Rows, units)
 		row := render.Row{Heading: s.heading(title)}
-		for unit := range count {
+		for unit := range weights.Rows {
 			tile := s.unitFilter(run, layer-1, weights.Row(unit))
 			if len(s.shown) == 1 {
 				tile.Pick = render.Pick{Kind: "unit", Index: unit}
@@ -40,6 +41,19 @@ func filters(s scene) render.Figure {
 		sheet.Rows, alt = append(sheet.Rows, row), alt+" "+title.Text+"."
 	}
 	return sheet.Figure(s.View, alt)
+}
+
+// firstFilters returns so many of a layer's, or fewer if taking them through large convolutions would be slow.
+func firstFilters(model ae.Model, l int, decoder bool, count int) ae.Matrix {
+	const mostProducts = 2e10
+	if !model.Convolutional() {
+		return model.Filters(l, decoder).Slice(0, count)
+	}
+	products := 0
+	for _, block := range model.Encoder[:l+1] {
+		products += block.Weights().Products()
+	}
+	return model.FiltersOf(l, decoder, upTo(min(count, int(mostProducts/float64(products))))...)
 }
 
 func (s scene) describeFilters(layer, shown, all int) string {

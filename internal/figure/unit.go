@@ -24,7 +24,7 @@ func (s scene) chosenUnit() (run train.Run, layer, unit int) {
 // filter enlarges one unit's weights.
 func filter(s scene) render.Figure {
 	run, layer, unit := s.chosenUnit()
-	tile := s.unitFilter(run, layer, run.Whole.Filters(layer, s.Decoder).Row(unit))
+	tile := s.unitFilter(run, layer, run.Whole.FiltersOf(layer, s.Decoder, unit).Row(0))
 	alt := fmt.Sprintf("Unit %d of layer %d has weights up to ±%s.", unit, layer+1, number(float64(tile.High)))
 	if _, shared := run.Whole.Encoder[layer].Conv(); shared {
 		alt += fmt.Sprintf(" It uses the same ones at every place of its map, and sees %d×%d pixels.", tile.Width, tile.Height)

@@ -20,12 +20,17 @@ func columnMeans(m ae.Matrix) []float32 {
 	return means
 }
 
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
 // largestFirst returns the numbers below n in falling order of a value.
 func largestFirst(n int, value func(int) float32) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
+	order := upTo(n)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(value(b), value(a)) })
 	return order
 }
