@@ -111,7 +111,7 @@ func TestAnySettingCanBeCompared(t *testing.T) {
 	p := newSite(t).open(t, linkTo(quick))
 	p.enter("The setting to compare", "tied")
 	p.await(`state.runs.map((run) => run.name + run.settings.layers) == "tied16,untied16"`)
-	for _, name := range strings.Split(p.run(`[...named("select", "The setting to compare").options].map((o) => o.value)`), ",") {
+	for name := range strings.SplitSeq(p.run(`[...named("select", "The setting to compare").options].map((o) => o.value)`), ",") {
 		p.enter("The setting to compare", name)
 		p.await(`app.differs(%q) && !$(".notice.error")`, name)
 		p.settle()

@@ -241,7 +241,7 @@ func TestTopKKeepsTheLargestAndFallsToKOverHalfOfTraining(t *testing.T) {
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x.Row(0)[b], x.Row(0)[a]) })
 		for progress, k := range map[float64]int{0: max(layer.K, min(100, units)), 0.5: layer.K, 1: layer.K} {
-			b, want := Batch{X: x, Y: kernel.NewMatrix(1, units), Step: Step{Progress: progress}}, make([]float32, units)
+			b, want := Batch{X: x, Y: kernel.NewMatrix(1, units), Progress: progress}, make([]float32, units)
 			for _, j := range order[:k] {
 				want[j] = x.Row(0)[j]
 			}

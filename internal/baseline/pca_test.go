@@ -36,7 +36,7 @@ func TestLeadingComponentsDoAsWellAsTheExactOnes(t *testing.T) {
 // With most pixels always black, rounding errors have no new direction to take, and must not pass for components.
 func TestLeadingComponentsOfImagesWithFewDirections(t *testing.T) {
 	for _, lit := range []int{0, 1, 40, 250} {
-		c, random := &dataset.Collection{Shape: dataset.Shape{Width: 30, Height: 30}, Count: 600}, rand.New(rand.NewPCG(1, 2))
+		c, random := &dataset.Collection{Width: 30, Height: 30, Count: 600}, rand.New(rand.NewPCG(1, 2))
 		c.Bytes = make([]byte, c.Count*c.Pixels())
 		for i := range c.Count * lit {
 			c.Bytes[i/lit*c.Pixels()+i%lit] = byte(random.IntN(256 - i%lit))

@@ -54,7 +54,7 @@ func TestEverySettingCanBeComparedAndAddedToFromAnyForm(t *testing.T) {
 }
 
 func TestAPhotographKeepsItsContrastForConvolutionsAndForTheRunsBesideThem(t *testing.T) {
-	photo := (&dataset.Collection{Shape: dataset.Shape{Width: 400, Height: 400}, Count: 1, Photo: true}).Source("photo", "")
+	photo := (&dataset.Collection{Width: 400, Height: 400, Count: 1, Photo: true}).Source("photo", "")
 	find := Finder(func(string, string) (*dataset.Source, error) { return photo, nil })
 	for settings, plain := range map[string]bool{
 		`"patch": 32`: false, `"patch": 64`: true, `"contrast": "kept"`: true,

@@ -8,7 +8,7 @@ import (
 
 // numbered holds images whose pixels, and label, are their own number.
 func numbered(count, tests int) *Collection {
-	c := &Collection{Shape: Shape{Width: 3, Height: 2}, Count: count, Tests: tests}
+	c := &Collection{Width: 3, Height: 2, Count: count, Tests: tests}
 	for i := range count {
 		c.Bytes, c.Labels = append(c.Bytes, bytes.Repeat([]byte{byte(i)}, 6)...), append(c.Labels, byte(i))
 	}
@@ -36,7 +36,7 @@ func TestTheSplitKeepsTheFilesOwnAndOtherwiseHoldsOutAFifth(t *testing.T) {
 
 func TestInvertTransposeAndSize(t *testing.T) {
 	c := &Collection{Shape: Shape{3, 1, true}, Count: 1, Bytes: []byte{1, 2, 3, 4, 5, 6, 7, 8, 9}}
-	tall := &Collection{Shape: Shape{Width: 2, Height: 3}, Count: 1, Bytes: []byte{1, 2, 3, 4, 5, 6}}
+	tall := &Collection{Width: 2, Height: 3, Count: 1, Bytes: []byte{1, 2, 3, 4, 5, 6}}
 	for _, test := range []struct {
 		*Collection
 		Options

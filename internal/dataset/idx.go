@@ -18,7 +18,7 @@ func idxLoader(folder string, pen Pen) func(fs.FS, Options) (Set, error) {
 			loading.Go(func() error {
 				pixels, sizes, err := readIDX(files, folder+"/"+prefix+"-images-idx3-ubyte.gz", 3)
 				labels, _, labelsErr := readIDX(files, folder+"/"+prefix+"-labels-idx1-ubyte.gz", 1)
-				*images = Images{Shape: Shape{Width: int(sizes[2]), Height: int(sizes[1])}, Count: int(sizes[0]), Labels: labels, bytes: pixels}
+				*images = Images{Width: int(sizes[2]), Height: int(sizes[1]), Count: int(sizes[0]), Labels: labels, bytes: pixels}
 				return cmp.Or(err, labelsErr)
 			})
 		}

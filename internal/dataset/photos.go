@@ -38,7 +38,7 @@ func readPhotos(files fs.FS) (photos []Images, whole Images, err error) {
 			return nil, whole, err
 		}
 		photo := picture.(*image.Gray)
-		photos = append(photos, Images{Shape: Shape{Width: photo.Rect.Dx(), Height: photo.Rect.Dy()}, Count: 1, bytes: photo.Pix})
+		photos = append(photos, Images{Width: photo.Rect.Dx(), Height: photo.Rect.Dy(), Count: 1, bytes: photo.Pix})
 	}
 	return photos[:len(photos)-1], photos[len(photos)-1], nil
 }

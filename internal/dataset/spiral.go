@@ -16,7 +16,7 @@ func SpiralAt(fraction float64) (x, y float64) {
 func spiral() Set {
 	random := rand.New(rand.NewPCG(1, 1))
 	draw := func() Images {
-		points := Images{Shape: Shape{Width: 2, Height: 1}, Count: spiralPoints}
+		points := Images{Width: 2, Height: 1, Count: spiralPoints}
 		for range spiralPoints {
 			x, y := SpiralAt(random.Float64())
 			points.floats = append(points.floats, float32(x), float32(y))

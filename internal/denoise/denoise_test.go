@@ -31,7 +31,7 @@ func must[T any](value T, err error) T {
 
 func photograph(name string) Picture {
 	grey := must(png.Decode(bytes.NewReader(must(fs.ReadFile(data.Files, "photos/"+name+".png"))))).(*image.Gray)
-	return Picture{Shape: dataset.Shape{Width: grey.Rect.Dx(), Height: grey.Rect.Dy()}, Depth: Bits8, Pix: grey.Pix}
+	return Picture{Width: grey.Rect.Dx(), Height: grey.Rect.Dy(), Depth: Bits8, Pix: grey.Pix}
 }
 
 // tinted has a photograph's detail in its brightness, and colours that change slowly.
@@ -56,7 +56,7 @@ func run(j Job) Result { return must(j.Run(context.Background())) }
 
 // saved is a noisy picture as a file holds it: clipped, and without the clean one.
 func saved(p Picture, added config.Corruption) Picture {
-	return run(Job{Input: Input{Picture: p, Added: added}, Method: Unchanged, Depth: Bits8}).Picture
+	return run(Job{Picture: p, Added: added, Method: Unchanged, Depth: Bits8}).Picture
 }
 
 func static(shape dataset.Shape, key ae.Key) Picture {
@@ -101,7 +101,7 @@ func TestTilesGiveWhatTheNetworkGivesInOnePiece(t *testing.T) {
 		x := kernel.NewMatrix(1, picture.Pixels())
 		copy(x.Row(0), valuesOf(picture))
 		whole := FromValues(picture.Shape, model.Resized(picture.Width, picture.Height).Network().Apply(x).Row(0))
-		job := Job{Input: Input{Picture: picture}, Method: must(model.Method(picture.Shape)), WindowBytes: 100_000}
+		job := Job{Picture: picture, Method: must(model.Method(picture.Shape)), WindowBytes: 100_000}
 		wantSame(t, fmt.Sprint(a.Strides, picture.Shape), valuesOf(run(job).Picture), valuesOf(whole))
 		job.Region = image.Rect(key.With(6).Below(picture.Width), key.With(7).Below(picture.Height), picture.Width, picture.Height)
 		wantSame(t, fmt.Sprint(a.Strides, job.Region), valuesOf(run(job).Picture), whole.Read(job.Region, nil))
@@ -123,21 +123,21 @@ func TestPatchesFiltersAndAddedNoiseLeaveNoSeams(t *testing.T) {
 }
 
 func TestShrinkingAveragesAndAlphaStays(t *testing.T) {
-	picture := Picture{Shape: dataset.Shape{Width: 3, Height: 1}, Depth: Bits8, Alpha: true, Pix: []byte{10, 10, 10, 7, 30, 30, 30, 8, 90, 90, 90, 9}}
-	if got := run(Job{Input: Input{Picture: picture}, Method: Unchanged}); !bytes.Equal(got.Pix, picture.Pix) || !math.IsNaN(got.PSNR) {
+	picture := Picture{Width: 3, Height: 1, Depth: Bits8, Alpha: true, Pix: []byte{10, 10, 10, 7, 30, 30, 30, 8, 90, 90, 90, 9}}
+	if got := run(Job{Picture: picture, Method: Unchanged}); !bytes.Equal(got.Pix, picture.Pix) || !math.IsNaN(got.PSNR) {
 		t.Errorf("unchanged, it is %v and scores %v", got.Pix, got.PSNR)
 	}
-	if got := run(Job{Input: Input{Picture: picture}, Method: Unchanged, Shrink: 2}).Pix; !bytes.Equal(got, []byte{20, 20, 20, 7, 90, 90, 90, 9}) {
+	if got := run(Job{Picture: picture, Method: Unchanged, Shrink: 2}).Pix; !bytes.Equal(got, []byte{20, 20, 20, 7, 90, 90, 90, 9}) {
 		t.Errorf("shrunk, it is %v", got)
 	}
 	large := static(dataset.Shape{Width: 101, Height: 67, Colour: true}, 1)
-	tiled := run(Job{Input: Input{Picture: large}, Method: Unchanged, Shrink: 3, WindowBytes: 20_000})
+	tiled := run(Job{Picture: large, Method: Unchanged, Shrink: 3, WindowBytes: 20_000})
 	wantSame(t, "shrunk in tiles", valuesOf(tiled.Picture), shrink(valuesOf(large), large.Shape, 3))
 }
 
 func TestAJobTellsItsProgressAndCanBeCancelled(t *testing.T) {
 	var told []float64
-	job := Job{Input: Input{Picture: photograph("camera")}, Method: Unchanged, WindowBytes: 20_000, Progress: func(done float64) { told = append(told, done) }}
+	job := Job{Picture: photograph("camera"), Method: Unchanged, WindowBytes: 20_000, Progress: func(done float64) { told = append(told, done) }}
 	if run(job); len(told) < 100 || !slices.IsSorted(told) || told[len(told)-1] != 1 {
 		t.Errorf("it tells %v", told)
 	}
@@ -236,8 +236,8 @@ func TestInvertedAndTransposedTrainingImagesAreAllowedFor(t *testing.T) {
 
 func BenchmarkTwelveMegapixels(b *testing.B) {
 	model := untrained(b, ae.Architecture{Conv: []int{24, 24, 48, 48, 64}, Strides: []int{1, 1, 2, 1, 2}, Skips: true}, 1)
-	picture := Picture{Shape: dataset.Shape{Width: 4000, Height: 3000}, Depth: Bits8}.Blank()
+	picture := Picture{Width: 4000, Height: 3000, Depth: Bits8}.Blank()
 	for b.Loop() {
-		run(Job{Input: Input{Picture: picture, Added: noise("gaussian", 0.1)}, Method: must(model.Method(picture.Shape))})
+		run(Job{Picture: picture, Added: noise("gaussian", 0.1), Method: must(model.Method(picture.Shape))})
 	}
 }

@@ -37,7 +37,7 @@ func NoiseNamed(name string) *ae.Noise {
 // EstimateNoise looks at samples from all over a picture.
 func EstimateNoise(p Picture) Estimate {
 	if share := speckledShare(p); share > 0 {
-		return Estimate{Corruption: config.Corruption{Noise: NoiseNamed("salt-and-pepper"), Level: twoDigits(share)}}
+		return Estimate{Noise: NoiseNamed("salt-and-pepper"), Level: twoDigits(share)}
 	}
 	level, coarse := gaussianLevel(p, 1, 0.5), 2*gaussianLevel(p, 2, 0.6) // smeared noise is less even
 	smeared := coarse > 1.5*level && coarse > 2*Faintest

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"autoencoder-playground/internal/config"
-	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
@@ -139,7 +138,7 @@ func Draw(snapshot *train.Snapshot, query Query) (render.Figure, error) {
 	if kind.OfRun {
 		runs = runs[:1]
 	}
-	s := scene{Scorer: measure.Scorer{Snapshot: snapshot}, Query: query, shown: runs, theme: query.Theme()}
+	s := scene{Snapshot: snapshot, Query: query, shown: runs, theme: query.Theme()}
 	if s.strokes, err = parseStrokes(query.Strokes); err != nil {
 		return render.Figure{}, err
 	}

@@ -23,7 +23,7 @@ func anyPlace(snapshot *train.Snapshot, random *rand.Rand) forward {
 	query := NewQuery("sum")
 	query.Run, query.Layer, query.Unit = random.IntN(len(snapshot.Runs)), 1+random.IntN(8), random.IntN(5)
 	query.Row, query.Column = random.IntN(1+random.IntN(20)), random.IntN(1+random.IntN(22))
-	return scene{Scorer: measure.Scorer{Snapshot: snapshot}, Query: query, shown: snapshot.Runs[query.Run:][:1]}.forward()
+	return scene{Snapshot: snapshot, Query: query, shown: snapshot.Runs[query.Run:][:1]}.forward()
 }
 
 func (f forward) index() int {

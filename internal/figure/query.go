@@ -62,7 +62,7 @@ type Query struct {
 
 // NewQuery asks for a figure at the width of a slide, and as tall as it needs.
 func NewQuery(name string) Query {
-	return Query{Name: name, View: render.View{Width: 960, Density: 2, Type: 16}, Run: All, Image: All, Layer: 1, Step: Now, To: All, X: 0.5, Y: 0.5, Row: Strongest, Column: Strongest}
+	return Query{Name: name, Width: 960, Density: 2, Type: 16, Run: All, Image: All, Layer: 1, Step: Now, To: All, X: 0.5, Y: 0.5, Row: Strongest, Column: Strongest}
 }
 
 // Read changes the query by the members of a JSON object, and refuses those that it does not know.

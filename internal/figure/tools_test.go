@@ -9,7 +9,6 @@ import (
 
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
-	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/train"
 )
 
@@ -52,7 +51,7 @@ func TestADrawingUnlikeTheDataHasAHighError(t *testing.T) {
 
 func TestAPointOfATwoNumberMapDecodesToItsImagesReconstruction(t *testing.T) {
 	snapshot := trained(t, digits, 999)
-	s, run := scene{Scorer: measure.Scorer{Snapshot: snapshot}}, snapshot.Runs[0]
+	s, run := scene{Snapshot: snapshot}, snapshot.Runs[0]
 	plane := s.codePlane(run)
 	got, want := plane.decode(run, plane.points...), snapshot.Outputs(run.Model.Network(), snapshot.Data.TestProbe, config.Clean)
 	if miss := kernel.SumSquares(difference(got, want).Padded()); miss > 1e-3 || plane.kept < 0.999 {
@@ -80,7 +79,7 @@ func TestTheMapIsThePlaneOfMostVariance(t *testing.T) {
 func TestTheMapOfTwoImagesHoldsAllTheirVarianceAndNoMore(t *testing.T) {
 	snapshot := trained(t, `{"dataset": "colour", "runs": [{"layers": [8]}, {"layers": [32]}, {"layers": [128]}]}`, 3)
 	for _, run := range snapshot.Runs {
-		if plane := (scene{Scorer: measure.Scorer{Snapshot: snapshot}}).codePlane(run); len(plane.points) != 2 || math.Abs(plane.kept-1) > 1e-3 {
+		if plane := (scene{Snapshot: snapshot}).codePlane(run); len(plane.points) != 2 || math.Abs(plane.kept-1) > 1e-3 {
 			t.Errorf("%s: the plane of %d images keeps %v of the variance", run.Name, len(plane.points), plane.kept)
 		}
 	}

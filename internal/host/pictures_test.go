@@ -5,15 +5,13 @@ import (
 	"errors"
 	"testing"
 	"time"
-
-	"autoencoder-playground/internal/denoise"
 )
 
 func TestPicturesStayWithinTheirMemoryAndThoseInUseAreKept(t *testing.T) {
 	const budget = 10 << 20
 	held := newPictures()
 	add := func(owner string, megabytes int) (*Picture, error) {
-		p := &Picture{ID: rand.Text(), owner: owner, Picture: denoise.Picture{Pix: make([]byte, megabytes<<20)}}
+		p := &Picture{ID: rand.Text(), owner: owner, Pix: make([]byte, megabytes<<20)}
 		return p, held.add(p, budget)
 	}
 	first, _ := add("ann", 6)

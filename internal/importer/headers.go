@@ -81,7 +81,7 @@ func npyHeader(file *bufio.Reader) (*array, error) {
 	if match == nil {
 		return nil, notImages(fmt.Sprintf("its values are of NumPy type %s, not plain numbers", printable(descr[1], longestClass)))
 	}
-	a := &array{start: len(header), dims: dims, fortran: npyFortran.MatchString(text), element: element{class: match[2][0], order: binary.LittleEndian}}
+	a := &array{start: len(header), dims: dims, fortran: npyFortran.MatchString(text), class: match[2][0], order: binary.LittleEndian}
 	a.size, _ = strconv.Atoi(match[2][1:])
 	if a.class == 'U' {
 		a.size *= 4

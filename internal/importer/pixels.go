@@ -15,7 +15,7 @@ func sampleOf(picture image.Image, orientation int, alone bool) sample {
 		factor = min(size.X, size.Y, max(size.X, size.Y)/(2*dataset.PhotoSide))
 	}
 	small := upright(opaque(reduced(picture, max(1, factor))), orientation)
-	s := sample{Shape: dataset.Shape{Width: small.Rect.Dx(), Height: small.Rect.Dy(), Colour: hasColour(small.Pix, 4)}}
+	s := sample{Width: small.Rect.Dx(), Height: small.Rect.Dy(), Colour: hasColour(small.Pix, 4)}
 	s.large = isLarge(size.X, size.Y)
 	if s.large && alone {
 		s.Shape = s.Within(dataset.PhotoSide)

@@ -11,7 +11,6 @@ import (
 	"math"
 	"slices"
 
-	"autoencoder-playground/internal/dataset"
 	"autoencoder-playground/internal/denoise"
 )
 
@@ -62,7 +61,7 @@ func wholePicture(data []byte, room Room) (p denoise.Picture, err error) {
 // compact takes a picture's pixels without copying them, if they are already laid out as a denoise.Picture's.
 func compact(decoded image.Image) denoise.Picture {
 	bounds := image.Rectangle{Max: decoded.Bounds().Size()}
-	p := denoise.Picture{Shape: dataset.Shape{Width: bounds.Dx(), Height: bounds.Dy(), Colour: true}, Depth: denoise.Bits8}
+	p := denoise.Picture{Width: bounds.Dx(), Height: bounds.Dy(), Colour: true, Depth: denoise.Bits8}
 	if seen, ok := decoded.(interface{ Opaque() bool }); ok {
 		p.Alpha = !seen.Opaque()
 	}
@@ -135,7 +134,7 @@ func wholeArray(data []byte, room Room) (p denoise.Picture, err error) {
 	} else if !known {
 		return p, errors.New("its values must be floats from 0 to 1, uint8 or uint16")
 	}
-	p = denoise.Picture{Shape: dataset.Shape{Width: dims[1], Height: dims[0], Colour: len(dims) == 3}, Depth: denoise.Floats}
+	p = denoise.Picture{Width: dims[1], Height: dims[0], Colour: len(dims) == 3, Depth: denoise.Floats}
 	if err := checkWhole(p.Width, p.Height); err != nil {
 		return p, err
 	} else if err := room.ask(4 * int64(p.Pixels())); err != nil {

@@ -121,7 +121,7 @@ func (s *Snapshot) File() tensors.File {
 	record, file := Record{Step: s.Step, Images: s.Images, TestNoise: s.TestNoise().Name, TestLevel: s.TestNoise().Level}, tensors.File{}
 	for _, run := range s.Runs {
 		saved := RunRecord{
-			RunProgress:    RunProgress{Colour: run.Colour, Step: run.Step, Phase: run.phaseIndex, LastLearned: run.LastLearned, DivergedAt: run.DivergedAt},
+			Colour: run.Colour, Step: run.Step, Phase: run.phaseIndex, LastLearned: run.LastLearned, DivergedAt: run.DivergedAt,
 			OptimizerSteps: run.memory.Steps, TracedUnits: run.memory.Units, LastPoints: run.Curve[len(before(run.Curve, run.Curve[len(run.Curve)-1].Step)):],
 		}
 		if Finite(run.EpochCost) {

@@ -47,7 +47,7 @@ type run struct {
 }
 
 func newRun(s config.Settings, model ae.Model) *run {
-	return &run{RunProgress: RunProgress{Colour: s.Colour}, settings: s, trained: s, phases: s.Phases(), model: model, tensors: model.Distinct()}
+	return &run{Colour: s.Colour, settings: s, trained: s, phases: s.Phases(), model: model, tensors: model.Distinct()}
 }
 
 // CostSum averages the cost over images.

@@ -2,7 +2,10 @@
 // at a time, as package ae does, and that package's tests hold the two together.
 package reference
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Activation is a function and its slope, which is given both the sum a and the output y.
 type Activation struct {
@@ -100,8 +103,8 @@ func (n *Autoencoder) Train(noisy, clean [][]float64, rate float64) (cost float6
 			cost += miss * miss / 2 / batch
 			d[p] = miss / batch
 		}
-		for l := len(n.Layers) - 1; l >= 0; l-- {
-			d = n.Layers[l].backward(d)
+		for _, layer := range slices.Backward(n.Layers) {
+			d = layer.backward(d)
 		}
 	}
 	n.steps++
