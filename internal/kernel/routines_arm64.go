@@ -186,37 +186,37 @@ func dots6x3NEON(c, a, b *float32, cStride, stride, vectors int)
 
 func dots6x4NEON(c, a, b *float32, cStride, stride, vectors int)
 
-func sparse1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse1NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse2NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse3NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse4NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse5NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse5NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse6NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse6NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse7NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse7NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse8NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse8NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse9NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse9NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse10NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse10NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse11NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse11NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse12NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse12NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse13NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse13NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse14NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse14NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse15NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse15NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
-func sparse16NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)
+func sparse16NEON(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)
 
 func gather9x1NEON(c, a, b, start *float32, places, rows, taps *int32, bStride, depth, tiles int, scale float32, add bool)
 

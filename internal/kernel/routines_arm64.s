@@ -7554,32 +7554,38 @@ vectors1:
 	FMOVQ F23, 0(R10)
 	RET
 
-TEXT ·sparse1NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse1NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 16(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7591,19 +7597,19 @@ terms4:
 	WORD $0x4f811040 // fmla v0.4s, v2.4s, v1.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F2
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F2
 	VDUP V2.S[0], V2.S4
 	FMOVQ 0(R0), F1
 	VFMLA V0.S4, V2.S4, V1.S4
 	VMOV V1.B16, V0.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -7616,33 +7622,39 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse2NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse2NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 32(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7656,12 +7668,12 @@ terms4:
 	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F3
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F3
 	VDUP V3.S[0], V3.S4
 	FMOVQ 0(R0), F2
 	VFMLA V0.S4, V3.S4, V2.S4
@@ -7669,10 +7681,10 @@ skip3:
 	FMOVQ 16(R0), F2
 	VFMLA V1.S4, V3.S4, V2.S4
 	VMOV V2.B16, V1.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -7685,34 +7697,40 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse3NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse3NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 48(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7728,12 +7746,12 @@ terms4:
 	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F4
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F4
 	VDUP V4.S[0], V4.S4
 	FMOVQ 0(R0), F3
 	VFMLA V0.S4, V4.S4, V3.S4
@@ -7744,11 +7762,11 @@ skip3:
 	FMOVQ 32(R0), F3
 	VFMLA V2.S4, V4.S4, V3.S4
 	VMOV V3.B16, V2.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -7761,35 +7779,41 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse4NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse4NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 64(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7807,12 +7831,12 @@ terms4:
 	WORD $0x4f8410a3 // fmla v3.4s, v5.4s, v4.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F5
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 0(R0), F4
 	VFMLA V0.S4, V5.S4, V4.S4
@@ -7826,12 +7850,12 @@ skip3:
 	FMOVQ 48(R0), F4
 	VFMLA V3.S4, V5.S4, V4.S4
 	VMOV V4.B16, V3.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -7844,39 +7868,45 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse5NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse5NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 80(R6), PLDL2KEEP
 	PRFM 144(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7896,12 +7926,12 @@ terms4:
 	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F6
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F6
 	VDUP V6.S[0], V6.S4
 	FMOVQ 0(R0), F5
 	VFMLA V0.S4, V6.S4, V5.S4
@@ -7918,13 +7948,13 @@ skip3:
 	FMOVQ 64(R0), F5
 	VFMLA V4.S4, V6.S4, V5.S4
 	VMOV V5.B16, V4.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
 	FMOVQ F4, 64(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -7937,28 +7967,34 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse6NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse6NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 96(R6), PLDL2KEEP
 	PRFM 160(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -7966,11 +8002,11 @@ skip2:
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -7992,12 +8028,12 @@ terms4:
 	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F7
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F7
 	VDUP V7.S[0], V7.S4
 	FMOVQ 0(R0), F6
 	VFMLA V0.S4, V7.S4, V6.S4
@@ -8017,14 +8053,14 @@ skip3:
 	FMOVQ 80(R0), F6
 	VFMLA V5.S4, V7.S4, V6.S4
 	VMOV V6.B16, V5.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
 	FMOVQ F4, 64(R0)
 	FMOVQ F5, 80(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8037,28 +8073,34 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse7NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse7NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 112(R6), PLDL2KEEP
 	PRFM 176(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8067,11 +8109,11 @@ skip2:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8095,12 +8137,12 @@ terms4:
 	WORD $0x4f871106 // fmla v6.4s, v8.4s, v7.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F8
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F8
 	VDUP V8.S[0], V8.S4
 	FMOVQ 0(R0), F7
 	VFMLA V0.S4, V8.S4, V7.S4
@@ -8123,7 +8165,7 @@ skip3:
 	FMOVQ 96(R0), F7
 	VFMLA V6.S4, V8.S4, V7.S4
 	VMOV V7.B16, V6.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8131,7 +8173,7 @@ skip6:
 	FMOVQ F4, 64(R0)
 	FMOVQ F5, 80(R0)
 	FMOVQ F6, 96(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8144,28 +8186,34 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse8NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse8NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 128(R6), PLDL2KEEP
 	PRFM 192(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8175,11 +8223,11 @@ skip2:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8205,12 +8253,12 @@ terms4:
 	WORD $0x4f881127 // fmla v7.4s, v9.4s, v8.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F9
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F9
 	VDUP V9.S[0], V9.S4
 	FMOVQ 0(R0), F8
 	VFMLA V0.S4, V9.S4, V8.S4
@@ -8236,7 +8284,7 @@ skip3:
 	FMOVQ 112(R0), F8
 	VFMLA V7.S4, V9.S4, V8.S4
 	VMOV V8.B16, V7.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8245,7 +8293,7 @@ skip6:
 	FMOVQ F5, 80(R0)
 	FMOVQ F6, 96(R0)
 	FMOVQ F7, 112(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8258,22 +8306,28 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse9NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse9NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 144(R6), PLDL2KEEP
 	PRFM 208(R6), PLDL2KEEP
 	PRFM 272(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8282,7 +8336,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8293,11 +8347,11 @@ skip2:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8325,12 +8379,12 @@ terms4:
 	WORD $0x4f891148 // fmla v8.4s, v10.4s, v9.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F10
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F10
 	VDUP V10.S[0], V10.S4
 	FMOVQ 0(R0), F9
 	VFMLA V0.S4, V10.S4, V9.S4
@@ -8359,7 +8413,7 @@ skip3:
 	FMOVQ 128(R0), F9
 	VFMLA V8.S4, V10.S4, V9.S4
 	VMOV V9.B16, V8.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8369,7 +8423,7 @@ skip6:
 	FMOVQ F6, 96(R0)
 	FMOVQ F7, 112(R0)
 	FMOVQ F8, 128(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8382,22 +8436,28 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse10NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse10NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 160(R6), PLDL2KEEP
 	PRFM 224(R6), PLDL2KEEP
 	PRFM 288(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8406,7 +8466,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8418,11 +8478,11 @@ skip2:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8452,12 +8512,12 @@ terms4:
 	WORD $0x4f8a1169 // fmla v9.4s, v11.4s, v10.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F11
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F11
 	VDUP V11.S[0], V11.S4
 	FMOVQ 0(R0), F10
 	VFMLA V0.S4, V11.S4, V10.S4
@@ -8489,7 +8549,7 @@ skip3:
 	FMOVQ 144(R0), F10
 	VFMLA V9.S4, V11.S4, V10.S4
 	VMOV V10.B16, V9.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8500,7 +8560,7 @@ skip6:
 	FMOVQ F7, 112(R0)
 	FMOVQ F8, 128(R0)
 	FMOVQ F9, 144(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8513,22 +8573,28 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse11NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse11NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 176(R6), PLDL2KEEP
 	PRFM 240(R6), PLDL2KEEP
 	PRFM 304(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8537,7 +8603,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8550,11 +8616,11 @@ skip2:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8586,12 +8652,12 @@ terms4:
 	WORD $0x4f8b118a // fmla v10.4s, v12.4s, v11.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F12
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F12
 	VDUP V12.S[0], V12.S4
 	FMOVQ 0(R0), F11
 	VFMLA V0.S4, V12.S4, V11.S4
@@ -8626,7 +8692,7 @@ skip3:
 	FMOVQ 160(R0), F11
 	VFMLA V10.S4, V12.S4, V11.S4
 	VMOV V11.B16, V10.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8638,7 +8704,7 @@ skip6:
 	FMOVQ F8, 128(R0)
 	FMOVQ F9, 144(R0)
 	FMOVQ F10, 160(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8651,22 +8717,28 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse12NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse12NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 192(R6), PLDL2KEEP
 	PRFM 256(R6), PLDL2KEEP
 	PRFM 320(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8675,7 +8747,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8689,11 +8761,11 @@ skip2:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8727,12 +8799,12 @@ terms4:
 	WORD $0x4f8c11ab // fmla v11.4s, v13.4s, v12.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F13
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 0(R0), F12
 	VFMLA V0.S4, V13.S4, V12.S4
@@ -8770,7 +8842,7 @@ skip3:
 	FMOVQ 176(R0), F12
 	VFMLA V11.S4, V13.S4, V12.S4
 	VMOV V12.B16, V11.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8783,7 +8855,7 @@ skip6:
 	FMOVQ F9, 144(R0)
 	FMOVQ F10, 160(R0)
 	FMOVQ F11, 176(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8796,23 +8868,29 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse13NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse13NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 208(R6), PLDL2KEEP
 	PRFM 272(R6), PLDL2KEEP
 	PRFM 336(R6), PLDL2KEEP
 	PRFM 400(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8823,7 +8901,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8838,11 +8916,11 @@ skip2:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -8878,12 +8956,12 @@ terms4:
 	WORD $0x4f8d11cc // fmla v12.4s, v14.4s, v13.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F14
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F14
 	VDUP V14.S[0], V14.S4
 	FMOVQ 0(R0), F13
 	VFMLA V0.S4, V14.S4, V13.S4
@@ -8924,7 +9002,7 @@ skip3:
 	FMOVQ 192(R0), F13
 	VFMLA V12.S4, V14.S4, V13.S4
 	VMOV V13.B16, V12.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -8938,7 +9016,7 @@ skip6:
 	FMOVQ F10, 160(R0)
 	FMOVQ F11, 176(R0)
 	FMOVQ F12, 192(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -8951,23 +9029,29 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse14NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse14NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 224(R6), PLDL2KEEP
 	PRFM 288(R6), PLDL2KEEP
 	PRFM 352(R6), PLDL2KEEP
 	PRFM 416(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -8978,7 +9062,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8994,11 +9078,11 @@ skip2:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -9036,12 +9120,12 @@ terms4:
 	WORD $0x4f8e11ed // fmla v13.4s, v15.4s, v14.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F15
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F15
 	VDUP V15.S[0], V15.S4
 	FMOVQ 0(R0), F14
 	VFMLA V0.S4, V15.S4, V14.S4
@@ -9085,7 +9169,7 @@ skip3:
 	FMOVQ 208(R0), F14
 	VFMLA V13.S4, V15.S4, V14.S4
 	VMOV V14.B16, V13.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -9100,7 +9184,7 @@ skip6:
 	FMOVQ F11, 176(R0)
 	FMOVQ F12, 192(R0)
 	FMOVQ F13, 208(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -9113,23 +9197,29 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse15NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse15NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 240(R6), PLDL2KEEP
 	PRFM 304(R6), PLDL2KEEP
 	PRFM 368(R6), PLDL2KEEP
 	PRFM 432(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -9140,7 +9230,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -9157,11 +9247,11 @@ skip2:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -9201,12 +9291,12 @@ terms4:
 	WORD $0x4f8f120e // fmla v14.4s, v16.4s, v15.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F16
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F16
 	VDUP V16.S[0], V16.S4
 	FMOVQ 0(R0), F15
 	VFMLA V0.S4, V16.S4, V15.S4
@@ -9253,7 +9343,7 @@ skip3:
 	FMOVQ 224(R0), F15
 	VFMLA V14.S4, V16.S4, V15.S4
 	VMOV V15.B16, V14.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -9269,7 +9359,7 @@ skip6:
 	FMOVQ F12, 192(R0)
 	FMOVQ F13, 208(R0)
 	FMOVQ F14, 224(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0
@@ -9282,23 +9372,29 @@ skip5:
 	CBNZ R7, rows1
 	RET
 
-TEXT ·sparse16NEON(SB), NOSPLIT, $0-592
+TEXT ·sparse16NEON(SB), NOSPLIT, $0-600
 	MOVD c+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
-	MOVD $masks+80(FP), R3
+	MOVD $masks+88(FP), R3
 	MOVD aColStep+40(FP), R4
 	MOVD bStride+48(FP), R5
 	LSL $2, R5
 	MOVD R2, R6
 	MOVD rows+56(FP), R7
 rows1:
+	MOVD depth+64(FP), R8
+	ADD $-1, R8
+	MOVD R8, depth+64(FP)
+	CMP $0, R8
+	BLT skip2
 	PRFM 256(R6), PLDL2KEEP
 	PRFM 320(R6), PLDL2KEEP
 	PRFM 384(R6), PLDL2KEEP
 	PRFM 448(R6), PLDL2KEEP
-	MOVD ahead+64(FP), R8
-	CBZ R8, skip2
+skip2:
+	MOVD ahead+72(FP), R8
+	CBZ R8, skip3
 	ADD R0, R8
 	MOVD cStride+24(FP), R9
 	PRFM (R8), PSTL1KEEP
@@ -9309,7 +9405,7 @@ rows1:
 	ADD $64, R8
 	PRFM (R8), PSTL1KEEP
 	ADD $64, R8
-skip2:
+skip3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -9327,11 +9423,11 @@ skip2:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	MOVD 0(R3), R8
-	MOVBU add+76(FP), R9
+	MOVBU add+84(FP), R9
 	ADD $-1, R9
 	ORR R8, R9
-	CBZ R8, skip3
-terms4:
+	CBZ R8, skip4
+terms5:
 	RBIT R8, R10
 	CLZ R10, R10
 	MOVD R10, R11
@@ -9373,12 +9469,12 @@ terms4:
 	WORD $0x4f90122f // fmla v15.4s, v17.4s, v16.s[0]
 	SUB $1, R8, R11
 	AND R11, R8
-	CBNZ R8, terms4
-skip3:
-	CBZ R9, skip5
-	MOVBU add+76(FP), R9
+	CBNZ R8, terms5
+skip4:
 	CBZ R9, skip6
-	FMOVS scale+72(FP), F17
+	MOVBU add+84(FP), R9
+	CBZ R9, skip7
+	FMOVS scale+80(FP), F17
 	VDUP V17.S[0], V17.S4
 	FMOVQ 0(R0), F16
 	VFMLA V0.S4, V17.S4, V16.S4
@@ -9428,7 +9524,7 @@ skip3:
 	FMOVQ 240(R0), F16
 	VFMLA V15.S4, V17.S4, V16.S4
 	VMOV V16.B16, V15.B16
-skip6:
+skip7:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
@@ -9445,7 +9541,7 @@ skip6:
 	FMOVQ F13, 208(R0)
 	FMOVQ F14, 224(R0)
 	FMOVQ F15, 240(R0)
-skip5:
+skip6:
 	MOVD cStride+24(FP), R9
 	LSL $2, R9
 	ADD R9, R0

@@ -9,7 +9,7 @@ const panel = 64
 
 // sparseTile computes one strip of some rows of C = A B, from the terms that each row's mask lists.
 // The masks go by value, since a pointer to them would be allocated.
-type sparseTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [panel]uint64)
+type sparseTile func(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [panel]uint64)
 
 // skipsZeros guesses whether sparse tiles are the faster. They load a row of B for each multiplication, so
 // they need enough of A to be zero, unless A has too few rows to fill a dense tile anyway.
@@ -38,7 +38,7 @@ func (t *tiles) combineSparse(c Matrix, a factors, b Matrix, add bool) {
 			for v := 0; v < vectors; v += widths.at(v) {
 				j := v * t.lanes
 				t.sparse[widths.at(v)-1](&c.data[i*c.stride+j], &corner.data[0], &b.data[k*b.stride+j],
-					c.stride, a.rowStep, a.colStep, b.stride, rows.at(i), c.ahead, a.scale, add || k > 0, masks)
+					c.stride, a.rowStep, a.colStep, b.stride, rows.at(i), depths.at(k), c.ahead, a.scale, add || k > 0, masks)
 			}
 		}
 	}

@@ -10,14 +10,17 @@ var nonzeros = formula{name: "nonzeros", slices: "x", marks: true, body: func(l 
 // sparseTile writes one strip of C[i] = Σₖ A[i,k] B[k] a row at a time, over the k whose bits are set in
 // the row's mask. It adds them in the same order as combineTile, and so gets the same sums.
 func (g generator) sparseTile(vectors int) string {
-	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, ahead int, scale float32, add bool, masks [64]uint64)"
+	const signature = "(c, a, b *float32, cStride, aRowStep, aColStep, bStride, rows, depth, ahead int, scale float32, add bool, masks [64]uint64)"
 	return g.function(fmt.Sprint("sparse", vectors), signature, func(r *routine) {
 		c, a, b, masks := r.do(parameter, "c"), r.do(parameter, "a"), r.do(parameter, "b"), r.do(parameterAt, "masks")
 		aColStep, bStride, nextStrip := r.do(parameter, "aColStep"), r.stride("bStride"), r.do(copyScalar, b)
 		r.count("rows", func() {
-			for offset := 0; offset < vectors*r.bytes(); offset += cacheLine { // a row of B for each row of C
-				r.do(prefetchFar, at(nextStrip, vectors*r.bytes()+offset))
-			}
+			// A row of B's next strip for each row of C. Past B's end there may be no page, and finding that out is slow.
+			r.when(ifAtLeast, []any{r.advance("depth", -1), 0}, func() {
+				for offset := 0; offset < vectors*r.bytes(); offset += cacheLine {
+					r.do(prefetchFar, at(nextStrip, vectors*r.bytes()+offset))
+				}
+			})
 			r.claimAhead(1, vectors, c)
 			sums, mask, changes := r.zeros(1, vectors), r.do(loadWord, at(masks, 0)), r.do(flag, "add")
 			r.do(increaseBy, changes, -1)
