@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	extension "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
 
 	"autoencoder-playground/internal/bom"
 	"autoencoder-playground/internal/config"
@@ -52,7 +51,7 @@ func parse(file string, content []byte, strict bool) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	document := markdown.Parser().Parse(text.NewReader(content))
+	document := markdown.Parse(content)
 	if strict {
 		if line, err := proofread(content, document); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, line, err)
@@ -70,7 +69,7 @@ func (r *reader) read(document ast.Node) (err error) {
 	for node := document.FirstChild(); node != nil && err == nil; node = node.NextSibling() {
 		r.at = r.line(node)
 		heading, isHeading := node.(*ast.Heading)
-		code, isCode := node.(*ast.FencedCodeBlock)
+		code, isCode := node.(*ast.CodeBlock)
 		switch {
 		case r.lesson.Title == "":
 			r.lesson.Title = r.title(heading)
@@ -79,9 +78,9 @@ func (r *reader) read(document ast.Node) (err error) {
 			}
 		case isHeading:
 			err = r.heading(heading)
-		case isCode && len(code.Language(r.source)) > 0 && string(code.Language(r.source)) != "text":
-			err = r.block(string(code.Language(r.source)), r.raw(code))
-		case r.step() != nil && r.prose == &r.step().Question && isChoice(node.FirstChild()):
+		case isCode && r.kind(code) != "" && r.kind(code) != "text":
+			err = r.block(r.kind(code), code.Value.Bytes(r.source))
+		case r.step() != nil && r.prose == &r.step().Question && extension.IsTask(node.FirstChild()):
 			err = r.options(node)
 		default:
 			r.write(r.prose, node)
@@ -100,7 +99,7 @@ func (r *reader) write(to *HTML, node ast.Node) {
 	if r.written[to] == nil {
 		r.written[to] = &strings.Builder{}
 	}
-	_ = markdown.Renderer().Render(r.written[to], r.source, node) // a Builder cannot fail
+	_ = renderer.Render(r.written[to], r.source, node) // a Builder cannot fail
 	*to = HTML(r.written[to].String())
 }
 
@@ -108,7 +107,7 @@ func (r *reader) title(heading *ast.Heading) string {
 	if heading == nil || heading.Level != 1 {
 		return ""
 	}
-	return string(r.raw(heading))
+	return r.raw(heading)
 }
 
 func (r *reader) step() *Step {
@@ -119,7 +118,7 @@ func (r *reader) step() *Step {
 }
 
 func (r *reader) heading(heading *ast.Heading) error {
-	switch title := string(r.raw(heading)); {
+	switch title := r.raw(heading); {
 	case heading.Level == 2:
 		return r.beginStep(title)
 	case heading.Level == 3 && r.step() != nil && strings.EqualFold(title, "predict"):
@@ -216,26 +215,15 @@ func (r *reader) claims(content string) error {
 	return nil
 }
 
-// checkBox returns the box that a list's item starts with, or nil.
-func checkBox(item ast.Node) *extension.TaskCheckBox {
-	if item == nil || item.FirstChild() == nil {
-		return nil
-	}
-	box, _ := item.FirstChild().FirstChild().(*extension.TaskCheckBox)
-	return box
-}
-
-func isChoice(item ast.Node) bool { return checkBox(item) != nil }
-
 func (r *reader) options(list ast.Node) error {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		box := checkBox(item)
+		status, isAnswer := extension.TaskStatusOf(item)
 		r.at = r.line(item)
-		if box == nil {
+		if !isAnswer {
 			return errAnswer
 		}
-		option := Option{Right: box.IsChecked}
-		for words := box.NextSibling(); words != nil; words = words.NextSibling() {
+		option := Option{Right: status == extension.TaskStatusCompleted}
+		for words := item.FirstChild().FirstChild(); words != nil; words = words.NextSibling() {
 			r.write(&option.Text, words)
 		}
 		r.step().Options = append(r.step().Options, option)

@@ -10,7 +10,9 @@ import (
 
 	"autoencoder-playground/internal/config"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // proofreader finds the slips that are valid Markdown, but would leave a part of a lesson missing or misplaced.
@@ -35,7 +37,7 @@ func (d draft) predicting() bool {
 func proofread(s source, document ast.Node) (line int, err error) {
 	p := &proofreader{source: s, hashes: bytes.Contains(s, []byte("\n## "))}
 	err = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering || node.Type() != ast.TypeBlock {
+		if _, isBlock := node.(ast.BlockNode); !entering || !isBlock {
 			return ast.WalkContinue, nil
 		}
 		return ast.WalkContinue, p.block(node)
@@ -50,17 +52,17 @@ func (p *proofreader) block(node ast.Node) error {
 	switch node := node.(type) {
 	case *ast.Heading:
 		return p.heading(node)
-	case *ast.FencedCodeBlock:
-		return p.fenced(node)
 	case *ast.CodeBlock:
-		if looksLikeData(p.raw(node)) {
+		if node.CodeBlockKind == ast.CodeBlockKindFenced {
+			return p.fenced(node)
+		} else if looksLikeData(node.Value.Bytes(p.source)) {
 			return errors.New("put this between ``` lines that name its kind: experiment, view, claims or text")
 		}
-		return p.prose(node)
+		return p.prose(node, node.Value.Segments())
 	case *ast.ListItem:
 		return p.answer(node)
-	case *ast.Paragraph, *ast.TextBlock:
-		return p.prose(node)
+	case *ast.Paragraph:
+		return p.prose(node, node.Source())
 	}
 	return nil
 }
@@ -71,9 +73,9 @@ func sectionNamed(title string) string {
 }
 
 func (p *proofreader) heading(heading *ast.Heading) error {
-	section := sectionNamed(string(p.raw(heading)))
-	switch underlined := !bytes.HasPrefix(bytes.TrimSpace(p.source[max(0, heading.Pos()):]), []byte("#")); {
-	case heading.Level == 2 && underlined && p.hashes:
+	section := sectionNamed(p.raw(heading))
+	switch {
+	case heading.Level == 2 && heading.HeadingKind == ast.HeadingKindSetext && p.hashes:
 		return errors.New(`the dashes under this text make it a step's title; put a blank line before them, or write "## Name"`)
 	case isNested(heading) && (heading.Level == 2 || section != ""):
 		return errors.New("this heading is inside a list or a quote; start it at the left margin")
@@ -94,20 +96,20 @@ func (p *proofreader) heading(heading *ast.Heading) error {
 }
 
 func (p *proofreader) answer(item *ast.ListItem) error {
-	box, list := checkBox(item), item.Parent()
+	isAnswer, list := extension.IsTask(item), item.Parent()
 	switch {
-	case box == nil && isChoice(list.FirstChild()):
+	case !isAnswer && extension.IsTask(list.FirstChild()):
 		return errAnswer
-	case box == nil:
+	case !isAnswer:
 		return nil
 	case !p.step.predicting():
 		return errors.New(`answers belong under a step's "### Predict"`)
 	case isNested(list):
 		return errors.New("this answer is inside a list or a quote; start it at the left margin")
-	case !isChoice(list.FirstChild()):
+	case !extension.IsTask(list.FirstChild()):
 		p.at = p.line(list)
 		return errAnswer
-	case box.NextSibling() == nil:
+	case !item.FirstChild().HasChildren():
 		return errors.New("this answer needs some words after its box")
 	case item.ChildCount() > 1:
 		p.at = p.line(item.FirstChild().NextSibling())
@@ -118,8 +120,8 @@ func (p *proofreader) answer(item *ast.ListItem) error {
 
 var fence = regexp.MustCompile("^[ \t>]*(```+|~~~+)")
 
-func (p *proofreader) fenced(code *ast.FencedCodeBlock) error {
-	kind, content := string(code.Language(p.source)), p.raw(code)
+func (p *proofreader) fenced(code *ast.CodeBlock) error {
+	kind, content := p.kind(code), code.Value.Bytes(p.source)
 	switch isData := slices.Contains([]string{"experiment", "view", "claims"}, strings.ToLower(kind)); {
 	case !p.isClosed(code):
 		return errors.New("this code block is not closed; end it with a line that holds only the ``` or ~~~ that opened it")
@@ -138,7 +140,7 @@ func (p *proofreader) fenced(code *ast.FencedCodeBlock) error {
 }
 
 // isClosed is false for a block that runs to the end of the file, or on into the next block.
-func (p *proofreader) isClosed(code *ast.FencedCodeBlock) bool {
+func (p *proofreader) isClosed(code *ast.CodeBlock) bool {
 	opening, rest, _ := bytes.Cut(p.source[max(0, code.Pos()):], []byte("\n"))
 	marks := fence.FindSubmatch(opening)
 	for line := range bytes.Lines(rest) {
@@ -167,15 +169,15 @@ var (
 	nearFence   = regexp.MustCompile("(?i)([`~'´‘’]{2,}|^`) *(experiment|view|claims) *($|\\{)")
 )
 
-func (p *proofreader) prose(node ast.Node) error {
-	for i, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
-		line := bytes.TrimSpace(segment.Value(p.source))
+func (p *proofreader) prose(node ast.Node, lines []text.Segment) error {
+	for i, segment := range lines {
+		line := bytes.TrimSpace(segment.Bytes(p.source))
 		switch section := nearSection.FindSubmatch(line); {
 		case nearHeading.Match(line):
 			return errors.New(`a heading starts at the left margin and has a space after its marks, as in "## Add noise" or "### Why"`)
 		case section != nil && !isNested(node) && !p.step.has(string(section[1])):
 			return fmt.Errorf(`write "### %s"`, section[1])
-		case nearAnswer.Match(line) && (i > 0 || !isChoice(node.Parent())):
+		case nearAnswer.Match(line) && (i > 0 || !extension.IsTask(node.Parent())):
 			return errAnswer
 		case nearFence.Match(line):
 			return errors.New("a code block opens with ``` and its kind, on a line of their own at the left margin")

@@ -4,7 +4,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/errs"
@@ -13,13 +13,13 @@ import (
 	"autoencoder-playground/internal/session"
 )
 
-func (h handlers) getCatalogue(c echo.Context) error {
+func (h handlers) getCatalogue(c *echo.Context) error {
 	return c.JSON(http.StatusOK, protocol.Catalogue(h.sessions.Library))
 }
 
-func (h handlers) getHealth(c echo.Context) error { return c.JSON(http.StatusOK, h.sessions.Health()) }
+func (h handlers) getHealth(c *echo.Context) error { return c.JSON(http.StatusOK, h.sessions.Health()) }
 
-func (h handlers) createSession(c echo.Context) error {
+func (h handlers) createSession(c *echo.Context) error {
 	e, err := h.sessions.Finder(visitor(c)).Read(c.Request().Body)
 	if err != nil {
 		return errs.AsInvalid(err)
@@ -28,12 +28,12 @@ func (h handlers) createSession(c echo.Context) error {
 	return created(c, s, err)
 }
 
-func (h handlers) copySession(c echo.Context, original *host.Session) error {
+func (h handlers) copySession(c *echo.Context, original *host.Session) error {
 	s, err := original.Copy(h.identify(c))
 	return created(c, s, err)
 }
 
-func created(c echo.Context, s *host.Session, err error) error {
+func created(c *echo.Context, s *host.Session, err error) error {
 	if err != nil {
 		return err
 	}
@@ -41,8 +41,8 @@ func created(c echo.Context, s *host.Session, err error) error {
 	return c.JSON(http.StatusCreated, s.Now().State(true))
 }
 
-func (h handlers) withSession(handle func(echo.Context, *host.Session) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
+func (h handlers) withSession(handle func(*echo.Context, *host.Session) error) echo.HandlerFunc {
+	return func(c *echo.Context) error {
 		s, err := h.sessions.Use(c.Param("id"))
 		if err != nil {
 			return err
@@ -52,18 +52,18 @@ func (h handlers) withSession(handle func(echo.Context, *host.Session) error) ec
 	}
 }
 
-func getState(c echo.Context, s *host.Session) error {
+func getState(c *echo.Context, s *host.Session) error {
 	return c.JSON(http.StatusOK, s.Now().State(s.OwnedBy(visitor(c))))
 }
 
-func getLesson(c echo.Context, s *host.Session) error {
+func getLesson(c *echo.Context, s *host.Session) error {
 	if open := s.Now().Lesson; open != nil {
 		return c.JSON(http.StatusOK, open)
 	}
 	return errs.New(errs.NotFound, "no lesson is open")
 }
 
-func readCommand(c echo.Context) (session.Command, error) {
+func readCommand(c *echo.Context) (session.Command, error) {
 	text, err := io.ReadAll(io.LimitReader(c.Request().Body, config.MaxBytes+1))
 	if err != nil {
 		return nil, errs.New(errs.Invalid, "the request was cut short")
@@ -71,7 +71,7 @@ func readCommand(c echo.Context) (session.Command, error) {
 	return session.ParseCommand(text)
 }
 
-func postCommand(c echo.Context, s *host.Session) error {
+func postCommand(c *echo.Context, s *host.Session) error {
 	command, err := readCommand(c)
 	if err != nil {
 		return err

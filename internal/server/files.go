@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/export"
@@ -20,7 +20,7 @@ import (
 )
 
 // readQuery reads a figure's options from the address, each as the stream reads it: in JSON.
-func readQuery(c echo.Context, query *figure.Query, except ...string) error {
+func readQuery(c *echo.Context, query *figure.Query, except ...string) error {
 	for parameter := range c.QueryParams() {
 		if slices.Contains(except, parameter) {
 			continue
@@ -36,7 +36,7 @@ func readQuery(c echo.Context, query *figure.Query, except ...string) error {
 	return nil
 }
 
-func getFigure(c echo.Context, s *host.Session) error {
+func getFigure(c *echo.Context, s *host.Session) error {
 	name, extension, _ := strings.Cut(c.Param("file"), ".")
 	if _, err := figure.Named(name); err != nil {
 		return errs.New(errs.NotFound, "%v", err)
@@ -57,16 +57,16 @@ func getFigure(c echo.Context, s *host.Session) error {
 }
 
 // sendFigure lets an SVG have styles and pictures inside it, and never run a script.
-func sendFigure(c echo.Context, format render.Format, file []byte) error {
+func sendFigure(c *echo.Context, format render.Format, file []byte) error {
 	c.Response().Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
 	return c.Blob(http.StatusOK, format.MediaType, file)
 }
 
-func subjectOf(c echo.Context, s *host.Session, view *host.View) export.Subject {
+func subjectOf(c *echo.Context, s *host.Session, view *host.View) export.Subject {
 	return view.Subject(s.OwnedBy(visitor(c)), c.QueryParam("baselines") == "true")
 }
 
-func listFiles(c echo.Context, s *host.Session) error {
+func listFiles(c *echo.Context, s *host.Session) error {
 	var list []map[string]any
 	for _, file := range protocol.Files(subjectOf(c, s, s.Now())) {
 		list = append(list, map[string]any{"name": file.Name, "label": file.Label, "run": file.Run})
@@ -74,7 +74,7 @@ func listFiles(c echo.Context, s *host.Session) error {
 	return c.JSON(http.StatusOK, list)
 }
 
-func getFile(c echo.Context, s *host.Session) error {
+func getFile(c *echo.Context, s *host.Session) error {
 	view := s.Now()
 	file, err := protocol.File(subjectOf(c, s, view), c.Param("file"))
 	if err != nil {
@@ -88,7 +88,7 @@ func getFile(c echo.Context, s *host.Session) error {
 
 // download sends a file as it is made, for as long as the visitor keeps taking it.
 type download struct {
-	response *echo.Response
+	response http.ResponseWriter
 	file     export.File
 }
 
@@ -99,7 +99,7 @@ func (d download) describe() {
 
 func (d download) Write(data []byte) (written int, err error) {
 	const pieceBytes = 256 << 10
-	if !d.response.Committed {
+	if !hasBegun(d.response) {
 		d.describe()
 	}
 	for piece := range slices.Chunk(data, pieceBytes) {
@@ -113,7 +113,7 @@ func (d download) Write(data []byte) (written int, err error) {
 	return written, nil
 }
 
-func (h handlers) postWeights(c echo.Context, s *host.Session) error {
+func (h handlers) postWeights(c *echo.Context, s *host.Session) error {
 	if err := s.CheckOwner(visitor(c)); err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (h handlers) postWeights(c echo.Context, s *host.Session) error {
 }
 
 // postPicture changes nothing. It answers with what the figure "drawing" takes as its "picture".
-func (h handlers) postPicture(c echo.Context, s *host.Session) error {
+func (h handlers) postPicture(c *echo.Context, s *host.Session) error {
 	return h.withBody(c, host.MaxPictureBytes, func(file *io.SectionReader) error {
 		pixels, err := s.Now().Fit(file)
 		if err != nil {

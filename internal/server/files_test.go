@@ -23,7 +23,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/host"
@@ -194,7 +194,7 @@ func TestAnAnswerThatFailsHalfWayLooksFailed(t *testing.T) {
 	server := httptest.NewUnstartedServer(nil)
 	server.Config = New(nil, Site{}, nil)
 	for path, fail := range map[string]func() error{"/error": func() error { return io.ErrShortWrite }, "/panic": func() error { panic("on purpose") }} {
-		server.Config.Handler.(*echo.Echo).GET(path, func(c echo.Context) error {
+		server.Config.Handler.(*echo.Echo).GET(path, func(c *echo.Context) error {
 			_, _ = c.Response().Write(make([]byte, 1<<20))
 			return fail()
 		})

@@ -5,15 +5,15 @@ import (
 
 	"autoencoder-playground/internal/errs"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 )
 
 func (h handlers) list(kind string) echo.HandlerFunc {
-	return func(c echo.Context) error { return c.JSON(http.StatusOK, h.sessions.List(visitor(c), kind)) }
+	return func(c *echo.Context) error { return c.JSON(http.StatusOK, h.sessions.List(visitor(c), kind)) }
 }
 
 func (h handlers) rename(kind string) echo.HandlerFunc {
-	return func(c echo.Context) error {
+	return func(c *echo.Context) error {
 		members, err := readCommand(c)
 		if err != nil {
 			return err
@@ -26,10 +26,10 @@ func (h handlers) rename(kind string) echo.HandlerFunc {
 }
 
 func (h handlers) delete(kind string) echo.HandlerFunc {
-	return func(c echo.Context) error { return done(c, h.sessions.Delete(visitor(c), kind, c.Param("id"))) }
+	return func(c *echo.Context) error { return done(c, h.sessions.Delete(visitor(c), kind, c.Param("id"))) }
 }
 
-func done(c echo.Context, err error) error {
+func done(c *echo.Context, err error) error {
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/export"
@@ -14,7 +14,7 @@ import (
 	"autoencoder-playground/internal/protocol"
 )
 
-func (h handlers) holdPicture(c echo.Context) error {
+func (h handlers) holdPicture(c *echo.Context) error {
 	ctx, secret := c.Request().Context(), h.identify(c)
 	answer := func(p *host.Picture, err error) error {
 		if err != nil {
@@ -28,7 +28,7 @@ func (h handlers) holdPicture(c echo.Context) error {
 	return h.withBody(c, host.MaxWholeBytes, func(file *io.SectionReader) error { return answer(h.sessions.HoldPicture(ctx, secret, file)) })
 }
 
-func (h handlers) dropPicture(c echo.Context) error {
+func (h handlers) dropPicture(c *echo.Context) error {
 	if err := h.sessions.DropPicture(visitor(c), c.Param("picture")); err != nil {
 		return err
 	}
@@ -36,8 +36,8 @@ func (h handlers) dropPicture(c echo.Context) error {
 }
 
 // withCleaning finds a session and a picture of the visitor's, and reads the options from the address, each in JSON.
-func (h handlers) withCleaning(handle func(echo.Context, *host.View, *host.Picture, host.Cleaning) error) echo.HandlerFunc {
-	return h.withSession(func(c echo.Context, s *host.Session) error {
+func (h handlers) withCleaning(handle func(*echo.Context, *host.View, *host.Picture, host.Cleaning) error) echo.HandlerFunc {
+	return h.withSession(func(c *echo.Context, s *host.Session) error {
 		c.Response().Header().Set("Cache-Control", "no-store")
 		picture, err := h.sessions.Picture(visitor(c), c.Param("picture"))
 		if err != nil {
@@ -60,7 +60,7 @@ func (h handlers) withCleaning(handle func(echo.Context, *host.View, *host.Pictu
 	})
 }
 
-func getVerdict(c echo.Context, view *host.View, picture *host.Picture, cleaning host.Cleaning) error {
+func getVerdict(c *echo.Context, view *host.View, picture *host.Picture, cleaning host.Cleaning) error {
 	verdict, err := view.Judge(picture, cleaning)
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func getVerdict(c echo.Context, view *host.View, picture *host.Picture, cleaning
 }
 
 // getCleaned answers with a PNG. If progress is asked for, lines of JSON come first.
-func getCleaned(c echo.Context, view *host.View, picture *host.Picture, cleaning host.Cleaning) error {
+func getCleaned(c *echo.Context, view *host.View, picture *host.Picture, cleaning host.Cleaning) error {
 	control, answer := http.NewResponseController(c.Response()), download{c.Response(), export.File{Name: "cleaned.png", MediaType: "image/png"}}
 	_ = control.SetReadDeadline(time.Now().Add(importTimeout)) // whose passing would end the request's context
 	say, said := func(any) {}, time.Now()
@@ -78,7 +78,7 @@ func getCleaned(c echo.Context, view *host.View, picture *host.Picture, cleaning
 		c.Response().Header().Set("X-Accel-Buffering", "no")
 		say = func(line any) {
 			if json.NewEncoder(answer).Encode(line) == nil {
-				c.Response().Flush()
+				_ = control.Flush() // a failure shows in the next write
 			}
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/labstack/echo/v4"
-	"github.com/labstack/echo/v4/middleware"
+	"github.com/labstack/echo/v5"
+	"github.com/labstack/echo/v5/middleware"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/host"
@@ -38,7 +38,7 @@ type handlers struct {
 // New returns the playground's server. What visitors send waits in temporary files.
 func New(sessions *host.Host, site Site, temporaryFile func() (*os.File, error)) *http.Server {
 	h, e := handlers{sessions, site, temporaryFile, new(atomic.Int64)}, echo.New()
-	e.HTTPErrorHandler = writeError
+	e.HTTPErrorHandler, e.Logger = writeError, slog.Default()
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true}), site.guard)
 
 	get := func(path string, handler echo.HandlerFunc, before ...echo.MiddlewareFunc) {
@@ -95,7 +95,7 @@ var mediaTypes = map[string]string{
 
 func asset(name string) echo.HandlerFunc {
 	serve := echo.StaticFileHandler(name, web.Page)
-	return func(c echo.Context) error {
+	return func(c *echo.Context) error {
 		c.Response().Header().Set(echo.HeaderContentType, mediaTypes[path.Ext(name)])
 		return serve(c)
 	}
@@ -107,7 +107,7 @@ type steadyBody struct {
 	control *http.ResponseController
 }
 
-func steadily(c echo.Context) io.ReadCloser {
+func steadily(c *echo.Context) io.ReadCloser {
 	return steadyBody{c.Request().Body, http.NewResponseController(c.Response())}
 }
 
@@ -124,15 +124,21 @@ func (b steadyBody) Read(data []byte) (int, error) {
 }
 
 // writeError cuts off an answer that has begun, so that half a file is not taken for a whole one.
-func writeError(err error, c echo.Context) {
-	if routing, ok := errors.AsType[*echo.HTTPError](err); ok {
-		err = errs.New(errs.Code(routing.Code), "%s", strings.ToLower(http.StatusText(routing.Code)))
+func writeError(c *echo.Context, err error) {
+	if status := echo.StatusCode(err); status != 0 {
+		err = errs.New(errs.Code(status), "%s", strings.ToLower(http.StatusText(status)))
 	}
-	if c.Response().Committed {
+	if hasBegun(c.Response()) {
 		reset(c.Response())
 	}
 	refusal := errs.Explain(err)
 	_ = c.JSON(int(refusal.Code), map[string]string{"error": refusal.Message}) // fails only if the visitor has gone
+}
+
+// hasBegun reports whether a response's status has been sent.
+func hasBegun(response http.ResponseWriter) bool {
+	own, err := echo.UnwrapResponse(response)
+	return err == nil && own.Committed
 }
 
 // reset breaks the connection. WebKit and HTTP/1.0 proxies would take an orderly close for the end of the file.

@@ -22,7 +22,7 @@ import (
 const quick = `{"dataset": "photos", "patch": 6, "train_size": 640, "holdout": 100, "runs": [{"layers": [3]}, {"layers": [9]}]}`
 
 func TestMain(m *testing.M) {
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("autoencoder-playground/internal/parallel.help"))
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("autoencoder-playground/internal/parallel.(*helper).serve"))
 }
 
 type failOnWrite struct{ t *testing.T }

@@ -14,7 +14,7 @@ import (
 	"autoencoder-playground/internal/errs"
 
 	"github.com/boombuler/barcode/qr"
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 )
 
 const contentPolicy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
@@ -50,7 +50,7 @@ func (s Site) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	if s.Public != nil {
 		_ = origins.AddTrustedOrigin(s.Public.Scheme + "://" + s.Public.Host) // fails only on a malformed origin
 	}
-	return func(c echo.Context) error {
+	return func(c *echo.Context) error {
 		header := c.Response().Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("X-Content-Type-Options", "nosniff")
@@ -99,12 +99,12 @@ func networkAddresses() (hosts []netip.Addr) {
 	return hosts
 }
 
-func (h handlers) getAddresses(c echo.Context) error {
+func (h handlers) getAddresses(c *echo.Context) error {
 	return c.JSON(http.StatusOK, map[string]any{"addresses": h.site.Addresses(), "port": h.site.Listening.Port()})
 }
 
 // getQRCode answers with one pixel for each square, and no margin.
-func getQRCode(c echo.Context) error {
+func getQRCode(c *echo.Context) error {
 	const maxBytes = 1000
 	text := c.QueryParam("text")
 	if text == "" || len(text) > maxBytes {

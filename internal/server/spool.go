@@ -4,7 +4,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/host"
@@ -55,7 +55,7 @@ func (s *spool) close() {
 }
 
 // withBody receives a request's body as a file, or enough of it to show that it is past a limit.
-func (h handlers) withBody(c echo.Context, limit int64, use func(*io.SectionReader) error) error {
+func (h handlers) withBody(c *echo.Context, limit int64, use func(*io.SectionReader) error) error {
 	s, err := h.newSpool()
 	if err != nil {
 		return err

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/host"
@@ -15,7 +15,7 @@ import (
 // With many viewers, each one's frames wait a little for each other.
 const lingerPerViewer, longestLinger = 100 * time.Microsecond, 40 * time.Millisecond
 
-func (h handlers) serveStream(c echo.Context, s *host.Session) error {
+func (h handlers) serveStream(c *echo.Context, s *host.Session) error {
 	const wrongAsker = "this address takes a WebSocket, from this site's own pages or from a program"
 	if !h.site.isOwnOrigin(c.Request()) {
 		return errs.New(errs.Forbidden, wrongAsker)

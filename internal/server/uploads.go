@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
@@ -25,7 +25,7 @@ const linesOfJSON = "application/x-ndjson"
 
 var imageSettings = []string{"size", "invert", "transpose", "patch"}
 
-func (h handlers) postUpload(c echo.Context) error {
+func (h handlers) postUpload(c *echo.Context) error {
 	size, secret := c.Request().ContentLength, h.identify(c)
 	if size > importer.MaxBytes {
 		return errs.New(errs.Invalid, "an upload may be %d GB at most", importer.MaxBytes>>30)
@@ -66,12 +66,12 @@ func (h handlers) postUpload(c echo.Context) error {
 	return nil
 }
 
-func startLines(c echo.Context) (say func(line any)) {
+func startLines(c *echo.Context) (say func(line any)) {
 	c.Response().Header().Set(echo.HeaderContentType, linesOfJSON)
 	c.Response().Header().Set("X-Accel-Buffering", "no") // or nginx would hold the lines back
 	return func(line any) {
 		if json.NewEncoder(c.Response()).Encode(line) == nil {
-			c.Response().Flush()
+			_ = http.NewResponseController(c.Response()).Flush() // fails only if the visitor has gone
 		}
 	}
 }
@@ -121,8 +121,8 @@ func receive(request *http.Request, spool *spool) (files []importer.File, err er
 }
 
 // withUpload finds a visitor's upload, and reads how to prepare it from the address as from an config.
-func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.Options) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
+func (h handlers) withUpload(handle func(*echo.Context, *dataset.Source, dataset.Options) error) echo.HandlerFunc {
+	return func(c *echo.Context) error {
 		source, err := h.sessions.Finder(visitor(c))(c.Param("id"), "")
 		if err != nil {
 			return err
@@ -141,11 +141,11 @@ func (h handlers) withUpload(handle func(echo.Context, *dataset.Source, dataset.
 	}
 }
 
-func getUpload(c echo.Context, source *dataset.Source, options dataset.Options) error {
+func getUpload(c *echo.Context, source *dataset.Source, options dataset.Options) error {
 	return c.JSON(http.StatusOK, protocol.Upload(source, options))
 }
 
-func getPreview(c echo.Context, source *dataset.Source, options dataset.Options) error {
+func getPreview(c *echo.Context, source *dataset.Source, options dataset.Options) error {
 	query := figure.NewQuery("")
 	if err := readQuery(c, &query, imageSettings...); err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"crypto/rand"
 	"net/http"
 
-	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v5"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 // visitor returns the secret in the visitor's cookie, or "".
-func visitor(c echo.Context) string {
+func visitor(c *echo.Context) string {
 	cookie, err := c.Cookie(cookieName)
 	if err != nil || len(cookie.Value) < shortestSecret {
 		return ""
@@ -23,7 +23,7 @@ func visitor(c echo.Context) string {
 }
 
 // identify returns the visitor's secret, and gives them one if they have none.
-func (h handlers) identify(c echo.Context) string {
+func (h handlers) identify(c *echo.Context) string {
 	secret := visitor(c)
 	if secret == "" {
 		secret = rand.Text()
@@ -39,7 +39,7 @@ func (h handlers) identify(c echo.Context) string {
 // welcome hands out the cookie with the page, so that tabs opened together agree on it before any of
 // them starts a session.
 func (h handlers) welcome(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
+	return func(c *echo.Context) error {
 		h.identify(c)
 		return next(c)
 	}
