@@ -95,7 +95,7 @@ const circumstances = `JSON.stringify({
 // settle waits until every edit is answered and every figure in view has been drawn.
 func (p *tab) settle() {
 	p.t.Helper()
-	p.await(`state.id && !app.editing && shown("ae-figure").length > 0 &&
+	p.await(`state.id && !app.editing && shown("ae-figure, .wipe").length > 0 && shown(".wipe").every((wipe) => wipe.ariaBusy === "false") &&
 		shown("ae-figure:not(.veiled, .unsuited)").every((f) => f.ariaBusy === "false" && !f.dataset.error && f.querySelector("canvas").ariaLabel)`)
 }
 

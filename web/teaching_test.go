@@ -202,7 +202,7 @@ func TestAxeFindsNothingSerious(t *testing.T) {
 	for _, name := range []string{
 		"code 4", "The encoder's formulas", "Switch between light and dark", "Share", "Close", "Lessons", "Close",
 		"Export", "Close", "My sessions", "Close", "Your own…", "Close",
-		"Draw your own", "Code map", "Sliders", "Switch between light and dark", "Walk", "Build up", "One unit", "Slow motion", "Present",
+		"Draw your own", "Code map", "Sliders", "Switch between light and dark", "Walk", "Build up", "One unit", "Slow motion", "Clean a picture", "Present",
 	} {
 		p.click(name)
 		if name != "Close" {

@@ -7,6 +7,7 @@ import (
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/denoise"
 	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/measure"
 	"autoencoder-playground/internal/train"
@@ -49,7 +50,10 @@ var measures = map[string]measurement{
 	"error_shifted": ofRun(func(r *results, run train.Run, pixels float64) float64 {
 		return r.Measure([]train.Run{run}, r.Data.TestSet.Shifted(int(pixels)), r.TestNoise())[0].Error
 	}, "pixels"),
-	"weights":     ofRun(func(_ *results, run train.Run, _ float64) float64 { return float64(run.Whole.Size().Weights) }),
+	"weights": ofRun(func(_ *results, run train.Run, _ float64) float64 { return float64(run.Whole.Size().Weights) }),
+	"grain_error": ofRun(func(r *results, run train.Run, _ float64) float64 {
+		return r.Measure([]train.Run{run}, r.Data.TestSet, config.Corruption{Noise: denoise.Grain, Level: r.TestNoise().Level})[0].Error
+	}),
 	"fit_error":   ofRun(func(r *results, run train.Run, _ float64) float64 { return r.MeasureOwn(run, r.Data.TrainSet).Error }),
 	"share_below": ofRun(shareBelow, "activation"),
 	"off_spiral":  ofRun(offSpiral),

@@ -206,14 +206,13 @@ function draw(context, { image, region, shrink }, scale) {
  */
 export function difference(from, left, gain) {
   const [width, height] = from.region.slice(2).map((side) => Math.ceil(side / from.shrink));
-  const image = make("canvas", { width, height });
-  const context = /** @type {CanvasRenderingContext2D} */ (image.getContext("2d"));
-  const [a, b] = [from, left].map((layer) => {
-    context.clearRect(0, 0, width, height);
-    context.drawImage(layer.image, 0, 0);
-    return context.getImageData(0, 0, width, height);
+  const [a, b] = [from, left].map(({ image }) => {
+    const context = /** @type {CanvasRenderingContext2D} */ (make("canvas", { width, height }).getContext("2d"));
+    context.drawImage(image, 0, 0);
+    return { context, pixels: context.getImageData(0, 0, width, height) };
   });
-  for (let i = 0; i < a.data.length; i++) if (i % 4 < 3) a.data[i] = 128 + gain * (a.data[i] - b.data[i]);
-  context.putImageData(a, 0, 0);
-  return { ...from, image };
+  const [values, less] = [a.pixels.data, b.pixels.data];
+  for (let i = 0; i < values.length; i++) if (i % 4 < 3) values[i] = 128 + gain * (values[i] - less[i]);
+  a.context.putImageData(a.pixels, 0, 0);
+  return { ...from, image: a.context.canvas };
 }
