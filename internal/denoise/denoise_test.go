@@ -177,6 +177,25 @@ func TestNoiseIsEstimated(t *testing.T) {
 	}
 }
 
+func TestNoiseIsEstimatedInAPatchOfSkyAndOnAPageOfThinStrokes(t *testing.T) {
+	page := Picture{Width: 256, Height: 256, Depth: Bits8, Pix: bytes.Repeat([]byte{0xf0}, 256*256)}
+	for p := range page.Pix {
+		if x, y := p%256, p/256; y%32 < 12 && (x+y)%6 == 0 {
+			page.Pix[p] = 0
+		}
+	}
+	if got := EstimateNoise(page); got.Level >= Faintest {
+		t.Errorf("a clean page has %v", got)
+	}
+	for _, picture := range []Picture{page, part(photograph("camera"), image.Rect(10, 10, 74, 74))} {
+		for _, added := range []config.Corruption{noise("gaussian", 0.04), noise("gaussian", 0.08), noise("salt-and-pepper", 0.1)} {
+			if got := EstimateNoise(saved(picture, added)); got.Noise != added.Noise || math.Abs(got.Level/added.Level-1) > 0.2 {
+				t.Errorf("%v on %v is taken for %v", added, picture.Shape, got)
+			}
+		}
+	}
+}
+
 func TestSmearedNoiseIsNoticed(t *testing.T) {
 	picture := photograph("camera")
 	values, grain := valuesOf(picture), make([]float32, picture.Pixels())

@@ -59,28 +59,36 @@ func (e Estimate) String() string {
 
 func isExtreme(value float32) bool { return value == 0 || value == 1 }
 
-// speckledShare is the share of pure black and white among the values in mid-tones, if those are nearly all that stand
-// out there. Strong Gaussian noise that was clipped has many too, but then also many that fall just short.
+// speckledShare is the share of values that were set to pure black or white, if those are nearly all that stand out
+// alone. Strong Gaussian noise that was clipped has many too, but then also many that fall just short; and the
+// pixels of a thin stroke have neighbours that stand out with them.
 func speckledShare(p Picture) float64 {
-	var all, extreme, others float64
+	const far = 0.3
+	var chances, specks, others float64
 	for _, square := range p.samples(64, 64) {
-		values := p.Read(square, nil)
-		medians := make([]float32, len(values))
+		values, across := p.Read(square, nil), p.Channels()
+		medians, down := make([]float32, len(values)), square.Dx()*across
 		baseline.ByChannel(baseline.Median(5), medians, values, p.shapeOf(square))
-		for i, value := range values {
-			if median := medians[i]; median > 0.2 && median < 0.8 {
-				if all++; isExtreme(value) {
-					extreme++
-				} else if math.Abs(float64(value-median)) > 0.3 {
-					others++
-				}
+		standsOut := func(i int) bool { return max(values[i]-medians[i], medians[i]-values[i]) > far }
+		around := []int{-down - across, -down, -down + across, -across, across, down - across, down, down + across}
+		for i := down + across; i < len(values)-down-across; i++ {
+			if slices.ContainsFunc(around, func(step int) bool { return standsOut(i + step) }) {
+				continue
+			}
+			if chances++; min(medians[i], 1-medians[i]) <= far {
+				chances -= 0.5 // only pepper shows on white, and only salt on black
+			}
+			if standsOut(i) && isExtreme(values[i]) {
+				specks++
+			} else if standsOut(i) {
+				others++
 			}
 		}
 	}
-	if extreme < 0.005*all || extreme < 2*others || all < 1000 {
+	if specks < max(10, 0.005*chances, 2*others) {
 		return 0
 	}
-	return extreme / all
+	return specks / chances
 }
 
 const patchSide, patchArea, fewestPatches = 7, patchSide * patchSide, 300
@@ -138,14 +146,16 @@ func leastDeviation(patches []patch, below float64) float64 {
 
 // patchesOf leaves out those that are wholly flat, as in a border.
 func patchesOf(p Picture, scale int) (patches []patch) {
-	for _, square := range p.samples(32*scale, 200) {
+	squares := p.samples(32*scale, 200)
+	step := min(4, 1+len(squares)/16) // among few patches, some directions vary little by chance
+	for _, square := range squares {
 		values, white := shrink(p.Read(square, nil), p.shapeOf(square), scale), 1.0
 		width, height := ceilDiv(square.Dx(), scale), ceilDiv(square.Dy(), scale)
 		if p.Colour {
 			values, white = opponent.plane(0, values, nil), sqrt3
 		}
-		for top := 0; top+patchSide <= height; top += 4 {
-			for left := 0; left+patchSide <= width; left += 4 {
+		for top := 0; top+patchSide <= height; top += step {
+			for left := 0; left+patchSide <= width; left += step {
 				own := make([]float64, patchArea)
 				for i := range own {
 					own[i] = float64(values[(top+i/patchSide)*width+left+i%patchSide])
