@@ -20,7 +20,7 @@ const (
 
 // cleanCodes returns a run's codes for the clean test probe. They are shared, and must not be changed.
 func (s scene) cleanCodes(run train.Run) ae.Matrix {
-	return train.Remember(s.Snapshot, [2]any{"codes", run.Index}, func() ae.Matrix {
+	return s.Remember([2]any{"codes", run.Index}, func() ae.Matrix {
 		return s.Outputs(run.Model.Encode(), s.Data.TestProbe, config.Clean)
 	})
 }

@@ -21,7 +21,7 @@ type codePlane struct {
 }
 
 func (s scene) codePlane(run train.Run) codePlane {
-	return train.Remember(s.Snapshot, [2]any{"plane", run.Index}, func() codePlane {
+	return s.Remember([2]any{"plane", run.Index}, func() codePlane {
 		codes := s.cleanCodes(run).Clone()
 		plane := codePlane{origin: kernel.NewMatrix(1, codes.Cols), points: make([]render.XY, codes.Rows)}
 		copy(plane.origin.Row(0), columnMeans(codes))

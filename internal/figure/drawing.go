@@ -63,7 +63,7 @@ func drawing(s scene) render.Figure {
 
 // cleanError is a run's error on clean test images.
 func (s scene) cleanError(run train.Run) float64 {
-	return train.Remember(s.Snapshot, [2]any{"clean error", run.Index}, func() float64 {
+	return s.Remember([2]any{"clean error", run.Index}, func() float64 {
 		return s.Measure([]train.Run{run}, s.Data.TestProbe, config.Clean)[0].Error
 	})
 }

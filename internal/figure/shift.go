@@ -16,7 +16,7 @@ func (s scene) furthestShift() int { return max(1, min(6, s.Data.Test.Width/4)) 
 
 // errorsShifted returns each shown run's error on the test probe, moved to the right.
 func (s scene) errorsShifted(pixels int) []train.Measurement {
-	return train.Remember(s.Snapshot, [3]any{"shifted", pixels, s.Run}, func() []train.Measurement {
+	return s.Remember([3]any{"shifted", pixels, s.Run}, func() []train.Measurement {
 		return s.Measure(s.shown, s.Data.TestProbe.Shifted(pixels), s.TestNoise())
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"autoencoder-playground/internal/errs"
 	"autoencoder-playground/internal/figure"
 	"autoencoder-playground/internal/measure"
-	"autoencoder-playground/internal/memo"
 	"autoencoder-playground/internal/parallel"
 	"autoencoder-playground/internal/turns"
 )
@@ -152,7 +151,7 @@ func (v *View) method(p *Picture, c Cleaning) (method denoise.Method, step int, 
 	in, noise := c.input(p)
 	for _, family := range []baseline.Family{baseline.Blurs, baseline.Medians} {
 		if c.Method == family.Name {
-			return memo.Get(p.filters, [2]any{family.Name, in.Added}, func() denoise.Method { return denoise.Filter(family, in, noise) }), 0, nil
+			return p.filters.Get([2]any{family.Name, in.Added}, func() denoise.Method { return denoise.Filter(family, in, noise) }), 0, nil
 		}
 	}
 	if c.Method == denoise.Unchanged.Name {

@@ -100,7 +100,7 @@ func (s *Session) Copy(visitor string) (*Session, error) {
 		if err := own.reserve(s.Now().Snapshot.Experiment); err != nil { // before the weights are copied
 			return nil, err
 		}
-		original, err := within(s, func() (session.Original, error) {
+		original, err := s.within(func() (session.Original, error) {
 			if err := s.live.Load(); err != nil {
 				return session.Original{}, err
 			}

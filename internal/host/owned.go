@@ -103,7 +103,7 @@ func (h *Host) Delete(visitor, kind, id string) error {
 
 // delete has the session's own goroutine do it, so that no save of its can come between.
 func (s *Session) delete() error {
-	_, err := within(s, func() (any, error) {
+	_, err := s.within(func() (any, error) {
 		if err := s.host.store.Delete(s.ID); err != nil {
 			return nil, Unwritable(err)
 		}

@@ -41,7 +41,7 @@ type Picture struct {
 	Noise denoise.Estimate
 
 	owner   string
-	filters *memo.Memo[any, any]
+	filters memo.Mixed
 	used    time.Time
 	expiry  *time.Timer
 }
@@ -81,7 +81,7 @@ func (h *Host) HoldPicture(ctx context.Context, visitor string, file *io.Section
 	if err != nil {
 		return nil, errs.AsInvalid(err)
 	}
-	p := &Picture{ID: rand.Text(), Picture: whole, Noise: denoise.EstimateNoise(whole), owner: hashOf(visitor), filters: memo.New[any, any](8)}
+	p := &Picture{ID: rand.Text(), Picture: whole, Noise: denoise.EstimateNoise(whole), owner: hashOf(visitor), filters: memo.NewMixed(8)}
 	return p, h.pictures.add(p, int(pictureShare*float64(h.limits.Memory)))
 }
 

@@ -173,7 +173,7 @@ func TestAPanicEndsOnlyItsSessionWhichOpensAgainPaused(t *testing.T) {
 	m := newHost(t, DefaultLimits)
 	s, other := create(t, m, `{"dataset": "spiral", "epochs": 9999}`), create(t, m, quick)
 	do(t, s, "step", "play")
-	if _, err := within(s, func() (any, error) { panic("on purpose") }); errs.CodeOf(err) != errs.Stopping {
+	if _, err := s.within(func() (any, error) { panic("on purpose") }); errs.CodeOf(err) != errs.Stopping {
 		t.Errorf("the request gives %v", err)
 	}
 	if state := use(t, m, s.ID).Now().State(true); state.Status != session.Paused || state.Step == 0 || do(t, other, "step").Step != 1 {

@@ -99,7 +99,7 @@ func (s *Session) change(visitor, command string, apply func() (notice string, e
 	if !s.limiter.Allow() {
 		return State{}, errs.New(errs.Full, "a session takes %d commands a second at most; slow down", commandsPerSecond)
 	}
-	return within(s, func() (State, error) {
+	return s.within(func() (State, error) {
 		kept, err := s.keptAfter(command)
 		if err != nil {
 			return State{}, err
@@ -120,10 +120,10 @@ func (s *Session) change(visitor, command string, apply func() (notice string, e
 }
 
 // within has the session's goroutine do something between two steps.
-func within[T any](s *Session, do func() (T, error)) (T, error) { return withinTime(s, nil, do) }
+func (s *Session) within[T any](do func() (T, error)) (T, error) { return s.withinTime(nil, do) }
 
 // withinTime may give up waiting, though the thing may still be done.
-func withinTime[T any](s *Session, late <-chan time.Time, do func() (T, error)) (none T, err error) {
+func (s *Session) withinTime[T any](late <-chan time.Time, do func() (T, error)) (none T, err error) {
 	type answer struct {
 		value T
 		err   error
@@ -158,7 +158,7 @@ func withinTime[T any](s *Session, late <-chan time.Time, do func() (T, error)) 
 // another session that this one is waiting for, so it does not wait for ever.
 func (s *Session) visit(do func()) {
 	const patience = 5 * time.Second
-	_, _ = withinTime(s, time.After(patience), func() (any, error) {
+	_, _ = s.withinTime(time.After(patience), func() (any, error) {
 		do()
 		return nil, nil
 	})

@@ -10,7 +10,6 @@ import (
 	"autoencoder-playground/internal/baseline"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/kernel"
-	"autoencoder-playground/internal/memo"
 	"autoencoder-playground/internal/train"
 )
 
@@ -66,7 +65,7 @@ func (s Scorer) tuned(family baseline.Family, noise config.Corruption) Method {
 }
 
 func (s Scorer) components() baseline.PCA {
-	return memo.Get(s.Data.Fits, "PCA", func() baseline.PCA { return baseline.FitPCA(s.Data.Train, s.Data.Mean) })
+	return s.Data.Fits.Get("PCA", func() baseline.PCA { return baseline.FitPCA(s.Data.Train, s.Data.Mean) })
 }
 
 // PCA keeps the first k principal components. To be fair to it, its answers are clipped to [0, 1] when it
@@ -88,7 +87,7 @@ func (s Scorer) PCAFor(run train.Run) Method {
 // Wiener is the best linear denoiser for a noise, fitted on training images.
 func (s Scorer) Wiener(noise config.Corruption) Method {
 	method := clipped(linear("Wiener", func() ae.Network {
-		return memo.Get(s.Data.Fits, [2]any{noise, s.Seed}, func() ae.Network {
+		return s.Data.Fits.Get([2]any{noise, s.Seed}, func() ae.Network {
 			examples := s.Data.TrainSet.Only(s.Data.TrainSet.Picks[:min(2000, len(s.Data.TrainSet.Picks))]...)
 			return s.components().Wiener(func(project ae.Network) (clean, noisy ae.Matrix) {
 				return s.Outputs(project, examples, config.Clean), s.Outputs(project, examples, noise)
@@ -139,7 +138,7 @@ func Clip(pixels []float32) []float32 {
 // Error returns a method's mean ‖x̂ − x‖² on one of the data's own samples.
 func (s Scorer) Error(m Method, sample train.Sample, noise config.Corruption) float64 {
 	key := [...]any{m.Label(), m.Clipped, m.fitted, s.Seed, noise, &sample.Picks[0]}
-	return memo.Get(s.Data.Scores, key, func() float64 {
+	return s.Data.Scores.Get(key, func() float64 {
 		m.denoiser(0) // a method is fitted on first use, which must not happen while the other cores wait
 		return s.MeanError(m.denoiser, sample, noise)
 	})

@@ -49,7 +49,7 @@ type Excitement struct {
 // Excitements returns that of each unit, in each of the encoder's layers.
 func (s Scorer) Excitements(run train.Run) [][]Excitement {
 	chunk := min(24, run.Whole.Encode().AtOnce())
-	return train.Remember(s.Snapshot, [2]any{"excitements", run.Index}, func() (layers [][]Excitement) {
+	return s.Remember([2]any{"excitements", run.Index}, func() (layers [][]Excitement) {
 		sample, pass := s.Data.TestProbe, run.Whole.Encode().NewPass(chunk)
 		if run.Exact {
 			sample = s.Data.LabelProbe

@@ -34,8 +34,14 @@ func (m *Memo[K, V]) Try(key K, compute func() (V, error)) (V, error) {
 	return value, err
 }
 
-// Get is Try, for what cannot fail. The memo may hold results of several types, so long as each has its own keys.
-func Get[V any](m *Memo[any, any], key any, compute func() V) V {
-	value, _ := m.Try(key, func() (any, error) { return compute(), nil })
+// Mixed is a memo for results of several types, each with its own keys, that cannot fail.
+type Mixed struct{ memo *Memo[any, any] }
+
+// NewMixed returns a memo with room for the given number of results.
+func NewMixed(size int) Mixed { return Mixed{New[any, any](size)} }
+
+// Get returns the result for a key, computing it if need be.
+func (m Mixed) Get[V any](key any, compute func() V) V {
+	value, _ := m.memo.Try(key, func() (any, error) { return compute(), nil })
 	return value.(V)
 }

@@ -42,7 +42,7 @@ type Data struct {
 	Showcase              []int  // the test images to show
 
 	// What others have worked out from the images: a few large things, and many numbers.
-	Fits, Scores *memo.Memo[any, any]
+	Fits, Scores memo.Mixed
 }
 
 // Small images make a larger probe affordable, and large ones only a smaller.
@@ -99,7 +99,7 @@ func (l *Loader) Load(e config.Experiment) (*Data, error) {
 }
 
 func newData(set dataset.Set, s config.Settings) *Data {
-	d := &Data{Set: set, Fits: memo.New[any, any](6), Scores: memo.New[any, any](4096)}
+	d := &Data{Set: set, Fits: memo.NewMixed(6), Scores: memo.NewMixed(4096)}
 	if s.Holdout > 0 {
 		d.Test = d.Train.Slice(d.Train.Count-s.Holdout, d.Train.Count)
 	}

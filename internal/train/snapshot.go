@@ -27,12 +27,12 @@ type Snapshot struct {
 
 var (
 	serials    atomic.Int64
-	remembered = memo.New[any, any](64) // for all snapshots, so that a timeline's do not each hold some
+	remembered = memo.NewMixed(64) // for all snapshots, so that a timeline's do not each hold some
 )
 
 // Remember computes something about a snapshot once, for all the figures that need it.
-func Remember[T any](s *Snapshot, key any, compute func() T) T {
-	return memo.Get(remembered, [2]any{s.serial, key}, compute)
+func (s *Snapshot) Remember[T any](key any, compute func() T) T {
+	return remembered.Get([2]any{s.serial, key}, compute)
 }
 
 // Run is one run of a snapshot.

@@ -16,7 +16,7 @@ type NextStep struct {
 
 // NextStep takes a run's next step on a copy. For a run that has finished, that is the first of one more epoch.
 func (s *Snapshot) NextStep(of Run) NextStep {
-	return Remember(s, [2]any{"next step", of.Index}, func() NextStep {
+	return s.Remember([2]any{"next step", of.Index}, func() NextStep {
 		settings := of.Next
 		settings.Epochs += max(0, int(settings.Epoch(of.Step))+1-settings.TotalEpochs())
 		r := newRun(settings, of.Whole.Clone())

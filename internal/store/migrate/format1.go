@@ -117,7 +117,7 @@ func (m *migration) session() error {
 		return err
 	}
 	for _, taken := range h.Course.Taken {
-		_ = convert(m, &taken.Part, func(name string, source []byte) error {
+		_ = m.convert(&taken.Part, func(name string, source []byte) error {
 			m.add(name, len(source), store.PartOf(source))
 			return nil
 		})
@@ -137,7 +137,7 @@ func (m *migration) isDamage(a attempt, err error) bool {
 }
 
 // convert has a part written again under a new name. One that cannot be read stays as it is.
-func convert[T any](m *migration, part *string, write func(name string, old T) error) error {
+func (m *migration) convert[T any](part *string, write func(name string, old T) error) error {
 	var old T
 	err := m.read(*part, &old)
 	if err == nil {
@@ -163,14 +163,14 @@ func (m *migration) attempt(a *attempt) error {
 	a.Opened = a.Timeline[0].Step > 0 // from weights, or as a copy that may have been
 	diverged := false
 	if a.Checkpoint != "" {
-		err = convert(m, &a.Checkpoint, func(name string, old record) error {
+		err = m.convert(&a.Checkpoint, func(name string, old record) error {
 			a.Curves, diverged = name+".curves", slices.ContainsFunc(old.Runs, func(r runRecord) bool { return r.DivergedAt > 0 })
 			m.addJSON(a.Curves, old.curves(e))
 			return m.addRecord(name, old, e, nil)
 		})
 	}
 	for i := range a.Timeline {
-		_ = convert(m, &a.Timeline[i].Part, func(name string, old record) error {
+		_ = m.convert(&a.Timeline[i].Part, func(name string, old record) error {
 			curves := old.curves(e)
 			for colour, curve := range curves {
 				if !diverged { // the checkpoint has the rest, which diverging would have cut off
@@ -181,7 +181,7 @@ func (m *migration) attempt(a *attempt) error {
 		})
 	}
 	if a.Ghosts != "" {
-		_ = convert(m, &a.Ghosts, func(name string, old [][]point) error {
+		_ = m.convert(&a.Ghosts, func(name string, old [][]point) error {
 			ghosts := train.Curves{}
 			for i, curve := range old {
 				for _, p := range curve {
