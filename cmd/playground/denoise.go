@@ -193,6 +193,10 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 	} else if job.Picture.Depth == denoise.Floats {
 		job.Depth = denoise.Bits8
 	}
+	isPhotograph := model.Settings.Source().Patches // which the estimate is for
+	if isPhotograph {
+		job.Own = denoise.EstimateNoise(job.Picture)
+	}
 	progress, finish := startBar(c.err, "cleaning")
 	job.Progress = progress
 	result, err := job.Run(ctx)
@@ -201,13 +205,12 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 	} else if err := saveFile(one.to, func(w io.Writer) error { return write(result.Picture, w) }); err != nil {
 		return fmt.Errorf("%s cannot be written: %w", one.to, err)
 	}
-	if !model.Settings.Source().Patches { // the estimate is for photographs
+	if !isPhotograph {
 		fmt.Fprintf(c.out, "%s: %d×%d\n", one.to, job.Width, job.Height)
 		return nil
 	}
-	noise := denoise.EstimateNoise(job.Picture)
-	fmt.Fprintf(c.out, "%s: %d×%d; it seemed to have %v\n", one.to, job.Width, job.Height, noise)
-	if misfit := model.Misfit(job.Shape, noise.Corruption); misfit != "" {
+	fmt.Fprintf(c.out, "%s: %d×%d; it seemed to have %v\n", one.to, job.Width, job.Height, job.Own)
+	if misfit := model.Misfit(job.Shape, job.Own.Corruption); misfit != "" {
 		fmt.Fprintf(c.err, "%s: note that %s\n", one.from, misfit)
 	}
 	return nil

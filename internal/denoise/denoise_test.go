@@ -196,6 +196,25 @@ func TestNoiseIsEstimatedInAPatchOfSkyAndOnAPageOfThinStrokes(t *testing.T) {
 	}
 }
 
+func TestClippedNoiseLeavesNoHaze(t *testing.T) {
+	shape, added := dataset.Shape{Width: 128, Height: 128}, noise("gaussian", 0.1)
+	for _, tone := range []float32{0.02, 0.5, 0.97} {
+		clean := FromValues(shape, slices.Repeat([]float32{tone}, shape.Pixels()))
+		for _, depth := range []Depth{Bits8, Floats} { // which keeps all of the noise
+			in := Input{Picture: run(Job{Picture: clean, Added: added, Method: Unchanged, Depth: depth}).Picture}
+			in.Own = EstimateNoise(in.Picture)
+			in.Own.Level = added.Level
+			mean := 0.0
+			for _, value := range valuesOf(run(Job{Input: in, Method: Filter(baseline.Blurs, in, added)}).Picture) {
+				mean += float64(value) / float64(shape.Pixels())
+			}
+			if math.Abs(mean-float64(tone)) > 0.005 {
+				t.Errorf("with %d bytes to a value, a tone of %v comes back as %.3f", depth, tone, mean)
+			}
+		}
+	}
+}
+
 func TestSmearedNoiseIsNoticed(t *testing.T) {
 	picture := photograph("camera")
 	values, grain := valuesOf(picture), make([]float32, picture.Pixels())

@@ -22,6 +22,7 @@ type Estimate struct {
 	// Smeared noise is shared by neighbouring pixels, as cameras and JPEG leave it. The level is then that of
 	// independent noise which would be as strong in squares of 2×2.
 	Smeared bool
+	Clipped bool // independent Gaussian noise, which has been cut off at black and white
 }
 
 // NoiseNamed returns a kind of noise, or nil.
@@ -44,7 +45,7 @@ func EstimateNoise(p Picture) Estimate {
 	if smeared {
 		level = coarse
 	}
-	return Estimate{config.Corruption{Noise: NoiseNamed("gaussian"), Level: twoDigits(level)}, smeared}
+	return Estimate{config.Corruption{Noise: NoiseNamed("gaussian"), Level: twoDigits(level)}, smeared, !smeared && level >= Faintest && isClipped(p)}
 }
 
 func (e Estimate) String() string {

@@ -34,7 +34,8 @@ func Filter(family baseline.Family, in Input, noise config.Corruption) Method {
 		others = best(1, 2)
 		name += fmt.Sprintf(" (%s for colour)", others.Tuning)
 	}
-	return Method{Name: name, margin: max(first.Reach, others.Reach), values: 8, start: func(window dataset.Shape) cleaner {
+	averages := family.Name == baseline.Blurs.Name
+	return Method{Name: name, margin: max(first.Reach, others.Reach), values: 8, averages: averages, start: func(window dataset.Shape) cleaner {
 		answer := make([]float32, window.Width*window.Height)
 		with := func(choice baseline.Choice) cleaner {
 			return func(plane []float32) []float32 {

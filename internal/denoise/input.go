@@ -12,6 +12,7 @@ import (
 // Input is a picture to clean: as it is, or with noise added, which makes the picture itself the right answer.
 type Input struct {
 	Picture
+	Own   Estimate          // of the noise that it came with, if that is known
 	Added config.Corruption // none, if its level is 0
 	Key   ae.Key            // of that noise
 }

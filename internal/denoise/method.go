@@ -14,6 +14,7 @@ type Method struct {
 	grid     int     // windows start at multiples of this
 	values   int     // that it holds for each pixel of a window
 	products float64 // for each value of a window
+	averages bool    // its answer is about the mean of the noisy values that a pixel might have had
 	start    func(window dataset.Shape) cleaner
 }
 

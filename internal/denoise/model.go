@@ -60,6 +60,7 @@ func (m Model) Method(picture dataset.Shape) (method Method, err error) {
 		return method, fmt.Errorf("this network takes only images of %d×%d pixels", own.Width, own.Height)
 	}
 	start := method.start
+	method.averages = noise.Additive && noise.Level > 0 && m.Settings.Target != "input"
 	method.start = func(window dataset.Shape) cleaner {
 		window.Colour = own.Colour
 		clean := asPrepared(start, window, options)

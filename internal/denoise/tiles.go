@@ -50,6 +50,10 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 	j = j.withDefaults()
 	tiles, size := j.tiles()
 	result, squares := j.form().Blank(), make([]float64, len(tiles))
+	var hazy haze
+	if j.Own.Clipped && j.Method.averages && !j.Scored() {
+		hazy = hazeOf(j.Own.Level)
+	}
 	var next atomic.Int32
 	var reporting sync.Mutex
 	var workers errgroup.Group
@@ -57,7 +61,7 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 	for range min(parallel.Workers, len(tiles)) {
 		workers.Go(func() (err error) {
 			defer recoverAs(&err)
-			w := worker{Job: j, size: size, clean: j.Method.start(j.shapeOf(image.Rectangle{Max: size}))}
+			w := worker{Job: j, size: size, haze: hazy, clean: j.Method.start(j.shapeOf(image.Rectangle{Max: size}))}
 			for t := int(next.Add(1)) - 1; t < len(tiles) && ctx.Err() == nil; t = int(next.Add(1)) - 1 {
 				j.Turn(func() { squares[t] = w.cleanTile(tiles[t], result) })
 				reporting.Lock()
@@ -158,6 +162,7 @@ type worker struct {
 	Job
 	size        image.Point // of a window
 	clean       cleaner
+	haze        haze // if there is any
 	noisy, kept []float32
 }
 
@@ -166,6 +171,9 @@ func (w *worker) cleanTile(t tile, result Picture) (squares float64) {
 	window := image.Rectangle{Max: w.size}.Add(t.corner)
 	w.noisy, w.kept = w.Read(window, w.noisy), resized(w.kept, w.shapeOf(t.Rectangle).Pixels())
 	copyShared(w.kept, t.Rectangle, w.clean(w.noisy), window, w.Channels())
+	if w.haze != nil {
+		w.haze.removeFrom(w.kept)
+	}
 	if squares = math.NaN(); w.Scored() {
 		squares = squaredError(w.kept, w.Picture.Read(t.Rectangle, w.noisy))
 	}

@@ -59,7 +59,7 @@ func ReadCleaning(text []byte) (Cleaning, error) {
 
 // input returns the picture with any noise that is to be added, and the noise that it then has.
 func (c Cleaning) input(p *Picture) (denoise.Input, config.Corruption) {
-	in := denoise.Input{Picture: p.Picture, Added: config.Corruption{Noise: denoise.NoiseNamed(c.Noise), Level: c.Level}}
+	in := denoise.Input{Picture: p.Picture, Own: p.Noise, Added: config.Corruption{Noise: denoise.NoiseNamed(c.Noise), Level: c.Level}}
 	if in.Scored() {
 		return in, in.Noise()
 	}
