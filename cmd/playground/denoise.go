@@ -210,7 +210,7 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 		return nil
 	}
 	fmt.Fprintf(c.out, "%s: %d×%d; it seemed to have %v\n", one.to, job.Width, job.Height, job.Own)
-	if misfit := model.Misfit(job.Shape, job.Own.Corruption); misfit != "" {
+	if misfit := model.Misfit(job.Shape, job.Own.Corruption); misfit != "" && !job.Own.Unknown {
 		fmt.Fprintf(c.err, "%s: note that %s\n", one.from, misfit)
 	}
 	return nil

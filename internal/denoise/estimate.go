@@ -22,6 +22,7 @@ type Estimate struct {
 	// Smeared noise is shared by neighbouring pixels, as cameras and JPEG leave it. The level is then that of
 	// independent noise which would be as strong in squares of 2×2.
 	Smeared bool
+	Unknown bool // the picture is too small to judge
 	Clipped bool // independent Gaussian noise, which has been cut off at black and white
 }
 
@@ -37,6 +38,9 @@ func NoiseNamed(name string) *ae.Noise {
 
 // EstimateNoise looks at samples from all over a picture.
 func EstimateNoise(p Picture) Estimate {
+	if min(p.Width, p.Height) < patchSide || p.Width*p.Height < 24*24 {
+		return Estimate{Noise: NoiseNamed("gaussian"), Unknown: true}
+	}
 	if share := speckledShare(p); share > 0 {
 		return Estimate{Noise: NoiseNamed("salt-and-pepper"), Level: twoDigits(share)}
 	}
@@ -45,11 +49,13 @@ func EstimateNoise(p Picture) Estimate {
 	if smeared {
 		level = coarse
 	}
-	return Estimate{config.Corruption{Noise: NoiseNamed("gaussian"), Level: twoDigits(level)}, smeared, !smeared && level >= Faintest && isClipped(p)}
+	return Estimate{Noise: NoiseNamed("gaussian"), Level: twoDigits(level), Smeared: smeared, Clipped: !smeared && level >= Faintest && isClipped(p)}
 }
 
 func (e Estimate) String() string {
 	switch {
+	case e.Unknown:
+		return "too few pixels to judge the noise by"
 	case e.Level < Faintest:
 		return "hardly any noise"
 	case e.Smeared:

@@ -22,7 +22,10 @@ import (
 )
 
 // Small windows spend more of their work on margins, and large ones make progress and cancelling coarse.
-const usualWindowBytes, longestWindow = 96 << 20, 512
+const longestWindow = 512
+
+// usualWindowBytes shares some memory among the cores, but leaves each of many enough.
+func usualWindowBytes() int { return max(32<<20, 256<<20/max(2, parallel.Workers)) }
 
 // Job is the cleaning of a picture, or of a part of it.
 type Job struct {
@@ -124,7 +127,7 @@ type tile struct {
 
 // tiles cuts up the region. All windows have one size, so that each core needs one set of buffers.
 func (j Job) tiles() (tiles []tile, window image.Point) {
-	side := min(longestWindow, int(math.Sqrt(float64(cmp.Or(j.WindowBytes, usualWindowBytes)/j.bytesPerPixel()))))
+	side := min(longestWindow, int(math.Sqrt(float64(cmp.Or(j.WindowBytes, usualWindowBytes())/j.bytesPerPixel()))))
 	longest := max(side-2*j.Method.margin, j.Method.margin, 1)
 	columns, width := j.cut(j.Region.Min.X, j.Region.Max.X, j.Width, longest)
 	rows, height := j.cut(j.Region.Min.Y, j.Region.Max.Y, j.Height, longest)

@@ -25,8 +25,8 @@ export class Drop extends Part {
       event.preventDefault();
       this.#clean.hidden = items.length > 1 || (items.length === 1 && !items[0].type.startsWith("image/"));
       this.#tryOut.hidden = this.#clean.hidden || app.state.data.patches || !app.hasFigure("gallery");
-      for (const target of this.children) target.classList.toggle("aimed", target === this.#aim(event));
       this.hidden = false;
+      for (const target of this.children) target.classList.toggle("aimed", target === this.#aim(event));
     });
     // A drag enters one element before it leaves the last. Safari does not say where it has gone, so this keeps track.
     addEventListener("dragenter", ({ target }) => (this.#entered = target));

@@ -94,7 +94,9 @@ class Cleaning {
       this.#picture?.close();
       [this.#picture, this.#part, this.#verdict, this.#answered, this.#layers] = [picture, undefined, undefined, {}, {}];
       [this.#adding.checked, this.#noise.value, this.#level.value] = [!file, "gaussian", "0.1"];
+      this.#right.value = "network";
       this.#wipe.open(picture.about, picture.about.width * picture.about.height > SMALL_PIXELS ? 1 : 0);
+      if (file) this.#wipe.element.scrollIntoView({ block: "nearest" }); // on a phone, it is below the controls
     } catch (error) {
       app.complain(error, `${file?.name ?? "The built-in photograph"} cannot be opened`);
     }

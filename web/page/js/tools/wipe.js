@@ -69,10 +69,10 @@ export class Wipe {
     if (Object.values(layers).some((layer, i) => layer !== before[i])) this.#paint();
   }
 
-  /** A small picture is enlarged by a whole number, so that its pixels are all of one size. */
+  /** A small picture is enlarged by a whole number, so that its pixels are all of one size, unless that leaves much room empty. */
   get #fitting() {
     const zoom = Math.min(this.element.clientWidth / this.#size.width, this.element.clientHeight / this.#size.height);
-    return zoom > 1 ? Math.min(MOST_ZOOM, Math.floor(zoom)) : zoom;
+    return Math.min(MOST_ZOOM, Math.floor(zoom) > 0.75 * zoom ? Math.floor(zoom) : zoom);
   }
 
   get zoom() {
