@@ -1,6 +1,9 @@
 package ae
 
-import "autoencoder-playground/internal/engine"
+import (
+	"autoencoder-playground/internal/engine"
+	"autoencoder-playground/internal/kernel"
+)
 
 // Maps is the shape of feature maps. An image's lie in one row, by height, then width, then channel.
 type Maps = engine.Maps
@@ -42,11 +45,13 @@ func (c Conv) Outputs() int { return c.Out().Size() }
 
 func (c Conv) Parameters() []Tensor { return []Tensor{{"weight", c.W}, {"bias", c.B}} }
 
-func (c Conv) Forward(b Batch) {
+func (c Conv) Forward(b Batch) { c.forward(b) }
+
+func (c Conv) forward(b Batch, then ...kernel.Finish) {
 	if c.Transposed {
-		engine.Up(c.Convolution, b.Y, b.X, c.W, c.B.Vector())
+		engine.Up(c.Convolution, b.Y, b.X, c.W, c.B.Vector(), then...)
 	} else {
-		engine.Down(c.Convolution, b.Y, b.X, c.W, c.B.Vector())
+		engine.Down(c.Convolution, b.Y, b.X, c.W, c.B.Vector(), then...)
 	}
 }
 

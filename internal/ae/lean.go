@@ -2,9 +2,12 @@ package ae
 
 import "autoencoder-playground/internal/kernel"
 
-// NewLeanPass is NewPass for when only the last layer's outputs are wanted, as of a large picture. Layers then take
+// LeanPass is a Pass for when only the last layer's outputs are wanted, as of a large picture. Layers then take
 // turns with a few matrices.
-func (n Network) NewLeanPass(batch int) *Pass {
+type LeanPass struct{ pass *Pass }
+
+// NewLeanPass makes room for batches of up to the given size.
+func (n Network) NewLeanPass(batch int) LeanPass {
 	p := n.NewPass(0)
 	places, widths := n.shareOutputs(p.other)
 	matrices := make([]Matrix, len(widths))
@@ -14,7 +17,48 @@ func (n Network) NewLeanPass(batch int) *Pass {
 	for l, place := range places {
 		p.y[l] = matrices[place]
 	}
-	return p
+	return LeanPass{p}
+}
+
+// Forward returns the network's outputs, which are good until the next call. A picture's feature maps are far larger
+// than the cache, so skips and activations take each part of a convolution's output as it comes.
+func (lean LeanPass) Forward(x Matrix) Matrix {
+	p := lean.pass
+	for l := 0; l < len(p.network); l++ {
+		b := p.batch(l, x, 0, x.Rows)
+		conv, ok := p.network[l].(Conv)
+		if !ok {
+			p.network[l].Forward(b)
+			continue
+		}
+		var then []kernel.Finish
+		for ; l+1 < len(p.network) && worksInParts(p.network[l+1]); l++ {
+			then = append(then, inParts(p.network[l+1], p.batch(l+1, x, 0, x.Rows)))
+		}
+		conv.forward(b, then...)
+	}
+	return p.Output(len(p.network)).Slice(0, x.Rows)
+}
+
+// worksInParts reports whether a layer that follows a convolution changes one value at a time, in place.
+func worksInParts(layer Layer) bool {
+	switch layer.(type) {
+	case Skip, Activate:
+		return worksInPlace(layer)
+	}
+	return false
+}
+
+// inParts is Forward for such a layer.
+func inParts(layer Layer, b Batch) kernel.Finish {
+	return func(row, from, to int) {
+		y := b.Y.Slice(row, row+1).Columns(from, to)
+		part := Batch{X: y, Y: y}
+		if b.Skipped.Cols > 0 {
+			part.Skipped = b.Skipped.Slice(row, row+1).Columns(from, to)
+		}
+		layer.Forward(part)
+	}
 }
 
 // LeanValues is how many numbers a lean pass holds for each image.

@@ -10,6 +10,9 @@ func TestALeanPassAnswersAsAnyOtherInLessMemory(t *testing.T) {
 	for seed := range 60 {
 		a := randomConvolutional(Key(seed), 3)
 		a.Layers = [][]int{nil, {3}, {3, 3}}[seed%3]
+		if seed%12 == 0 { // so large that a convolution's output comes in parts
+			a.Shape.Width, a.Shape.Height = 201, 95
+		}
 		network, x := a.Start(nil, 1).Network(), uniformMatrix(2, a.Shape.Pixels(), 2)
 		pass := network.NewLeanPass(2)
 		pass.Forward(uniformMatrix(2, a.Shape.Pixels(), 3))

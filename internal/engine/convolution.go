@@ -31,11 +31,11 @@ func NewKernel(c *Convolution) Parameter {
 }
 
 // Down applies a convolution with a kernel, and adds the bias if there is one.
-func Down(c *Convolution, coarse, fine Matrix, w Parameter, bias []float32) {
-	c.Down(coarse, fine, *w.held, bias)
+func Down(c *Convolution, coarse, fine Matrix, w Parameter, bias []float32, then ...kernel.Finish) {
+	c.Down(coarse, fine, *w.held, bias, then...)
 }
 
 // Up applies its transpose.
-func Up(c *Convolution, fine, coarse Matrix, w Parameter, bias []float32) {
-	c.Up(fine, coarse, *w.held, bias)
+func Up(c *Convolution, fine, coarse Matrix, w Parameter, bias []float32, then ...kernel.Finish) {
+	c.Up(fine, coarse, *w.held, bias, then...)
 }

@@ -30,16 +30,19 @@ func NewConvolution(fine Maps, channels, stride int) *Convolution {
 	return c
 }
 
+// Finish is told of each part of a convolution's output as soon as it is written, and so while it is still in the cache.
+type Finish func(row, from, to int)
+
 // Down sets each coarse pixel to the weighted sum of its window, plus the bias if there is one.
-func (c *Convolution) Down(coarse, fine, w Matrix, bias []float32) {
+func (c *Convolution) Down(coarse, fine, w Matrix, bias []float32, then ...Finish) {
 	c.mustFit(coarse, fine, w)
-	c.down().run(coarse, fine, w, bias)
+	c.down().run(coarse, fine, w, bias, then)
 }
 
 // Up is the transpose of Down: each coarse pixel adds its weights to its window.
-func (c *Convolution) Up(fine, coarse, w Matrix, bias []float32) {
+func (c *Convolution) Up(fine, coarse, w Matrix, bias []float32, then ...Finish) {
 	c.mustFit(coarse, fine, w)
-	c.up().run(fine, coarse, w, bias)
+	c.up().run(fine, coarse, w, bias, then)
 }
 
 // Correlate sets each weight to the sum of the products of the coarse and fine values that it joins.

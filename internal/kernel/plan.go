@@ -154,7 +154,7 @@ func scatter(to, from []float32, step int) {
 	}
 }
 
-func (p *plan) run(out, in, w Matrix, bias []float32) {
+func (p *plan) run(out, in, w Matrix, bias []float32, then []Finish) {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	packed := s.weights.take(p.packed)
@@ -172,6 +172,12 @@ func (p *plan) run(out, in, w Matrix, bias []float32) {
 		}
 		if !p.direct {
 			p.copyOut(out, c, at)
+		}
+		width := p.outStep * p.out.Width * p.out.Channels // of a row of cells
+		for _, finish := range then {
+			for i := range at.images {
+				finish(at.image+i, at.top*width, min(out.Cols, (at.top+at.down)*width))
+			}
 		}
 	})
 	s.c = nil
