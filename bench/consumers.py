@@ -24,6 +24,7 @@ from safetensors.torch import load_file
 
 ROOT = Path(__file__).resolve().parent.parent
 OUTPUT_TOLERANCE, DECIBEL_TOLERANCE, LABEL_TOLERANCE = 1e-5, 0.3, 0.03
+SAMPLE_TOLERANCE, SCORE_TOLERANCE = 0.15, 0.03  # as shares of the samples' spread, and of a test cost or an AUC
 
 COLOUR = "colour.npy"  # made by tinted_clothes
 SMALL = {"dataset": "fashion", "epochs": 4, "batch": 128, "layers": [48], "rate": 0.005}
@@ -91,6 +92,23 @@ CASES = {
         "output": "linear", "level": 0.1, "epochs": 1, "train_size": 20000, "batch": 16, "schedule": "cosine",
         "runs": [{}, {"vary": True, "target": "twin"}],
     },
+    "generative": SMALL | {
+        "layers": [96, 12], "tied": False, "schedule": "cosine", "level": 1.5, "test_level": 0.5, "epochs": 6,
+        "runs": [
+            {"told": True, "vary": True}, {"variational": 1, "noise": "none", "loss": "cross-entropy"}, {"level": 0.5},
+            {"variational": 0.1, "told": True, "vary": True, "layers": [24], "decay": 0.001},
+        ],
+    },
+    "conv-sampled": {
+        "dataset": COLOUR, "conv": [8, 6], "layers": [], "tied": False, "output": "linear", "level": 0.4, "test_level": 0.2, "vary": True,
+        "epochs": 2, "batch": 16, "schedule": "cosine",
+        "runs": [{"told": True, "skips": True}, {"variational": 0.01}, {"told": True, "variational": 0.01, "layers": [24]}],
+    },
+    "anomalies": SMALL | {"classes": ["sandal", "sneaker", "boot"], "noise": "none", "schedule": "cosine", "epochs": 10, "repeats": 2},
+    "spiral-told": {
+        "dataset": "spiral", "level": 0.3, "test_level": 0.1, "vary": True, "told": True, "layers": [64, 64], "code": "relu",
+        "output": "linear", "tied": False, "epochs": 20, "batch": 128, "rate": 0.01, "schedule": "cosine",
+    },
     "spiral": {
         "dataset": "spiral", "level": 0.04, "layers": [64, 64], "code": "relu", "output": "linear", "tied": False,
         "epochs": 60, "batch": 128, "rate": 0.01, "schedule": "cosine",
@@ -123,7 +141,7 @@ def onnx_difference(path: Path, examples: dict[str, np.ndarray], answer: str) ->
     session = onnxruntime.InferenceSession(path)
     differences = []
     for batch in (1, 7, len(examples["image"])):
-        first, code = session.run(None, {"image": examples["image"][:batch]})
+        first, code = session.run(None, {given.name: examples[given.name][:batch] for given in session.get_inputs()})
         differences += [np.abs(first - examples[answer][:batch]).max(), difference(code, examples["code"][:batch])]
     return float(np.max(differences))
 
@@ -137,10 +155,20 @@ def torch_difference(model: torch.nn.Module, path: Path, examples: dict[str, np.
         layer = model.get_submodule(name.removesuffix(".weight"))
         assert torch.equal(weights[name], layer.mirror.weight.T), name
     images = torch.from_numpy(examples["image"])
+    told = {"level": torch.from_numpy(examples["level"])} if "level" in examples else {}
     with torch.no_grad():
-        first = model.classify(images).softmax(1) if answer == "probabilities" else model(images)
-        code = model.encode(images)
+        first = model.classify(images).softmax(1) if answer == "probabilities" else model(images, **told)
+        code = model.encode(images, **told)
     return float(np.max([np.abs(first.numpy() - examples[answer]).max(), difference(code.numpy(), examples["code"])]))
+
+
+def samples_agree(script, run, model: torch.nn.Module, path: Path) -> bool:
+    """With the same weights, the script draws images of the same mean and spread."""
+    if not getattr(run, "sampler", ""):
+        return True
+    ours, theirs = np.load(path).reshape(1000, -1), script.generate(run, model, 1000).numpy()
+    spread = np.linalg.norm(ours.std(0))
+    return max(np.linalg.norm(f(ours, 0) - f(theirs, 0)) for f in (np.mean, np.std)) <= SAMPLE_TOLERANCE * spread
 
 
 def check(name: str, playground: Path, folder: Path) -> bool:
@@ -150,6 +178,7 @@ def check(name: str, playground: Path, folder: Path) -> bool:
     last_lines = {line["run"]: line for line in map(json.loads, filter(None, lines.split("\n")))}
     printed = output_of(sys.executable, "-X", "utf8", folder / "train.py")
     results = re.findall(r"^(.*): (?:test error \S+, PSNR (\S+) dB|label error (\S+)%)$", printed, re.MULTILINE)
+    further = map(float, re.findall(r"^  (?:test cost|AUC) (\S+)$", printed, re.MULTILINE))
     spec = importlib.util.spec_from_file_location("train", folder / "train.py")
     script = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(script)
@@ -164,7 +193,11 @@ def check(name: str, playground: Path, folder: Path) -> bool:
             answer, scores = "reconstruction", f"{ours['psnr']:5.2f} dB  {psnr:>5} dB"
             trains = abs(float(psnr) - ours["psnr"]) <= DECIBEL_TOLERANCE
         by_onnx = onnx_difference(folder / f"run-{index}.onnx", examples, answer)
-        by_torch = torch_difference(script.Autoencoder(run), folder / f"run-{index}.safetensors", examples, answer)
+        model = script.Autoencoder(run)
+        by_torch = torch_difference(model, folder / f"run-{index}.safetensors", examples, answer)
+        trains &= samples_agree(script, run, model, folder / f"run-{index}-samples.npy")
+        for score in ("test_cost", "auc"):
+            trains &= score not in ours or abs(next(further) / ours[score] - 1) <= SCORE_TOLERANCE
         good = trains and by_onnx <= OUTPUT_TOLERANCE and by_torch <= OUTPUT_TOLERANCE and run_name == ours["name"]
         print(f"{name:12} {index:3} {by_onnx:12.1e} {by_torch:8.1e}  {scores}  {'ok' if good else 'FAILED'}", flush=True)
         passed = passed and good

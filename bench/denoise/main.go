@@ -43,7 +43,7 @@ func main() {
 			continue
 		}
 		in := denoise.Input{Picture: picture, Added: noise, Key: ae.Key(*seed).With(count)}
-		methods := map[string]denoise.Method{"network": rig.Must(model.Method(picture.Shape)), "noisy": denoise.Unchanged}
+		methods := map[string]denoise.Method{"network": rig.Must(model.Given(noise).Method(picture.Shape)), "noisy": denoise.Unchanged}
 		if *filters {
 			methods["blur"], methods["median"] = denoise.Filter(baseline.Blurs, in, noise), denoise.Filter(baseline.Medians, in, noise)
 		}

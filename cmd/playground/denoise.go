@@ -182,7 +182,9 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 	job := denoise.Job{}
 	if job.Picture, err = importer.Whole(file, nil); err != nil {
 		return err
-	} else if job.Method, err = model.Method(job.Shape); err != nil {
+	}
+	noise := denoise.EstimateNoise(job.Picture)
+	if job.Method, err = model.Given(noise.Corruption).Method(job.Shape); err != nil {
 		return err
 	} else if err := os.MkdirAll(filepath.Dir(one.to), 0o755); err != nil {
 		return err
@@ -195,7 +197,7 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 	}
 	isPhotograph := model.Settings.Source().Patches // which the estimate is for
 	if isPhotograph {
-		job.Own = denoise.EstimateNoise(job.Picture)
+		job.Own = noise
 	}
 	progress, finish := startBar(c.err, "cleaning")
 	job.Progress = progress

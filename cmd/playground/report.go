@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -19,7 +20,7 @@ func (t *trainer) reportEpoch() error {
 			runs, t.reported[i] = append(runs, run), run.Step
 		}
 	}
-	for _, report := range snapshot.Reports(runs, t.spent.Seconds()) {
+	for _, report := range t.reports(snapshot, runs) {
 		if err := t.lines.Encode(report); err != nil {
 			return err
 		}
@@ -32,6 +33,13 @@ func (t *trainer) conclude(snapshot measure.Scorer, withBaselines bool) error {
 	for _, run := range snapshot.Runs {
 		if trouble := snapshot.Advise(run).String(); trouble != "" {
 			fmt.Fprintf(t.err, "Run %d (%s): %s\n", run.Index, run.Name, trouble)
+		}
+	}
+	for _, run := range snapshot.Runs {
+		for repeat, outcome := range run.Seeds {
+			if repeat > 0 && outcome.DivergedAt > 0 {
+				fmt.Fprintf(t.err, "Run %d (%s): Diverged at step %d on seed %d, which its means leave out.\n", run.Index, run.Name, outcome.DivergedAt, run.Seed+repeat)
+			}
 		}
 	}
 	var baselines []measure.BaselineReport
@@ -55,30 +63,40 @@ func (t *trainer) printTable(snapshot measure.Scorer, baselines []measure.Baseli
 		took = fmt.Sprintf("in all (opened at step %d)", t.first)
 	}
 	fmt.Fprintf(t.out, "%s %s, tested on %s with %s.\n\n", plural.Of(snapshot.Images, "image"), took, plural.Of(snapshot.Data.Test.Count, "image"), snapshot.TestNoise())
-	table := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
-	row := func(name string, readings ...measure.Reading) {
-		fmt.Fprint(table, name)
-		for _, reading := range readings {
-			if reading.IsZero() {
-				fmt.Fprint(table, "\t-")
-			} else {
-				fmt.Fprintf(table, "\t%.4g", reading)
-			}
-		}
-		fmt.Fprintln(table)
+	reports, table := t.reports(snapshot, snapshot.Runs), tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
+	shown := slices.DeleteFunc(slices.Clone(columns), func(c column) bool {
+		return c.rare && !slices.ContainsFunc(reports, func(r report) bool { return !c.of(r.Report).IsZero() })
+	})
+	fmt.Fprint(table, "run")
+	for _, c := range shown {
+		fmt.Fprint(table, "\t", c.heading)
 	}
-	fmt.Fprintln(table, "run\ttest error\tPSNR, dB\tclean error\ttrain error\tmean activation\tlabel error")
-	for i, r := range snapshot.Reports(snapshot.Runs, 0) {
-		if snapshot.Runs[i].DivergedAt > 0 {
-			r.Name += " (diverged)"
+	for i, r := range reports {
+		if fmt.Fprint(table, "\n", r.Name); snapshot.Runs[i].DivergedAt > 0 {
+			fmt.Fprint(table, " (diverged)")
 		}
-		row(r.Name, r.TestError, r.PSNR, r.CleanError, r.TrainError, r.MeanActivation, r.LabelError)
+		for _, c := range shown {
+			fmt.Fprint(table, "\t", r.cell(c))
+		}
 	}
 	for _, r := range baselines {
 		if r.Baseline = strings.TrimSpace(r.Baseline + " " + r.Tuning); r.Clipped {
 			r.Baseline += ", clipped"
 		}
-		row(r.Baseline, r.TestError, r.PSNR, r.CleanError)
+		fmt.Fprintf(table, "\n%s\t%s\t%s\t%s", r.Baseline, cell(r.TestError), cell(r.PSNR), cell(r.CleanError))
 	}
-	return table.Flush()
+	fmt.Fprintln(table)
+	err := table.Flush()
+	if seeds := snapshot.Runs[0].Repeats; seeds > 1 {
+		fmt.Fprintf(t.out, "\nEach run's score is the mean ± the standard deviation over %d seeds.\n", seeds)
+		printTies(t.out, reports)
+	}
+	return err
+}
+
+func cell(reading measure.Reading) string {
+	if reading.IsZero() {
+		return "-"
+	}
+	return fmt.Sprintf("%.4g", reading)
 }

@@ -102,6 +102,9 @@ func (n Network) newTrainingPass(batch int) *Pass {
 	return p
 }
 
+// Tell gives the σ of each image of the batches to come, to a network that is told it.
+func (p *Pass) Tell(levels []float32) { p.step.Levels = levels }
+
 // Forward returns the network's outputs for a batch. They are good until the next call.
 func (p *Pass) Forward(x Matrix) Matrix { return p.ForwardRows(x, 0, x.Rows) }
 

@@ -19,6 +19,9 @@ type Tell struct {
 	Level         float32 // σ, unless the batch has one for each image
 }
 
+// Untold is the level of a model that has yet to be told one. It refuses to run, since any guess would be wrong unseen.
+const Untold = -1
+
 // Out is the shape of its output.
 func (t Tell) Out() Maps {
 	t.In.Channels++
@@ -32,6 +35,8 @@ func (t Tell) Forward(b Batch) {
 		sigma := t.Scale * t.Level
 		if b.Levels != nil {
 			sigma = t.Scale * b.Levels[b.First+i]
+		} else if t.Level == Untold {
+			panic("ae: a told model was run without the level of its input's noise")
 		}
 		gain, x, y := t.Scale/float32(math.Sqrt(float64(1+sigma*sigma))), b.X.Row(i), b.Y.Row(i)
 		kernel.Affine(y[:len(x)], x, gain, -gain*t.Centre)
@@ -52,7 +57,7 @@ func (t Tell) Formula(x string, _ Letters) string {
 	}
 	square := sigma + "^2"
 	if scale := Number(float64(t.Scale)); t.Scale != 1 {
-		x, sigma = scale+" ("+x+")", scale+" "+sigma
+		x, sigma = scale+" ("+x+")", scale+` \cdot `+sigma
 		square = "(" + sigma + ")^2"
 	}
 	return `\left[ \frac{` + x + `}{\sqrt{1 + ` + square + `}}, ` + sigma + ` \right]`

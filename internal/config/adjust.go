@@ -24,7 +24,7 @@ func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string
 		maps.Copy(chosen, overrides)
 	}
 	if e.source != before.source { // how the last images were read says nothing of the next
-		e = e.with(nil, asTheyAre).with(edit.Run, edit.Set)
+		e = e.with(nil, asTheyAre).with(nil, allClasses).with(edit.Run, edit.Set)
 	}
 	e, remedied := withCompanions(before, e, edit, chosen)
 
@@ -61,7 +61,7 @@ func adjust(before, e Experiment, edit Edit) (adjusted Experiment, notice string
 
 // madeSparse applies an edit to the sparse preset instead, on the same images, and returns what that changes.
 func madeSparse(e Experiment, preset Preset, edit Edit) (sparse Experiment, changed Values) {
-	sameImages := Values{"seed": e.Top["seed"], "train_size": e.Top["train_size"], "holdout": e.Top["holdout"]}
+	sameImages := Values{"seed": e.Top["seed"], "train_size": e.Top["train_size"], "holdout": e.Top["holdout"], "classes": e.Top["classes"], "repeats": e.Top["repeats"]}
 	sparse = preset.Experiment.with(nil, sameImages).with(nil, edit.Set)
 	if edit.Runs != nil {
 		sparse.Runs = edit.Runs
@@ -142,6 +142,14 @@ func withCompanions(before, e Experiment, edit Edit, chosen Values) (accompanied
 			is = e.initial()
 		}
 	}
+	if edit.Set["told"] == true && chosen["vary"] == nil && slices.ContainsFunc(is, func(s Settings) bool { return s.Told && !s.Vary }) {
+		companions["vary"] = true
+		e = e.with(edit.Run, Values{"vary": true})
+	}
+	if edit.Set["told"] == true && edit.Run == nil && chosen["noise"] == nil && is[0].Noise != "gaussian" {
+		companions["noise"], companions["test_noise"] = "gaussian", "gaussian"
+		e = e.with(nil, companions)
+	}
 	for run, s := range is {
 		if chosen["optimizer"] != nil && chosen["rate"] == nil && s.Optimizer != was[min(run, len(was)-1)].Optimizer {
 			companions["rate"] = optimizers.named[s.Optimizer].UsualRate
@@ -167,6 +175,8 @@ func (s Settings) prerequisite(name string) Values {
 		return Values{"noise": "gaussian", "test_noise": "gaussian"}
 	case among("noise", "vary", "target") && s.Level == 0:
 		return Values{"level": 0.5, "test_level": 0.5}
+	case among("told") && !s.Vary:
+		return Values{"vary": true}
 	case among("strides", "skips") && !s.convolves():
 		return Values{"conv": usualConv}
 	case among("rho") && s.Beta == 0:

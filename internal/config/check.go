@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,7 +21,7 @@ var asTheyAre = Values{"size": nil, "invert": false, "transpose": false, "contra
 
 // conflict returns the first thing that is wrong with a run's settings, or nil.
 func (s Settings) conflict() *conflict {
-	if c := s.convConflict(); c != nil {
+	if c := cmp.Or(s.convConflict(), s.toldConflict(), s.variationalConflict(), s.classesConflict()); c != nil {
 		return c
 	}
 	switch source := s.Source(); {
@@ -34,8 +35,8 @@ func (s Settings) conflict() *conflict {
 		return found(fmt.Sprintf(`"patch" may be %d at most with a normalised "contrast"`, dataset.MaxNormalised), Values{"patch": dataset.MaxNormalised}, Values{"contrast": "kept"})
 	case s.Holdout >= source.Count:
 		return found(fmt.Sprintf(`"holdout" must be below the %d training images of %s`, source.Count, source.Label), Values{"holdout": 0})
-	case s.TrainSize > source.Count-s.Holdout:
-		return found(fmt.Sprintf(`"train_size" may be %d at most with this data`, source.Count-s.Holdout), Values{"train_size": nil})
+	case s.TrainSize > s.Available():
+		return found(fmt.Sprintf(`"train_size" may be %d at most with this data`, s.Available()), Values{"train_size": nil})
 	case s.Labels > 0 && len(source.Classes) == 0:
 		return found(fmt.Sprintf(`"labels" must be 0, since the data set %q has none`, source.Label), Values{"labels": 0})
 	case s.Labels > s.TrainSize:
@@ -61,7 +62,10 @@ func (e Experiment) check() error {
 		return err
 	}
 	for i, change := range e.Changes {
-		change.apply(runs)
+		sampled := sampledCodes(runs)
+		if change.apply(runs); !slices.Equal(sampled, sampledCodes(runs)) {
+			return fmt.Errorf(`changes, at step %d: "variational" cannot go to or from 0 during training, since that changes the layers`, change.Step)
+		}
 		if i+1 < len(e.Changes) && e.Changes[i+1].Step == change.Step {
 			continue
 		}

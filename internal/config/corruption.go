@@ -48,6 +48,14 @@ func (c Corruption) levelOf(key ae.Key) float32 {
 	return float32(c.Level)
 }
 
+// Sigma is the σ of the Gaussian noise that Apply adds with a key. Other kinds of noise have none.
+func (c Corruption) Sigma(key ae.Key) float32 {
+	if !c.Additive {
+		return 0
+	}
+	return c.levelOf(key)
+}
+
 func (c Corruption) hitsPixels() bool { return c != Clean && !c.Additive }
 
 // String is the noise in a few words.

@@ -89,7 +89,7 @@ func (e Experiment) initial() []Settings {
 		top.TestLevel = top.Level
 	}
 	if top.TrainSize == 0 {
-		top.TrainSize = top.Source().Count - top.Holdout
+		top.TrainSize = top.Available()
 	}
 	runs := make([]Settings, len(e.Runs))
 	for i, overrides := range e.Runs {
@@ -97,6 +97,8 @@ func (e Experiment) initial() []Settings {
 		s.assign(overrides)
 		switch {
 		case s.Code != "":
+		case s.Variational > 0:
+			s.Code = "linear"
 		case len(s.Layers) > 0 && s.depth() > 1 && !s.Sparse() && s.Pretrain == 0:
 			s.Code = "linear" // a narrow ReLU code loses units
 		default:

@@ -97,6 +97,9 @@ func (e Experiment) keeping(before []Settings, except Values) Experiment {
 
 // liveChanges returns the changes that lead from before to after, if all of them can apply live.
 func liveChanges(step int, before, after []Settings) (changes []Change, live bool) {
+	if !slices.Equal(sampledCodes(before), sampledCodes(after)) {
+		return nil, false
+	}
 	shared := Values{}
 	for run := range before {
 		own := before[run].Differences(after[run])

@@ -128,10 +128,10 @@ func Describe(values Values) string {
 
 // phrases words the settings whose name and value would read badly.
 var phrases = map[string]string{
-	"hidden": "%s", "tied": "%s", "skips": "%s", "vary": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
+	"hidden": "%s", "tied": "%s", "skips": "%s", "vary": "%s", "told": "%s", "loss": "%s", "optimizer": "%s", "noise": "%s noise", "code": "%s code",
 	"output": "%s output", "schedule": "%s rate", "target": "to %s", "rho": "ρ %s", "beta": "β %s", "decay": "λ %s",
 	"labels": "%s labels", "epochs": "%s epochs", "test_noise": "test noise %s", "test_level": "test level %s",
-	"train_size": "%s training images", "layers": "code %s", "l1": "L1 %s", "topk": "top-k %s",
+	"train_size": "%s training images", "layers": "code %s", "l1": "L1 %s", "topk": "top-k %s", "repeats": "%s seeds",
 }
 
 func phrase(name string, value any, text string) string {
@@ -140,6 +140,8 @@ func phrase(name string, value any, text string) string {
 		return map[string]string{"layers": "no dense layers", "conv": "no convolutions", "strides": "no strides"}[name]
 	case name == "layers" && len(list) > 1:
 		return text
+	case name == "variational" && text == "0":
+		return "not variational"
 	case name == "noise" && text == "none":
 		text = "no"
 	}
@@ -153,6 +155,8 @@ func (s Setting) InWords(value any) string {
 		return s.Unset
 	case float64:
 		return ae.Number(value)
+	case []string:
+		return cmp.Or(strings.Join(value, " "), s.Unset)
 	case []int:
 		return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(value), "[]"), " ", "-"), "none")
 	}

@@ -39,7 +39,7 @@ func TestBadExperimentsAreRefusedByName(t *testing.T) {
 		`{"level": null}`:                    `"level" must be a number`,
 		`{"level": "0.3"}`:                   `"level" must be a number`,
 		`{"level": 1e999}`:                   `"level" must be a number`,
-		`{"level": -0.1}`:                    `"level" must be a number from 0 to 2`,
+		`{"level": -0.1}`:                    `"level" must be a number from 0 to 8`,
 		`{"level": 0.1, "level": 0.2}`:       `"level" is given twice`,
 		`{"learning_rate": 0.1}`:             `"learning_rate"; did you mean "rate"?`,
 		`{"Layers": [2]}`:                    `did you mean "layers"?`,
@@ -116,7 +116,7 @@ func TestExperimentsAtTheLimitsAreAccepted(t *testing.T) {
 
 func TestTheDefaultsNeverVary(t *testing.T) {
 	want := Settings{
-		source: dataset.Sources[0], Dataset: "mnist", Patch: 12, TrainSize: 60_000, Seed: 1, Epochs: 5, Batch: 64, TestNoise: "gaussian", TestLevel: 0.5,
+		source: dataset.Sources[0], Dataset: "mnist", Patch: 12, TrainSize: 60_000, Seed: 1, Repeats: 1, Epochs: 5, Batch: 64, TestNoise: "gaussian", TestLevel: 0.5,
 		Colour: 1, Conv: []int{}, Strides: []int{}, Layers: []int{128}, Hidden: "relu", Code: "relu", Output: "sigmoid", Tied: true, Loss: "squared", Target: "clean",
 		Noise: "gaussian", Level: 0.5, Rho: 0.05, Optimizer: "adam", Rate: 0.002, Schedule: "constant",
 	}

@@ -11,6 +11,7 @@ import (
 func (s Settings) Architecture() ae.Architecture {
 	a := ae.Architecture{
 		Shape: s.Shape(), Conv: s.Conv, Strides: s.Strides, Skips: s.Skips, Layers: s.Layers, Tied: s.Tied, TopK: s.TopK,
+		Told: s.Told, Level: ae.Untold, Points: s.source.Points, Variational: s.Variational > 0,
 		Hidden: activations.named[s.Hidden], Code: activations.named[s.Code], Output: activations.named[s.Output],
 		Centred: s.TopK > 0 || s.L1 > 0, // or a sparse code would spend its few units on the mean image
 	}
@@ -30,6 +31,9 @@ func (s Settings) Penalties() (penalties []ae.Penalty) {
 	}
 	if s.L1 > 0 {
 		penalties = append(penalties, &ae.L1{Weight: s.L1})
+	}
+	if s.Variational > 0 {
+		penalties = append(penalties, &ae.Variational{Weight: s.Variational})
 	}
 	if s.Decay > 0 {
 		penalties = append(penalties, ae.Decay{Lambda: s.Decay})
@@ -94,7 +98,7 @@ func Irrelevant(source *dataset.Source) []string {
 	own := source.Own != nil
 	relevant := map[string]bool{
 		"patch": source.Patches, "size": own && !source.Patches, "invert": own, "transpose": own, "contrast": source.OwnPhoto(),
-		"labels": len(source.Classes) > 0, "conv": !source.Points, "strides": !source.Points, "skips": !source.Points,
+		"labels": len(source.Classes) > 0, "classes": len(source.Classes) > 0, "conv": !source.Points, "strides": !source.Points, "skips": !source.Points,
 	}
 	names := []string{}
 	for _, name := range sortedNames(relevant) {

@@ -190,7 +190,7 @@ func assignColours(runs []Settings) {
 // Alone returns the experiment of one run whose weights were saved at a step, when it had taken so many of its own.
 // It starts with the settings that made them, and changes there to those that were waiting for the next step.
 func (e Experiment) Alone(run, step, taken int) Experiment {
-	alone, present := e.folded(step), e.SettingsAt(step)[run]
+	alone, present := e.folded(step).with(nil, Values{"repeats": 1}), e.SettingsAt(step)[run]
 	alone.Runs = alone.Runs[run:][:1]
 	trained := present.AsTrained(e.TrainedWith(run, max(0, min(step, taken)-1)))
 	if waiting := trained.Differences(present); len(waiting) > 0 && taken > 0 {

@@ -23,6 +23,7 @@ const (
 	Number Kind = "number" // float64
 	Whole  Kind = "whole"  // int
 	Widths Kind = "widths" // []int
+	Names  Kind = "names"  // []string
 	Text   Kind = "text"   // string
 )
 
@@ -35,7 +36,7 @@ type Setting struct {
 	Kind     Kind      `json:"kind"`
 	Default  any       `json:"default"`
 	Unset    string    `json:"unset,omitempty"` // what it means when absent or null, if it has no default
-	Min      float64   `json:"min"`             // of the number, each width, or the text's length
+	Min      float64   `json:"min"`             // of the number, each width, or the length of the text or of the list of names
 	Max      float64   `json:"max"`
 	Choices  []Choice  `json:"choices,omitempty"`
 	Other    string    `json:"-"`                  // what text it takes besides its choices
@@ -98,6 +99,9 @@ func (s Setting) parse(raw json.RawMessage) (parsed any, ok bool) {
 			}
 		}
 		return widths, ok && len(widths) <= MaxLayers
+	case Names:
+		list, _ := value.([]any)
+		return namesOf(list), len(namesOf(list)) == len(list) && s.inRange(float64(len(list)))
 	case Text:
 		text, ok := value.(string)
 		return text, ok && s.inRange(float64(utf8.RuneCountInString(text))) && !strings.ContainsFunc(text, unprintable)
@@ -107,6 +111,19 @@ func (s Setting) parse(raw json.RawMessage) (parsed any, ok bool) {
 		}
 		return value, slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.Value == value })
 	}
+}
+
+// namesOf takes a number for its digits, and leaves out whatever else is not text.
+func namesOf(list []any) (names []string) {
+	for _, item := range list {
+		switch item := item.(type) {
+		case string:
+			names = append(names, item)
+		case float64:
+			names = append(names, ae.Number(item))
+		}
+	}
+	return names
 }
 
 func unprintable(r rune) bool { return unicode.IsControl(r) || r == 0xfffe || r == 0xffff }
@@ -128,6 +145,8 @@ func (s Setting) Allowed() string {
 		return "a whole number " + between
 	case Widths:
 		return fmt.Sprintf("a list of up to %d whole numbers %s", MaxLayers, between)
+	case Names:
+		return "a list of " + strings.TrimPrefix(between, "from ") + " names"
 	case Text:
 		return "one line of text, " + between + " characters long"
 	default:

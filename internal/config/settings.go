@@ -12,6 +12,7 @@ import (
 const (
 	MaxBytes       = 1 << 20
 	MaxRuns        = 8
+	MaxRepeats     = 5
 	MaxChanges     = 5_000
 	MaxEpochs      = 100_000
 	MaxLayers      = 8
@@ -24,45 +25,49 @@ const (
 
 // Settings is everything about one run, with nothing left to a default.
 type Settings struct {
-	Dataset   string  `json:"dataset"`
-	Patch     int     `json:"patch"`
-	Size      int     `json:"size"`
-	Invert    bool    `json:"invert"`
-	Transpose bool    `json:"transpose"`
-	Contrast  string  `json:"contrast"`
-	TrainSize int     `json:"train_size"`
-	Holdout   int     `json:"holdout"`
-	Seed      int     `json:"seed"`
-	Epochs    int     `json:"epochs"`
-	Batch     int     `json:"batch"`
-	TestNoise string  `json:"test_noise"`
-	TestLevel float64 `json:"test_level"`
+	Dataset   string   `json:"dataset"`
+	Patch     int      `json:"patch"`
+	Size      int      `json:"size"`
+	Invert    bool     `json:"invert"`
+	Transpose bool     `json:"transpose"`
+	Contrast  string   `json:"contrast"`
+	TrainSize int      `json:"train_size"`
+	Holdout   int      `json:"holdout"`
+	Classes   []string `json:"classes"`
+	Seed      int      `json:"seed"`
+	Repeats   int      `json:"repeats"`
+	Epochs    int      `json:"epochs"`
+	Batch     int      `json:"batch"`
+	TestNoise string   `json:"test_noise"`
+	TestLevel float64  `json:"test_level"`
 
-	Name      string  `json:"name"`
-	Colour    int     `json:"colour"`
-	Conv      []int   `json:"conv"`
-	Strides   []int   `json:"strides"`
-	Skips     bool    `json:"skips"`
-	Layers    []int   `json:"layers"`
-	Hidden    string  `json:"hidden"`
-	Code      string  `json:"code"`
-	Output    string  `json:"output"`
-	Tied      bool    `json:"tied"`
-	Loss      string  `json:"loss"`
-	Target    string  `json:"target"`
-	Noise     string  `json:"noise"`
-	Level     float64 `json:"level"`
-	Vary      bool    `json:"vary"`
-	Rho       float64 `json:"rho"`
-	Beta      float64 `json:"beta"`
-	L1        float64 `json:"l1"`
-	TopK      int     `json:"topk"`
-	Decay     float64 `json:"decay"`
-	Optimizer string  `json:"optimizer"`
-	Rate      float64 `json:"rate"`
-	Schedule  string  `json:"schedule"`
-	Pretrain  int     `json:"pretrain"`
-	Labels    int     `json:"labels"`
+	Name        string  `json:"name"`
+	Colour      int     `json:"colour"`
+	Conv        []int   `json:"conv"`
+	Strides     []int   `json:"strides"`
+	Skips       bool    `json:"skips"`
+	Layers      []int   `json:"layers"`
+	Hidden      string  `json:"hidden"`
+	Code        string  `json:"code"`
+	Output      string  `json:"output"`
+	Tied        bool    `json:"tied"`
+	Loss        string  `json:"loss"`
+	Target      string  `json:"target"`
+	Noise       string  `json:"noise"`
+	Level       float64 `json:"level"`
+	Vary        bool    `json:"vary"`
+	Told        bool    `json:"told"`
+	Variational float64 `json:"variational"`
+	Rho         float64 `json:"rho"`
+	Beta        float64 `json:"beta"`
+	L1          float64 `json:"l1"`
+	TopK        int     `json:"topk"`
+	Decay       float64 `json:"decay"`
+	Optimizer   string  `json:"optimizer"`
+	Rate        float64 `json:"rate"`
+	Schedule    string  `json:"schedule"`
+	Pretrain    int     `json:"pretrain"`
+	Labels      int     `json:"labels"`
 
 	source *dataset.Source
 }
@@ -111,7 +116,7 @@ var Declared = []Setting{
 		Contrast: []any{"none", "gaussian", "masking"},
 	},
 	{
-		Name: "level", Label: "Noise level", Group: "noise", PerRun: true, Live: true, Kind: Number, Default: 0.5, Max: 2, Stops: levels,
+		Name: "level", Label: "Noise level", Group: "noise", PerRun: true, Live: true, Kind: Number, Default: 0.5, Max: 8, Stops: levels,
 		Help:     "σ for Gaussian noise; for the others, the fraction of pixels hit.",
 		Contrast: []any{0.1, 0.3, 0.5, 1},
 	},
@@ -120,11 +125,15 @@ var Declared = []Setting{
 		Help: "Each training image gets a level of its own, from 0 up to the noise level. The test noise stays fixed.",
 	},
 	{
+		Name: "told", Label: "Tell it the level", Group: "noise", PerRun: true, Kind: Switch, Default: false, Choices: []Choice{{false, "not told σ"}, {true, "told σ"}},
+		Help: "The σ of each image's Gaussian noise is one more input. With varied levels, that makes a diffusion model.",
+	},
+	{
 		Name: "test_noise", Label: "Test noise", Group: "test", Live: true, Kind: OneOf, Unset: "the top-level noise at the start", Choices: noises.choices,
 		Help: "The fixed noise that every run is shown and scored on.",
 	},
 	{
-		Name: "test_level", Label: "Test level", Group: "test", Live: true, Kind: Number, Unset: "the top-level level at the start", Max: 2, Stops: levels,
+		Name: "test_level", Label: "Test level", Group: "test", Live: true, Kind: Number, Unset: "the top-level level at the start", Max: 8, Stops: levels,
 		Help: "How strong the test noise is.",
 	},
 	{
@@ -151,7 +160,7 @@ var Declared = []Setting{
 	},
 	{
 		Name: "code", Label: "Code activation", Group: "network", PerRun: true, Kind: OneOf, Unset: "automatic", Choices: activations.choices,
-		Help: "Automatic is linear for a dense code above other layers, unless it is sparse or pre-trained, and otherwise as the hidden units.",
+		Help: "Automatic is linear for a variational code, and for a dense one above other layers unless it is sparse or pre-trained. It is otherwise as the hidden units.",
 	},
 	{
 		Name: "output", Label: "Output", Group: "network", PerRun: true, Kind: OneOf, Default: "sigmoid", Choices: []Choice{{"sigmoid", "sigmoid"}, {"linear", "linear"}},
@@ -160,6 +169,11 @@ var Declared = []Setting{
 	{
 		Name: "tied", Label: "Weights", Group: "network", PerRun: true, Kind: Switch, Default: true, Choices: []Choice{{true, "tied"}, {false, "untied"}},
 		Help: "A tied decoder uses the encoder's weights transposed, and its own biases.",
+	},
+	{
+		Name: "variational", Label: "Variational", Group: "network", PerRun: true, Live: true, Kind: Number, Default: 0.0, Max: 100, Stops: []float64{0, 0.01, 0.03, 0.1, 0.3, 1, 2, 4, 10, 30},
+		Help:     "Above 0, the code is sampled from a μ and a σ, and this weighs their KL from N(0, 1). Going to or from 0 starts training again.",
+		Contrast: []any{0, 1, 4},
 	},
 	{
 		Name: "beta", Label: "Sparsity β", Group: "sparsity", PerRun: true, Live: true, Kind: Number, Default: 0.0, Max: 100, Stops: []float64{0, 0.1, 0.3, 1, 3, 10},
@@ -226,6 +240,10 @@ var Declared = []Setting{
 		Help: "How many images each step averages over.",
 	},
 	{
+		Name: "classes", Label: "Classes", Group: "training", Kind: Names, Unset: "all", Min: 1, Max: dataset.MaxClasses,
+		Help: "Train on only these classes. The test set keeps them all, so the others are anomalies.",
+	},
+	{
 		Name: "train_size", Label: "Training images", Group: "training", Kind: Whole, Unset: "all", Min: 1, Max: 1e6, Stops: []float64{20, 100, 500, 2000, 5000, 10_000},
 		Help: "Train on only the first so many images, to show overfitting.",
 	},
@@ -236,6 +254,10 @@ var Declared = []Setting{
 	{
 		Name: "seed", Label: "Seed", Group: "training", Kind: Whole, Default: 1, Max: 1<<53 - 1,
 		Help: "Decides the starting weights, the order of the images and the noise.",
+	},
+	{
+		Name: "repeats", Label: "Repeats", Group: "training", Kind: Whole, Default: 1, Min: 1, Max: MaxRepeats, Stops: []float64{1, 2, 3, 4, 5},
+		Help: "Trains every run on this many seeds, to show how much is luck. Pictures and exports are of the first.",
 	},
 	{
 		Name: "name", Label: "Name", Group: "run", PerRun: true, Live: true, Kind: Text, Unset: "what sets it apart", Min: 1, Max: 60,

@@ -7,7 +7,7 @@ import (
 	"autoencoder-playground/internal/ae"
 )
 
-// size adds up some runs, with the values of a whole batch.
+// size adds up some runs on all their seeds, with the values of a whole batch.
 func size(runs []Settings) (all ae.Size) {
 	for _, s := range runs {
 		model := s.Architecture().Model()
@@ -15,7 +15,9 @@ func size(runs []Settings) (all ae.Size) {
 		if model.Classifies() && len(s.Layers) == 0 { // on feature maps, the softmax may be most of the model
 			one.Weights += model.Softmax[0].Weights().Size()
 		}
-		all.Weights, all.Products, all.Values = all.Weights+one.Weights, all.Products+one.Products, all.Values+s.BatchSize()*one.Values
+		all.Weights += s.Repeats * one.Weights
+		all.Products += s.Repeats * one.Products
+		all.Values += s.Repeats * s.BatchSize() * one.Values
 	}
 	return all
 }
@@ -24,6 +26,9 @@ func checkSize(runs []Settings) error {
 	network := `"layers"`
 	if slices.ContainsFunc(runs, Settings.convolves) {
 		network = `"conv" and "layers"`
+	}
+	if runs[0].Repeats > 1 {
+		network += ` with their "repeats"`
 	}
 	switch all := size(runs); {
 	case all.Weights > MaxWeights:
@@ -51,8 +56,8 @@ func checkMaps(runs []Settings) error {
 // Size is what all the runs take together, with the values of a whole batch.
 func (e Experiment) Size() ae.Size { return size(e.initial()) }
 
-// WeightBytes is the size of one copy of all runs' weights.
-func (e Experiment) WeightBytes() int { return 4 * e.Size().Weights }
+// WeightBytes is the size of one copy of all runs' weights, on one seed.
+func (e Experiment) WeightBytes() int { return 4 * e.Size().Weights / e.Top["repeats"].(int) }
 
 // Work estimates how long the experiment takes to train, as its multiplications on the way forward.
 func (e Experiment) Work() (work float64) {

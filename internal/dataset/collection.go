@@ -58,6 +58,9 @@ func (c *Collection) Source(name, label string) *Source {
 	if c.Photo {
 		source.Count = trainingPatches
 	}
+	if len(c.Labels) > 0 {
+		source.Labels = sync.OnceValue(func() []byte { return Images{Labels: c.Labels}.inOrder(c.shuffled()).Labels[:source.Count] })
+	}
 	return source
 }
 
@@ -110,7 +113,6 @@ func (c *Collection) PreparedBytes(o Options) int {
 	return 0
 }
 
-// load shuffles, since files come class by class and some settings take only the first training images.
 func (c *Collection) load(o Options) Set {
 	if c.Photo {
 		photo := Images{Shape: c.Shape, Count: 1, bytes: c.Bytes}.adjusted(c.Shape, o)
@@ -119,6 +121,12 @@ func (c *Collection) load(o Options) Set {
 		}
 		return normalisedPatches([]Images{photo}, photo, c.shape(o).Width, byCells(testShare))
 	}
+	all, split := c.Seen(o).inOrder(c.shuffled()), c.Count-c.tested()
+	return Set{Train: all.Slice(0, max(1, split)), Test: all.Slice(split, c.Count), Pen: penFor(all)}
+}
+
+// shuffled is the order of the images, since files come class by class and some settings take only the first few.
+func (c *Collection) shuffled() []int32 {
 	random, order, split := rand.New(rand.NewPCG(1, 1)), make([]int32, c.Count), c.Count-c.tested()
 	for i := range order {
 		order[i] = int32(i)
@@ -130,8 +138,7 @@ func (c *Collection) load(o Options) Set {
 	for _, part := range parts {
 		random.Shuffle(len(part), func(i, j int) { part[i], part[j] = part[j], part[i] })
 	}
-	all := c.Seen(o).inOrder(order)
-	return Set{Train: all.Slice(0, max(1, split)), Test: all.Slice(split, c.Count), Pen: penFor(all)}
+	return order
 }
 
 // Sample returns a few of the images, evenly spread, or the photograph itself.

@@ -2,9 +2,11 @@ package dataset
 
 import (
 	"cmp"
+	"embed"
 	"encoding/binary"
 	"io"
 	"io/fs"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
@@ -25,6 +27,18 @@ func idxLoader(folder string, pen Pen) func(fs.FS, Options) (Set, error) {
 		err := loading.Wait()
 		return set, err
 	}
+}
+
+// The training labels are small, and settings are checked against them before any image is loaded.
+//
+//go:embed data/*/train-labels-idx1-ubyte.gz
+var labelFiles embed.FS
+
+func idxLabels(folder string) func() []byte {
+	return sync.OnceValue(func() []byte {
+		labels, _, _ := readIDX(labelFiles, "data/"+folder+"/train-labels-idx1-ubyte.gz", 1) // which is built in
+		return labels
+	})
 }
 
 // readIDX reads a built-in array of bytes: a word for its type, a word for the size of each dimension, and the values.

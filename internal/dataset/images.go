@@ -70,6 +70,20 @@ func (m Images) inOrder(order []int32) Images {
 	return m
 }
 
+// Among returns the images whose labels are wanted, sharing their memory.
+func (m Images) Among(wanted [256]bool) Images {
+	some := Images{Shape: m.Shape, bytes: m.bytes}
+	for i, label := range m.Labels {
+		if m.order != nil {
+			i = int(m.order[i])
+		}
+		if wanted[label] {
+			some.Count, some.Labels, some.order = some.Count+1, append(some.Labels, label), append(some.order, int32(i))
+		}
+	}
+	return some
+}
+
 // Slice returns the images in [from, to), sharing their memory.
 func (m Images) Slice(from, to int) Images {
 	m.Count, m.Labels = to-from, part(m.Labels, from, to)

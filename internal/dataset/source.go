@@ -14,9 +14,10 @@ type Source struct {
 	Name, Label string
 	Count       int // of training images
 	Classes     []string
-	Points      bool        // each "image" is a point in the plane
-	Patches     bool        // the images are cut from photographs
-	Own         *Collection // nil if it is built in
+	Labels      func() []byte // of the training images, if they have any
+	Points      bool          // each "image" is a point in the plane
+	Patches     bool          // the images are cut from photographs
+	Own         *Collection   // nil if it is built in
 	Shape       func(Options) Shape
 	// Load reads a built-in data set from files like those of package data.
 	Load   func(fs.FS, Options) (Set, error)

@@ -1,6 +1,7 @@
 package denoise
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,6 +23,12 @@ type Model struct {
 // ModelOf returns a run's model.
 func ModelOf(run train.Run, data *train.Data) Model {
 	return Model{run.Model, run.Settings, GainOf(data.Photo)}
+}
+
+// Given returns the model for pictures with some noise, which a told one must be before it cleans any.
+func (m Model) Given(noise config.Corruption) Model {
+	m.Model = m.At(noise.Sigma(0) * cmp.Or(m.Gain, 1))
+	return m
 }
 
 // GainOf is that of the patches of a photograph, or 0 if they are not normalised.

@@ -4,6 +4,8 @@ import (
 	"io"
 
 	"autoencoder-playground/internal/config"
+	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/train"
 )
 
@@ -27,6 +29,33 @@ func (s Subject) writeExamples(w io.Writer, run train.Run) error {
 	}
 	test = test.Only(test.Picks[:min(exampleCount, len(test.Picks))]...)
 	_, images := s.Snapshot.Evaluator.Images(test, noise)
-	return writeNPZ(w, matrixArray("image", images), matrixArray("code", s.Snapshot.Outputs(run.Model.Encode(), test, noise)),
-		matrixArray(answerName(run), s.Snapshot.Outputs(run.Model.Network(), test, noise)))
+	arrays := []array{
+		matrixArray("image", images), matrixArray("code", s.Snapshot.Outputs(run.Model.Encode(), test, noise)),
+		matrixArray(answerName(run), s.Snapshot.Outputs(run.Model.Network(), test, noise)),
+	}
+	if run.Told {
+		levels := kernel.NewMatrix(images.Rows, 1)
+		for i := range levels.Rows {
+			levels.Row(i)[0] = noise.Sigma(0)
+		}
+		arrays = append(arrays, matrixArray("level", levels))
+	}
+	return writeNPZ(w, arrays...)
+}
+
+// So many images are generated, with about so much memory besides their own, unless that takes more multiplications.
+const sampleCount, samplingBytes, mostSamplingProducts = 1000, 64 << 20, 3e12
+
+func canSample(run train.Run) bool {
+	tooSlow := run.Sampler() == train.Diffusion && float64(run.Model.Size().Products)*sampleCount*train.UsualSteps > mostSamplingProducts
+	return run.Sampler() != train.NoSampler && !tooSlow
+}
+
+// writeSamples writes new images.
+func (s Subject) writeSamples(w io.Writer, run train.Run) error {
+	samples := matrixArray("", s.Snapshot.Generate(run, 0, sampleCount, train.UsualSteps))
+	if !run.Source().Points {
+		samples.shape = shapeOf(dataset.Images{Shape: run.Shape(), Count: sampleCount})
+	}
+	return samples.write(w)
 }

@@ -59,6 +59,10 @@ func Files(s Subject) []File {
 		add(".onnx", "ONNX model", binaryType, s.writeONNX)
 		add("-codes.csv", "Test images' codes", csvType, s.writeCodes)
 		add("-examples.npz", "Example inputs and outputs", binaryType, s.writeExamples)
+		if canSample(run) {
+			add("-samples.npy", "Generated images", binaryType, s.writeSamples)
+			files[len(files)-1].Bytes += samplingBytes + 4*sampleCount*len(s.Snapshot.Data.Mean)
+		}
 	}
 	return files
 }

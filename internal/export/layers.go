@@ -1,9 +1,7 @@
 package export
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math"
 
 	"autoencoder-playground/internal/ae"
 )
@@ -29,9 +27,14 @@ func (g *graph) addLayer(layer ae.Layer, prefix, x, y string) error {
 		g.maps[y] = g.maps[x]
 		g.addNode(node("Add", y, x, g.asMaps(g.inputs[layer.From], y+".skipped", g.maps[x])))
 	case ae.Shift:
-		grey := binary.LittleEndian.AppendUint32(nil, math.Float32bits(ae.Grey))
-		g.message = g.bytes(graphInitializer, tensorHeader(y+".grey", nil, floatTensor).bytes(tensorData, grey))
-		g.addNode(node("Sub", y, x, y+".grey"))
+		g.addNode(node("Sub", y, x, g.addNumber(y+".grey", ae.Grey)))
+	case ae.Tell:
+		g.addTell(layer, x, y)
+	case ae.Sample: // which is μ, outside training
+		if _, isMaps := g.maps[x]; isMaps {
+			g.maps[y] = layer.Code
+		}
+		g.addNode(node("Slice", y, x, g.addIntegers(y+".from", 0), g.addIntegers(y+".to", layer.Code.Channels), g.addIntegers(y+".axis", 1)))
 	case ae.Activate:
 		if shape, isMaps := g.maps[x]; isMaps {
 			g.maps[y] = shape
@@ -51,6 +54,24 @@ func (g *graph) addLayer(layer ae.Layer, prefix, x, y string) error {
 		return fmt.Errorf("ONNX has no operator for the layer %T", layer)
 	}
 	return nil
+}
+
+// addTell scales the input, and gives each of its pixels σ as one more channel.
+func (g *graph) addTell(t ae.Tell, x, y string) {
+	add := func(name, operator string, inputs ...string) string {
+		g.addNode(node(operator, y+name, inputs...))
+		return y + name
+	}
+	scale, pixels := g.addNumber(y+".scale", t.Scale), t.In.Width*t.In.Height
+	sigma := add(".sigma", "Mul", "level", scale)
+	variance := add(".variance", "Add", add(".square", "Mul", sigma, sigma), g.addNumber(y+".one", 1))
+	gain := add(".gain", "Div", scale, add(".deviation", "Sqrt", variance))
+	scaled := add(".scaled", "Mul", add(".centred", "Sub", x, g.addNumber(y+".centre", t.Centre)), gain)
+	image := add(".image", "Reshape", scaled, g.addIntegers(y+".image.shape", -1, pixels, t.In.Channels))
+	column := add(".column", "Reshape", sigma, g.addIntegers(y+".column.shape", -1, 1, 1))
+	channel := add(".channel", "Expand", column, g.addIntegers(y+".channel.shape", 1, pixels, 1))
+	g.addNode(node("Concat", y+".both", image, channel).with("axis", 2))
+	add("", "Flatten", y+".both")
 }
 
 func (g *graph) addConv(c ae.Conv, y string, inputs ...string) {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -28,6 +29,9 @@ func (s Subject) writeONNX(w io.Writer, run train.Run) error {
 		bytes(graphInput, batchOf("image", len(s.Snapshot.Data.Mean))).
 		bytes(graphOutput, batchOf(answer, run.Model.Network().Outputs())).
 		bytes(graphOutput, batchOf("code", run.Model.CodeSize()))
+	if run.Told {
+		g.message = g.bytes(graphInput, batchOf("level", 1))
+	}
 
 	// The weights end the graph, and that the model, so they can be written one tensor at a time.
 	tensors, size := run.Model.Tensors(), len(g.message)
@@ -113,6 +117,13 @@ func (g *graph) addIntegers(name string, values ...int) string {
 		data = binary.LittleEndian.AppendUint64(data, uint64(value))
 	}
 	g.message = g.bytes(graphInitializer, tensorHeader(name, []int{len(values)}, integerTensor).bytes(tensorData, data))
+	return name
+}
+
+// addNumber does the same for one float.
+func (g *graph) addNumber(name string, value float32) string {
+	data := binary.LittleEndian.AppendUint32(nil, math.Float32bits(value))
+	g.message = g.bytes(graphInitializer, tensorHeader(name, nil, floatTensor).bytes(tensorData, data))
 	return name
 }
 

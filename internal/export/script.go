@@ -75,6 +75,24 @@ func (s script) Centred() (count int) {
 	return count
 }
 
+// Generates reports whether any run is made to draw new images. The others then do their best too.
+func (s script) Generates() bool {
+	return slices.ContainsFunc(s.Runs, func(run train.Run) bool { return run.Sampler() == train.Diffusion || run.Sampler() == train.Prior })
+}
+
+var samplerNames = map[train.Sampler]string{train.Diffusion: "diffusion", train.Prior: "prior", train.Fitted: "fitted"}
+
+// SeenLabels writes the labels of the classes that are trained on.
+func (s script) SeenLabels() string {
+	var labels []int
+	for label := range s.Source().Classes {
+		if s.Seen()[label] {
+			labels = append(labels, label)
+		}
+	}
+	return python(labels)
+}
+
 // Changes reports whether the script has live changes to make.
 func (s script) Changes() bool {
 	return slices.ContainsFunc(s.plans, func(it config.Plan) bool { return s.changes(it) != "{}" })
@@ -100,7 +118,7 @@ func (s script) Fields() (fields []field) {
 	unused := map[string]bool{
 		"name": true, "colour": true, "l1": !s.Uses("l1"), "topk": !s.Uses("topk"), "beta": !s.Uses("beta"), "rho": !s.Uses("beta"), "decay": !s.Uses("decay"), "pretrain": !s.Uses("pretrain"),
 		"labels": !s.Uses("labels"), "schedule": !s.Ever("schedule", "cosine"), "target": !s.Ever("target", "input") && !s.Ever("target", "twin"), "vary": !s.Ever("vary", true),
-		"conv": !s.Convolves(), "strides": !s.Convolves(), "skips": !s.Ever("skips", true),
+		"conv": !s.Convolves(), "strides": !s.Convolves(), "skips": !s.Ever("skips", true), "told": !s.Ever("told", true), "variational": !s.Uses("variational"),
 		"loss": !s.Ever("loss", "cross-entropy"), "tied": !s.Ever("tied", true) || !s.Ever("tied", false),
 	}
 	types := map[config.Kind]string{
@@ -124,6 +142,9 @@ func (s script) Arguments(run train.Run) string {
 	}
 	if run.Whole.Centred() && s.Centred() < len(s.Runs) {
 		arguments = append(arguments, "centred=True")
+	}
+	if s.Generates() && canSample(run) {
+		arguments = append(arguments, "sampler="+python(samplerNames[run.Sampler()]))
 	}
 	if s.Changes() {
 		arguments = append(arguments, "changes="+s.changes(plan))

@@ -55,7 +55,7 @@ func sliders(s scene) render.Figure {
 		return s.message(noDecoder)
 	}
 	clean, _ := s.chosen()
-	code, all := run.Model.Encode().Apply(clean), s.cleanCodes(run)
+	code, all := run.Given(config.Clean).Encode().Apply(clean), s.cleanCodes(run)
 	var units []Slider
 	for unit := s.Unit; unit < min(code.Cols, s.Unit+slidersAtATime); unit++ {
 		value := code.Row(0)[unit]
@@ -100,7 +100,7 @@ func walk(s scene) render.Figure {
 	sheet := render.Sheet{Wanted: steps, Whole: true, Rows: []render.Row{{Left: s.muted("pixels"), Tiles: s.tiles(between(ends))}}}
 	alt := fmt.Sprintf("A walk of %d steps from test image %d to %d.", steps, s.chosenIndex(), to)
 	for _, run := range s.decoding() {
-		tiles := s.tiles(run.Model.Decode().Apply(between(run.Model.Encode().Apply(ends))))
+		tiles := s.tiles(run.Model.Decode().Apply(between(run.Given(config.Clean).Encode().Apply(ends))))
 		apart := squaredDistance(tiles[steps/2].Values, sheet.Rows[0].Tiles[steps/2].Values)
 		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Tiles: tiles})
 		alt += fmt.Sprintf(" Halfway, %s is a squared distance of %s from the mix of the pixels.", run.Name, number(apart))
@@ -116,7 +116,7 @@ func buildUp(s scene) render.Figure {
 	clean, _ := s.chosen()
 	sheet, alt := render.Sheet{Wanted: 8}, "One image built up from its code, a unit at a time."
 	for _, run := range s.decoding() {
-		code, known := run.Model.Encode().Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
+		code, known := run.Given(config.Clean).Encode().Apply(clean).Row(0), columnMeans(s.cleanCodes(run))
 		maps := run.Model.Encoder[run.Model.Depth()-1].Maps()
 		units := maps.Channels
 		unusual := make([]float32, units)
@@ -141,7 +141,7 @@ func buildUp(s scene) render.Figure {
 			}
 			parts.Tiles = append(parts.Tiles, tile)
 		}
-		whole := captioned(s.tile(run.Model.Network().Apply(clean).Row(0)), s.muted("all"))
+		whole := captioned(s.tile(run.Given(config.Clean).Network().Apply(clean).Row(0)), s.muted("all"))
 		sums := render.Row{Left: s.muted("so far"), Tiles: []render.Tile{whole}}
 		for i, tile := range s.tiles(run.Model.Decode().Apply(partial)) {
 			sums.Tiles = append(sums.Tiles, captioned(tile, s.muted("%d", first+i+1)))

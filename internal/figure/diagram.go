@@ -176,7 +176,7 @@ func formulas(run train.Run) (lines []string) {
 		add(`\chances`, block, x, ae.Letters{Weights: "U", Biases: "d"})
 	}
 	lines = append(lines, costFormulas(run, task)...)
-	letters := strings.NewReplacer(`\given`, given, `\target`, target, `\out`, output, `\level`, level)
+	letters := strings.NewReplacer(`\given`, given, `\target`, target, `\out`, output, `\level`, level, `\toldlevel`, level)
 	for i := range lines {
 		lines[i] = letters.Replace(lines[i])
 	}

@@ -30,8 +30,9 @@ func drawing(s scene) render.Figure {
 	sheet := render.Sheet{Wanted: 4, Widest: "error 000, usually 00.0"}
 	alt := "Each run's code and reconstruction of the drawing."
 	for _, run := range s.shown {
-		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.codeTile(run.Model, run.Model.Encode().Apply(input).Row(0), run)}}
-		output := run.Model.Network().Apply(input).Row(0)
+		model := run.Given(config.Clean)
+		row := render.Row{Left: s.title(run), Tiles: []render.Tile{s.tile(input.Row(0)), s.codeTile(model, model.Encode().Apply(input).Row(0), run)}}
+		output := model.Network().Apply(input).Row(0)
 		if run.Model.Classifies() {
 			best := train.Largest(output)
 			row.Tiles = append(row.Tiles, render.Tile{Caption: render.Words{Text: s.Source().Classes[best], Color: s.theme.Ink, Bold: true}})
@@ -76,7 +77,7 @@ func arrows(s scene) render.Figure {
 	from := point(at.Row(0))
 	alt := fmt.Sprintf("The point (%.2f, %.2f) and its reconstructions.", from.X, from.Y)
 	for _, run := range s.shown {
-		to := point(run.Model.Network().Apply(at).Row(0))
+		to := point(run.Given(s.TestNoise()).Network().Apply(at).Row(0))
 		chart := s.plane(s.title(run),
 			render.Series{Color: s.color(run), Style: render.Arrows, Points: []render.XY{from, to}},
 			render.Series{Color: s.color(run), Style: render.Dots, Points: []render.XY{to}})

@@ -66,12 +66,17 @@ func TestThePenaltysFiguresDrawFromBeforeItWasSwitchedOn(t *testing.T) {
 func TestEveryFigureDrawsEveryKindOfRunAtEveryStage(t *testing.T) {
 	const runs = `{"layers": [1]}, {"layers": [9, 5], "hidden": "sigmoid", "beta": 1, "decay": 0.01, "pretrain": 1, "tied": false},
 		{"layers": [4], "output": "linear", "optimizer": "sgd", "rate": 1000}, {"layers": [7], "topk": 2, "l1": 0.1}`
+	const generative = `"tied": false, "epochs": 2, "runs": [{"layers": [6, 3], "told": true, "vary": true}, {"layers": [2], "variational": 1}`
 	const convs = `{"conv": [3], "layers": []}, {"conv": [2, 5, 3], "strides": [1, 2, 2], "layers": [], "skips": true, "tied": false, "output": "linear"},
 		{"conv": [4, 2], "layers": [5], "hidden": "sigmoid", "beta": 1, "pretrain": 1, "target": "twin", "vary": true},
 		{"conv": [2], "layers": [6, 3], "skips": true, "tied": false, "output": "linear", "l1": 0.1}, {"conv": [2, 3], "layers": [], "topk": 2}`
 	drawn := map[string]bool{}
 	for _, text := range []string{
 		`{"dataset": "colour", "epochs": 2, "runs": [` + convs + `, {"conv": [2], "layers": [], "labels": 5, "pretrain": 1}]}`,
+		`{"dataset": "colour", "repeats": 2, ` + generative + `, {"conv": [3, 2], "layers": [], "told": true, "variational": 1},
+			{"conv": [2], "layers": [], "told": true, "skips": true, "output": "linear"}]}`,
+		`{"dataset": "spiral", "train_size": 100, ` + generative + `]}`,
+		`{"dataset": "photo", "patch": 5, "train_size": 100, "holdout": 60, ` + generative + `]}`,
 		`{"dataset": "narrow", "epochs": 2, "runs": [` + convs + `]}`,
 		`{"dataset": "fashion", "train_size": 100, "holdout": 60, "epochs": 2, "runs": [` + runs + `, {"labels": 20, "layers": [6, 3], "pretrain": 1}]}`,
 		`{"dataset": "photos", "patch": 5, "train_size": 100, "holdout": 60, "epochs": 2, "noise": "blocks", "runs": [` + runs + `]}`,

@@ -75,7 +75,7 @@ func features(s scene) render.Figure {
 	const units, examples = 24, 3
 	run, probe := s.shown[0], s.Data.TestProbe
 	clean, _ := s.Evaluator.Images(probe, config.Clean)
-	pass := run.Whole.Encode().NewPass(clean.Rows)
+	pass := run.Whole.At(0).Encode().NewPass(clean.Rows)
 	pass.Forward(clean)
 	sheet, alt := render.Sheet{Wanted: 6}, "Filters of each layer, and the test images that excite them most."
 	// In little room, each layer keeps one row of examples.

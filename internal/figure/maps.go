@@ -39,8 +39,9 @@ type forward struct {
 
 func (s scene) forward() forward {
 	run, input := s.shown[0], s.input()
-	f := forward{scene: s, run: run, blocks: slices.Concat(run.Model.Encoder, run.Model.Head()), values: [][]float32{input.Row(0)}}
-	pass, layers := run.Model.Network().NewPass(1), 0
+	model := run.Given(s.TestNoise())
+	f := forward{scene: s, run: run, blocks: slices.Concat(model.Encoder, model.Head()), values: [][]float32{input.Row(0)}}
+	pass, layers := model.Network().NewPass(1), 0
 	pass.Forward(input)
 	for l, block := range f.blocks {
 		layers += len(block)
@@ -49,7 +50,7 @@ func (s scene) forward() forward {
 			f.place.Layer = l + 1
 		}
 	}
-	maps := f.conv().Out()
+	maps := f.blocks[f.place.Layer-1].Maps() // of a sampled code, the means
 	f.place.Unit, f.place.Row, f.place.Column = min(s.Unit, maps.Channels-1), min(s.Row, maps.Height-1), min(s.Column, maps.Width-1)
 	if s.Row == Strongest || s.Column == Strongest {
 		at := train.Largest(channel(f.values[f.place.Layer], f.place.Unit, maps.Channels))

@@ -27,7 +27,7 @@ func noisyImage(s scene) render.Figure {
 
 func answer(s scene) render.Figure {
 	run := s.shown[0]
-	output := run.Model.Network().Apply(s.input()).Row(0)
+	output := run.Given(s.TestNoise()).Network().Apply(s.input()).Row(0)
 	if run.Model.Decodes() {
 		return s.single(output, "The reconstruction by "+run.Name+".")
 	}
@@ -56,11 +56,12 @@ func (s scene) single(pixels []float32, alt string) render.Figure {
 
 func code(s scene) render.Figure {
 	run := s.shown[0]
-	values, room := run.Model.Encode().Apply(s.input()).Row(0), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)
+	values, room := run.Given(s.TestNoise()).Encode().Apply(s.input()).Row(0), int(float64(min(s.Width, cmp.Or(s.Height, s.Width)))*s.Density)
 	alt := fmt.Sprintf("The code of %s, which begins %.2f.", plural.Of(len(values), "number"), values[:min(8, len(values))])
 	var tile render.Tile
-	if conv, ok := run.Model.Encoder[run.Model.Depth()-1].Conv(); ok {
-		mosaic := newMosaic(conv.Out(), room, 0)
+	top := run.Model.Encoder[run.Model.Depth()-1]
+	if _, ok := top.Conv(); ok {
+		mosaic := newMosaic(top.Maps(), room, 0)
 		tile, alt = s.mosaicTile(mosaic, values, run), alt+fmt.Sprintf(" The picture has %d of its %s.", mosaic.Count, plural.Of(mosaic.Maps, "feature map"))
 	} else {
 		tile = s.codeColumns(values, run, room)

@@ -33,7 +33,7 @@ func shifted(s scene) render.Figure {
 	alt := fmt.Sprintf("Test images moved %d px to the right, under %s, and their reconstructions.", pixels, s.TestNoise())
 	for i, measured := range s.errorsShifted(pixels) {
 		run, score := s.shown[i], s.score(measured.Error)
-		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Note: s.weights(run), Right: s.muted("%s", score), Tiles: s.tiles(run.Model.Network().Apply(noisy))})
+		sheet.Rows = append(sheet.Rows, render.Row{Left: s.title(run), Note: s.weights(run), Right: s.muted("%s", score), Tiles: s.tiles(run.Given(s.TestNoise()).Network().Apply(noisy))})
 		alt += fmt.Sprintf(" %s: %s.", run.Name, score)
 	}
 	figure := sheet.Figure(s.View, alt)

@@ -3,10 +3,12 @@ package figure
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/dataset"
+	"autoencoder-playground/internal/kernel"
 	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
 )
@@ -46,7 +48,7 @@ func manifold(s scene) render.Figure {
 		charts, alt = append(charts, s.plane(title, starts, arrows)), alt+" "+title.Text+"."
 	}
 	for _, run := range s.shown {
-		add(s.title(run), s.runScore(run), run.Model.Network().Apply(noisy))
+		add(s.title(run), s.runScore(run), run.Given(s.TestNoise()).Network().Apply(noisy))
 	}
 	if s.Query.Baselines && s.TestNoise() != config.Clean {
 		wiener := s.Wiener(s.TestNoise())
@@ -59,10 +61,14 @@ func manifold(s scene) render.Figure {
 func folds(s scene) render.Figure {
 	var charts []render.Chart
 	for _, run := range s.shown {
-		layer, weights := run.Whole.Encoder[0], run.Whole.Encoder[0].Weights().Matrix()
+		// The sums at the origin and at (1, 0) and (0, 1) give w and b, whatever is done to the input first.
+		layer, corners := run.Given(s.TestNoise()).Encoder[0], kernel.NewMatrix(3, 2)
+		corners.Row(1)[0], corners.Row(2)[1] = 1, 1
+		sums := ae.Network(layer[:slices.Index(layer, ae.Layer(layer.Sums()))+1]).Apply(corners)
 		lines := render.Series{Color: s.color(run).Towards(s.theme.Paper, 0.45), Style: render.Thin}
 		for unit := range min(64, layer.Outputs()) {
-			w, b := point(weights.Row(unit)), float64(layer.Biases().Vector()[unit])
+			b := float64(sums.Row(0)[unit])
+			w := render.XY{X: float64(sums.Row(1)[unit]) - b, Y: float64(sums.Row(2)[unit]) - b}
 			length := math.Hypot(w.X, w.Y)
 			x, y, dx, dy := -b*w.X/length/length, -b*w.Y/length/length, -2*w.Y/length, 2*w.X/length
 			lines.Points = append(lines.Points, render.XY{X: x - dx, Y: y - dy}, render.XY{X: x + dx, Y: y + dy}, render.Gap)

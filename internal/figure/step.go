@@ -77,7 +77,7 @@ func (s slowStep) codeRow() render.Row {
 
 // unitsRow shows something of each traced unit, the followed one first, with its steepest weight marked.
 func (s slowStep) unitsRow(heading string, m ae.Matrix) render.Row {
-	row, steepest := s.row(heading, m, s.filterTile), s.steepest()
+	row, steepest := s.row(heading, s.onImage(m), s.filterTile), s.steepest()
 	if conv, ok := s.Task.Encoder[0].Conv(); ok {
 		// A kernel is a window for each map below, and they are set side by side.
 		mosaic := newMosaic(ae.Maps{Width: window, Height: window, Channels: conv.In().Channels}, MaxSide, 0)
@@ -102,7 +102,15 @@ func (s slowStep) kernelTile(mosaic Mosaic, weights []float32) render.Tile {
 	return render.Tile{Picture: picture}
 }
 
-func (s slowStep) steepest() int { return largest(s.Gradient.Row(s.followed)) }
+func (s slowStep) steepest() int { return largest(s.onImage(s.Gradient).Row(s.followed)) }
+
+// onImage leaves out a dense layer's weights on the level that it is told, which have no place in a picture.
+func (s slowStep) onImage(weights ae.Matrix) ae.Matrix {
+	if s.run.Told && !s.Task.Convolutional() {
+		weights.Cols = s.Input.Cols
+	}
+	return weights
+}
 
 func (s slowStep) corrupt() ([]render.Row, string) {
 	miss := difference(s.Input, s.Clean)
@@ -123,13 +131,14 @@ func (s slowStep) encode() ([]render.Row, string) {
 		return s.convolve(conv)
 	}
 	unit, code, which := s.Units[s.followed], s.codeRow(), " of the first layer"
-	if s.Task.Depth() == 1 {
+	isCode := s.Task.Depth() == 1 && !s.Task.Variational()
+	if isCode {
 		code, which = ringed(code, unit), " (ringed)"
 	}
 	sum, bias := s.Sums.Row(0)[unit], s.Biases[unit]
 	words := fmt.Sprintf("For the first image, unit %d%s weighs its %d inputs to %.3f, and adds its bias of %.3f. Then %s(%.3f) = %.3f.",
-		unit, which, s.Input.Cols, sum-bias, bias, s.Task.Encoder[0].Activation().Label, sum, s.Activations.Row(0)[unit])
-	if s.Task.Depth() == 1 && s.Code.Row(0)[unit] != s.Activations.Row(0)[unit] {
+		unit, which, s.Trace.Seen.Cols, sum-bias, bias, s.Task.Encoder[0].Activation().Label, sum, s.Activations.Row(0)[unit])
+	if isCode && s.Code.Row(0)[unit] != s.Activations.Row(0)[unit] {
 		words += notAmongLargest
 	}
 	return []render.Row{s.row("input", s.Input, s.tile), code}, words
@@ -182,7 +191,11 @@ func (s slowStep) gradient() ([]render.Row, string) {
 	if slope < 0 {
 		way = "raising"
 	}
-	words := fmt.Sprintf("Of unit %d's weights, the ringed one matters most to this batch: the cost's slope there is %s, so on this batch %s it would help.", unit, number(float64(slope)), way)
+	which := ""
+	if s.onImage(s.Gradient).Cols < s.Gradient.Cols {
+		which = " on the image"
+	}
+	words := fmt.Sprintf("Of unit %d's weights%s, the ringed one matters most to this batch: the cost's slope there is %s, so on this batch %s it would help.", unit, which, number(float64(slope)), way)
 	if slope == 0 {
 		words = fmt.Sprintf("No image of this batch depends on unit %d's weights, so they have no gradient.", unit)
 	}

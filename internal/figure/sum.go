@@ -51,7 +51,7 @@ func terms(conv ae.Conv, input []float32, unit int, at image.Point) []term {
 func windowSum(s scene) render.Figure {
 	f := s.forward()
 	input := f.values[f.place.Layer-1]
-	if f.lessGrey() {
+	if f.lessGrey() || f.told() {
 		input = ae.Network(f.blocks[0][:1]).Apply(s.input()).Row(0)
 	}
 	all := terms(f.conv(), input, f.place.Unit, f.place.point())
@@ -84,23 +84,32 @@ func (f forward) lessGrey() bool {
 	return shifts
 }
 
+// told reports whether it is given the image scaled, and the level of the noise as one more map.
+func (f forward) told() bool { return f.place.Layer == 1 && f.run.Told }
+
 // source names one of the maps that the place reads.
 func (f forward) source(unit int) string {
 	if f.place.Layer > 1 {
 		return fmt.Sprintf("map %d of %s", unit, f.name(f.place.Layer-1))
 	}
+	if f.told() && unit == f.Data.Test.Channels() {
+		return "σ"
+	}
 	name := "the input"
 	if f.Data.Test.Colour {
 		name = []string{"red", "green", "blue"}[unit]
 	}
-	if f.lessGrey() {
+	if f.lessGrey() || f.told() && f.run.Skips {
 		name = fmt.Sprintf("(%s − %v)", name, ae.Grey)
+	}
+	if f.told() {
+		name += " / √(1 + σ²)"
 	}
 	return name
 }
 
 func (f forward) arithmetic(all []term, shown int) string {
-	p, block, maps, seen := f.place, f.blocks[f.place.Layer-1], f.conv().Out(), f.seen()
+	p, block, maps, seen := f.place, f.blocks[f.place.Layer-1], f.blocks[f.place.Layer-1].Maps(), f.seen()
 	index, sum, bias := (p.Row*maps.Width+p.Column)*maps.Channels+p.Unit, float32(0), block.Biases().Vector()[p.Unit]
 	for _, t := range all {
 		sum += t.sum

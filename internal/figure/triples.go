@@ -43,7 +43,7 @@ func triples(s scene) render.Figure {
 		if run.Model.Classifies() {
 			add(s.title(run), s.runScore(run), s.verdicts(run, clean, picks))
 		} else {
-			add(s.title(run), s.runScore(run), s.tiles(run.Model.Network().Apply(noisy)))
+			add(s.title(run), s.runScore(run), s.tiles(run.Given(noise).Network().Apply(noisy)))
 		}
 		if run.Labels == 0 && slices.ContainsFunc(s.shown, func(run train.Run) bool { return run.Whole.Convolutional() }) {
 			sheet.Rows[len(sheet.Rows)-1].Note = s.weights(run)

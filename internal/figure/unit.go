@@ -39,7 +39,7 @@ func filter(s scene) render.Figure {
 // reconstructions lose.
 func unitAtWork(s scene) render.Figure {
 	run, layer, unit := s.chosenUnit()
-	network, probe := run.Model.Network(), s.Data.TestProbe
+	network, probe := run.Given(config.Clean).Network(), s.Data.TestProbe
 	excitement := s.Excitements(run)[layer][unit]
 	var picks []int
 	for _, piece := range excitement.Best {
@@ -72,7 +72,7 @@ func unitAtWork(s scene) render.Figure {
 	if run.Model.Classifies() {
 		return s.sheet(sheet, alt+fmt.Sprintf(" Without it, mistakes go from %s to %s.", percent(both[0].LabelError), percent(both[1].LabelError)))
 	}
-	sheet.Rows = append(sheet.Rows, s.lossRows(network.Apply(clean), silenced.Model.Network().Apply(clean))...)
+	sheet.Rows = append(sheet.Rows, s.lossRows(network.Apply(clean), silenced.Given(config.Clean).Network().Apply(clean))...)
 	return s.sheet(sheet, alt+fmt.Sprintf(" Without it, the error on clean test images goes from %s to %s.", number(both[0].Error), number(both[1].Error)))
 }
 

@@ -163,7 +163,7 @@ func (v *View) method(p *Picture, c Cleaning) (method denoise.Method, step int, 
 	if err != nil {
 		return method, 0, err
 	}
-	method, err = model.Method(p.Shape)
+	method, err = model.Given(noise).Method(p.Shape)
 	method.Name = name
 	return method, step, errs.AsInvalid(err)
 }

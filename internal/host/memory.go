@@ -39,7 +39,7 @@ type images struct {
 func needsOf(e config.Experiment) needs {
 	const perWeight, perValue, perRun = 4 * 6, 4 * 4, 1 << 19 // copies of float32, and scratch
 	size := e.Size()
-	return needs{perWeight*size.Weights + perValue*size.Values + perRun*len(e.Runs) + train.MapBytes(e), 4 * size.Weights, images{e.Source(), e.SettingsAt(0)[0].Options()}}
+	return needs{perWeight*size.Weights + perValue*size.Values + perRun*len(e.Runs)*e.SettingsAt(0)[0].Repeats + train.MapBytes(e), 4 * size.Weights, images{e.Source(), e.SettingsAt(0)[0].Options()}}
 }
 
 // Release ends a use of the session.

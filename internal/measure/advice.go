@@ -132,16 +132,17 @@ func (d diagnosis) blewUp(problem string, step int) Advice {
 }
 
 // overfits is true only where that leaves the run of little use. A gap alone is something to study.
+// overfits has no say where some classes are left out, since their error is meant to be high.
 func (d diagnosis) overfits() bool {
 	unseen := d.Error(d.MeanImage(), d.Data.TestProbe, config.Clean)
 	learned := d.last.Own().Error < 0.5*d.guess && d.last.Train.Error < 0.5*d.last.Test.Error
-	return learned && (d.last.Test.Error > 0.5*unseen || d.TrainSize < 50)
+	return learned && d.Classes == nil && (d.last.Test.Error > 0.5*unseen || d.TrainSize < 50)
 }
 
 func (d diagnosis) overfitted() Advice {
 	problem := fmt.Sprintf("It is learning its %s by heart, and has %.0f times their error on others. More epochs will not help.",
 		plural.Of(d.TrainSize, "training image"), d.last.Test.Error/max(1e-9, d.last.Train.Error))
-	if all := d.Scorer.Source().Count - d.Holdout; all >= 4*d.TrainSize {
+	if all := d.Available(); all >= 4*d.TrainSize {
 		steps := d.Epochs * d.StepsPerEpoch()
 		set := config.Values{"train_size": nil, "epochs": max(1, steps*d.Batch/all)}
 		return Advice{Problem: problem, Remedy: "Start again with all the training images", Set: set}

@@ -50,7 +50,7 @@ type Excitement struct {
 func (s Scorer) Excitements(run train.Run) [][]Excitement {
 	chunk := min(24, run.Whole.Encode().AtOnce())
 	return s.Remember([2]any{"excitements", run.Index}, func() (layers [][]Excitement) {
-		sample, pass := s.Data.TestProbe, run.Whole.Encode().NewPass(chunk)
+		sample, pass := s.Data.TestProbe, run.Whole.At(0).Encode().NewPass(chunk)
 		if run.Exact {
 			sample = s.Data.LabelProbe
 		}

@@ -22,6 +22,7 @@ func (s Scorer) NoisyPhoto(noise config.Corruption) []float32 {
 
 // DenoisePhoto returns a run's answer for the whole photograph.
 func (s Scorer) DenoisePhoto(noisy []float32, run train.Run) []float32 {
+	run.Model = run.Given(s.TestNoise())
 	method, err := denoise.ModelOf(run, s.Data).Method(s.Data.Photo.Shape)
 	if err != nil { // it answers with a class, which patches do not have
 		panic(err)

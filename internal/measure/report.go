@@ -33,6 +33,8 @@ type Report struct {
 	MeanActivation Reading `json:"mean_activation,omitzero"`
 	LabelError     Reading `json:"label_error,omitzero"`
 	DeadUnits      int     `json:"dead_units"`
+	TestCost       Reading `json:"test_cost,omitzero"`
+	AUC            Reading `json:"auc,omitzero"`
 }
 
 // Reports scores some of the snapshot's runs, which took the given time to train.
@@ -47,8 +49,14 @@ func (s Scorer) Reports(runs []train.Run, seconds float64) (reports []Report) {
 			Run: run.Index, Name: run.Name, Epoch: int(math.Ceil(run.Epoch(run.Step))), Phase: run.Phase.Name, Images: s.Images, Seconds: seconds,
 			TrainLoss: Reading(run.EpochCost), TrainError: Reading(training[i].Error), TestError: Reading(test[i].Error),
 			CleanError: Reading(clean[i].Error), PSNR: Reading(s.PSNR(test[i].Error)), MeanActivation: Reading(clean[i].MeanActivation),
-			LabelError: Reading(clean[i].LabelError), DeadUnits: clean[i].Dead,
+			LabelError: Reading(clean[i].LabelError), DeadUnits: clean[i].Dead, TestCost: Reading(math.NaN()), AUC: Reading(math.NaN()),
 		})
+		if run.Variational > 0 {
+			reports[i].TestCost = Reading(s.Cost(run, s.Data.TestSet).Total)
+		}
+		if run.Classes != nil {
+			reports[i].AUC = Reading(s.Anomalies(run, s.Data.TestSet).AUC)
+		}
 	}
 	return reports
 }

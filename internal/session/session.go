@@ -106,6 +106,6 @@ func (s *Session) snapshot() *train.Snapshot {
 		s.training.Settle()
 	}
 	snapshot := s.training.Snapshot()
-	snapshot.Ghosts = s.ghosts
+	snapshot.Ghosts = s.ghosts.OnFirstSeed()
 	return snapshot
 }

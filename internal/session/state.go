@@ -53,6 +53,7 @@ type Data struct {
 	Presets    string   `json:"presets"`    // the built-in data set whose presets it takes
 	Starts     []string `json:"starts"`     // the kinds of those that suit it
 	Irrelevant []string `json:"irrelevant"` // settings
+	Classes    []string `json:"classes"`
 }
 
 // RunState is what the API says of one run.
@@ -98,7 +99,7 @@ func (s *Session) state(snapshot *train.Snapshot) State {
 		Lesson: s.lessonState(), Undos: len(s.Past), Redos: len(s.Future), Untried: scorer.Untried(), Thinned: s.Present.thinnedNote(),
 		Data: Data{
 			snapshot.Data.Test.Shape, source.Label, source.Own != nil, source.Patches, source.Points, config.PresetsLike(source),
-			config.Starts(source), config.Irrelevant(source),
+			config.Starts(source), config.Irrelevant(source), append([]string{}, source.Classes...),
 		},
 	}
 	if s.Running() {

@@ -8,8 +8,9 @@ import (
 	"autoencoder-playground/internal/kernel"
 )
 
-// draw is all that decides a batch, given the seed. Runs that agree on it can share one.
+// draw is all that decides a batch. Runs that agree on it can share one.
 type draw struct {
+	seed       ae.Key
 	layer      int // the phase's, so that the whole network's batches do not depend on pre-training
 	step       int // within the phase
 	first, end int // the batch's place in the phase's endless stream of images
@@ -23,13 +24,13 @@ type draw struct {
 type batch struct {
 	clean, noisy ae.Matrix
 	twins        ae.Matrix // second noisy copies, if those are the target
+	levels       []float32 // the σ of each noisy one
 	classes      ae.Matrix // 1 at each image's class, if the phase classifies
 }
 
 // batcher makes the batches of one phase without allocating.
 type batcher struct {
 	images dataset.Images
-	seed   ae.Key
 	pass   *ae.Pass
 
 	draw   draw
@@ -45,7 +46,7 @@ type batcher struct {
 func newBatcher(images dataset.Images, s config.Settings, frozen ae.Network, pool int) *batcher {
 	size := s.BatchSize()
 	b := &batcher{
-		images: images, seed: ae.Key(s.Seed), pass: frozen.NewPass(size),
+		images: images, pass: frozen.NewPass(size),
 		order: make([]int32, pool), cycle: -1, picks: make([]int, size), pixels: kernel.NewMatrix(size, images.Pixels()),
 	}
 	b.room.clean, b.shape, b.stage = b.pixels, images.Shape, engine.NewStage(nil, b.fill)
@@ -54,6 +55,7 @@ func newBatcher(images dataset.Images, s config.Settings, frozen ae.Network, poo
 		b.shape = dataset.Shape{Width: b.room.clean.Cols, Height: 1}
 	}
 	b.room.noisy, b.room.classes = kernel.NewMatrix(size, b.room.clean.Cols), kernel.NewMatrix(size, len(s.Source().Classes))
+	b.room.levels = make([]float32, size)
 	if s.Target == "twin" {
 		b.room.twins = kernel.NewMatrix(size, b.room.clean.Cols)
 	}
@@ -71,7 +73,7 @@ func (b *batcher) make(d draw) batch {
 		b.picks[i] = int(b.order[(d.first+i)%d.pool])
 	}
 	b.stage.Run(size)
-	made := batch{clean: b.room.clean.Slice(0, size), noisy: b.room.noisy.Slice(0, size), classes: b.room.classes.Slice(0, size)}
+	made := batch{clean: b.room.clean.Slice(0, size), noisy: b.room.noisy.Slice(0, size), levels: b.room.levels, classes: b.room.classes.Slice(0, size)}
 	if d.noise == config.Clean {
 		made.noisy, made.twins = made.clean, made.clean
 	} else if d.twins {
@@ -82,7 +84,7 @@ func (b *batcher) make(d draw) batch {
 
 // shuffle is Fisher and Yates's, in its inside-out form.
 func (b *batcher) shuffle(cycle int) {
-	key := b.seed.With(forOrder).With(b.draw.layer).With(cycle)
+	key := b.draw.seed.With(forOrder).With(b.draw.layer).With(cycle)
 	for i := range b.order {
 		j := key.With(i).Below(i + 1)
 		b.order[i] = b.order[j]
@@ -102,9 +104,10 @@ func (b *batcher) fill(slice engine.Slice) {
 		}
 	}
 	b.pass.ForwardRows(b.pixels, from, to)
-	key := b.seed.With(forNoise).With(d.layer).With(d.step)
+	key := d.seed.With(forNoise).With(d.layer).With(d.step)
 	for i := from; i < to && d.noise != config.Clean; i++ {
 		d.noise.Apply(b.room.noisy.Row(i), b.room.clean.Row(i), b.shape, key.With(i))
+		b.room.levels[i] = d.noise.Sigma(key.With(i))
 		if d.twins {
 			d.noise.Twin(b.room.twins.Row(i), b.room.clean.Row(i), b.shape, key.With(i))
 		}

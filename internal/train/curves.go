@@ -39,7 +39,7 @@ func PenaltiesOf(curve []Point) []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-// Curves are the points of each run, by its colour.
+// Curves are the points of each run, by its colour. Those of further seeds have higher keys.
 type Curves map[int][]Point
 
 // OnFirstTest returns the curves up to the first change of the test noise.
@@ -85,9 +85,11 @@ func (t *Training) Unscored() bool { return slices.ContainsFunc(t.runs, (*run).u
 
 // ScoreStopped measures the runs that have stopped on the whole test set.
 func (t *Training) ScoreStopped() {
-	runs, models := t.where((*run).unscored)
-	for i, measured := range t.evaluator.Measure(models, t.evaluator.Data.TestSet, t.runs[0].settings.TestCorruption()) {
-		runs[i].Final = &measured
+	for repeat := range t.repeats() {
+		runs, models := t.where(repeat, (*run).unscored)
+		for i, measured := range t.evaluator(repeat).Measure(models, t.data.TestSet, t.runs[0].settings.TestCorruption()) {
+			runs[i].Final = &measured
+		}
 	}
 }
 
@@ -95,8 +97,8 @@ func (r *run) unscored() bool   { return !r.active() && r.Final == nil }
 func (r *run) unmeasured() bool { return len(r.curve) == 0 || r.curve[len(r.curve)-1].Step != r.Step }
 func (r *run) classifies() bool { return r.phases[r.Phase].Classifies }
 
-func (t *Training) where(wanted func(*run) bool) (runs []*run, models []ae.Model) {
-	for _, r := range t.runs {
+func (t *Training) where(repeat int, wanted func(*run) bool) (runs []*run, models []ae.Model) {
+	for _, r := range t.onSeed(repeat) {
 		if wanted(r) {
 			runs, models = append(runs, r), append(models, r.phases[r.Phase].Trained(r.model))
 		}
@@ -105,13 +107,15 @@ func (t *Training) where(wanted func(*run) bool) (runs []*run, models []ae.Model
 }
 
 func (t *Training) addPoints(wanted func(*run) bool, isBreak bool) {
-	t.addPointsOn(t.evaluator.Data.TestProbe, func(r *run) bool { return wanted(r) && !r.classifies() }, isBreak)
-	t.addPointsOn(t.evaluator.Data.LabelProbe, func(r *run) bool { return wanted(r) && r.classifies() && !isBreak }, false)
+	for repeat := range t.repeats() {
+		t.addPointsOn(repeat, t.data.TestProbe, func(r *run) bool { return wanted(r) && !r.classifies() }, isBreak)
+		t.addPointsOn(repeat, t.data.LabelProbe, func(r *run) bool { return wanted(r) && r.classifies() && !isBreak }, false)
+	}
 }
 
-func (t *Training) addPointsOn(probe Sample, wanted func(*run) bool, isBreak bool) {
-	e := t.evaluator
-	runs, models := t.where(wanted)
+func (t *Training) addPointsOn(repeat int, probe Sample, wanted func(*run) bool, isBreak bool) {
+	e := t.evaluator(repeat)
+	runs, models := t.where(repeat, wanted)
 	test, train := e.Measure(models, probe, t.curveNoise), e.Measure(models, e.Data.TrainProbe, t.curveNoise)
 	for i, r := range runs {
 		if last := len(r.curve) - 1; isBreak && r.curve[last].Break && r.curve[last].Step == r.Step {
@@ -145,7 +149,7 @@ func thinned(curve []Point) []Point {
 func (t *Training) Curves() Curves {
 	curves := Curves{}
 	for _, r := range t.runs {
-		curves[r.Colour] = slices.Clip(r.curve)
+		curves[r.curveKey()] = slices.Clip(r.curve)
 	}
 	return curves
 }

@@ -18,6 +18,9 @@ const (
 	forNoise
 	forTestNoise
 	forTrainErrorNoise
+	forCodes
+	forTestCodes
+	forSamples
 )
 
 // Sample is some of a data set's images. Each has its own fixed noise, in whichever sample it is.
@@ -68,6 +71,7 @@ type dataKey struct {
 	source        *dataset.Source
 	options       dataset.Options
 	size, holdout int
+	seen          [256]bool
 }
 
 // NewLoader takes the files of the built-in data sets.
@@ -81,7 +85,7 @@ func (l *Loader) Photograph() ([]byte, error) { return fs.ReadFile(l.files, "pho
 // Load returns an experiment's data.
 func (l *Loader) Load(e config.Experiment) (*Data, error) {
 	s := e.SettingsAt(0)[0]
-	source, key := s.Source(), dataKey{s.Source(), s.Options(), s.TrainSize, s.Holdout}
+	source, key := s.Source(), dataKey{s.Source(), s.Options(), s.TrainSize, s.Holdout, s.Seen()}
 	load := func() (dataset.Set, error) { return source.Load(l.files, key.options) }
 	if source.Own != nil {
 		return l.inUse.Get(key, func() *Data {
@@ -102,6 +106,9 @@ func newData(set dataset.Set, s config.Settings) *Data {
 	d := &Data{Set: set, Fits: memo.NewMixed(6), Scores: memo.NewMixed(4096)}
 	if s.Holdout > 0 {
 		d.Test = d.Train.Slice(d.Train.Count-s.Holdout, d.Train.Count)
+	}
+	if s.Classes != nil {
+		d.Train = d.Train.Among(s.Seen())
 	}
 	d.Train = d.Train.Slice(0, s.TrainSize)
 	d.Mean = d.Train.Mean()

@@ -20,7 +20,7 @@ func chunkFor(networks ...ae.Network) int {
 	return chunk
 }
 
-// Evaluator shows images to models, under noise that is fixed by the seed.
+// Evaluator shows images to models, under noise that is fixed by the seed. It tells each image's σ to those that are told.
 type Evaluator struct {
 	Data *Data
 	Seed ae.Key
@@ -40,6 +40,30 @@ func (e Evaluator) fill(clean, noisy ae.Matrix, sample Sample, noise config.Corr
 		shiftRight(clean.Row(row), sample.Images.Shape, sample.shift)
 		noise.Apply(noisy.Row(row), clean.Row(row), sample.Images.Shape, key.With(i))
 	}
+}
+
+// levels returns the σ of the Gaussian noise on each of a sample's images.
+func (e Evaluator) levels(sample Sample, noise config.Corruption) []float32 {
+	levels := make([]float32, len(sample.Picks))
+	for row, i := range sample.Picks {
+		levels[row] = noise.Sigma(e.Seed.With(sample.purpose).With(i))
+	}
+	return levels
+}
+
+// targets returns what a value of "target" names, for a sample with these images.
+func (e Evaluator) targets(aim string, clean, noisy ae.Matrix, sample Sample, noise config.Corruption) ae.Matrix {
+	switch aim {
+	case "input":
+		return noisy
+	case "twin":
+		twins := kernel.NewMatrix(clean.Rows, clean.Cols)
+		for row, i := range sample.Picks {
+			noise.Twin(twins.Row(row), clean.Row(row), sample.Images.Shape, e.Seed.With(sample.purpose).With(i))
+		}
+		return twins
+	}
+	return clean
 }
 
 // visitor looks at one chunk of a sample, which starts at the first place.
@@ -68,9 +92,11 @@ func scan[T any](e Evaluator, sample Sample, noise config.Corruption, chunk int,
 // Outputs returns a network's outputs for every image of a sample, one in each row.
 func (e Evaluator) Outputs(network ae.Network, sample Sample, noise config.Corruption) ae.Matrix {
 	outputs, chunk := kernel.NewMatrix(len(sample.Picks), network.Outputs()), chunkFor(network)
+	levels := e.levels(sample, noise)
 	scan(e, sample, noise, chunk, func() visitor[int] {
 		pass := network.NewPass(chunk)
 		return func(first int, _, noisy ae.Matrix) int {
+			pass.Tell(levels[first:])
 			return copy(outputs.Slice(first, outputs.Rows).Padded(), pass.Forward(noisy).Padded())
 		}
 	})
@@ -100,6 +126,22 @@ func (e Evaluator) MeanError(d Denoiser, sample Sample, noise config.Corruption)
 	return mean
 }
 
+// Errors returns a model's ‖x̂ − x‖² for each image of a sample.
+func (e Evaluator) Errors(model ae.Model, sample Sample, noise config.Corruption) []float64 {
+	chunk, levels := chunkFor(model.Network()), e.levels(sample, noise)
+	return slices.Concat(scan(e, sample, noise, chunk, func() visitor[[]float64] {
+		pass := model.Network().NewPass(chunk)
+		return func(first int, clean, noisy ae.Matrix) (errors []float64) {
+			pass.Tell(levels[first:])
+			answers := pass.Forward(noisy)
+			for i := range answers.Rows {
+				errors = append(errors, float64(kernel.Difference(answers.Row(i), answers.Row(i), clean.Row(i))))
+			}
+			return errors
+		}
+	})...)
+}
+
 // PhotoKey is that of the noise on the data's whole photograph.
 func (e Evaluator) PhotoKey() ae.Key { return e.Seed.With(forTestNoise).With(-1) }
 
@@ -126,28 +168,17 @@ func (e Evaluator) measure(models []ae.Model, sample Sample, noise config.Corrup
 	for _, model := range models {
 		networks = append(networks, model.Network())
 	}
-	chunk := chunkFor(networks...)
+	chunk, levels := chunkFor(networks...), e.levels(sample, noise)
 	chunks := scan(e, sample, noise, chunk, func() visitor[[]tally] {
 		passes, scratch := make([]*ae.Pass, len(models)), make([]float32, len(e.Data.Mean))
 		for m, network := range networks {
 			passes[m] = network.NewPass(chunk)
 		}
-		var twins ae.Matrix
-		if aim == "twin" {
-			twins = kernel.NewMatrix(chunk, len(scratch))
-		}
 		return func(first int, clean, noisy ae.Matrix) []tally {
-			tallies, target, picks := make([]tally, len(models)), clean, sample.Picks[first:][:clean.Rows]
-			switch aim {
-			case "input":
-				target = noisy
-			case "twin":
-				target = twins
-				for row, i := range picks {
-					noise.Twin(twins.Row(row), clean.Row(row), sample.Images.Shape, e.Seed.With(sample.purpose).With(i))
-				}
-			}
+			tallies, picks := make([]tally, len(models)), sample.Picks[first:][:clean.Rows]
+			target := e.targets(aim, clean, noisy, sample.Only(picks...), noise)
 			for m, model := range models {
+				passes[m].Tell(levels[first:])
 				if !model.Decodes() {
 					tallies[m].addMistakes(passes[m].Forward(clean), picks, sample.Images.Labels)
 				} else {

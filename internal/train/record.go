@@ -31,7 +31,12 @@ type RunRecord struct {
 }
 
 // Prefix starts the names of the run's tensors. Those of its last good weights go on with "good.".
-func (r RunProgress) Prefix() string { return fmt.Sprint("run-", r.Colour, ".") }
+func (r RunProgress) Prefix() string {
+	if r.Repeat > 0 {
+		return fmt.Sprint("run-", r.Colour, ".repeat-", r.Repeat, ".")
+	}
+	return fmt.Sprint("run-", r.Colour, ".")
+}
 
 // File returns a file with no tensors yet.
 func (r Record) File() tensors.File {
@@ -68,7 +73,7 @@ func (r *run) state() []ae.Tensor {
 // Resume carries on from a checkpoint. The experiment may have gained live changes since.
 func Resume(e config.Experiment, data *Data, checkpoint []byte, curves Curves) (*Training, error) {
 	return read(e, data, checkpoint, func(r *run, saved RunRecord, file tensors.Reader) error {
-		r.curve = curves[r.Colour]
+		r.curve = curves[r.curveKey()]
 		if saved.OptimizerSteps > 0 {
 			r.beginPhase()
 			r.trainer.Steps = saved.OptimizerSteps
@@ -96,11 +101,11 @@ func read(e config.Experiment, data *Data, saved []byte, fill func(*run, RunReco
 	t.curveNoise = config.Settings{Noise: record.TestNoise, Level: record.TestLevel}.Corruption()
 	t.Follow(e)
 	for i, r := range t.runs {
-		at := slices.IndexFunc(record.Runs, func(saved RunRecord) bool { return saved.Colour == r.Colour })
+		at := slices.IndexFunc(record.Runs, func(saved RunRecord) bool { return saved.curveKey() == r.curveKey() })
 		if at < 0 || record.Runs[at].Phase < 0 || record.Runs[at].Phase >= len(r.phases) || t.curveNoise.Noise == nil {
 			return nil, errMisfit
 		}
-		r.RunProgress, r.trained = record.Runs[at].RunProgress, e.SettingsAt(record.Runs[at].LastLearned)[i]
+		r.RunProgress, r.trained = record.Runs[at].RunProgress, onEverySeed(e.SettingsAt(record.Runs[at].LastLearned))[i]
 		if r.settings.TestCorruption() != t.curveNoise {
 			r.Final = nil
 		}
@@ -116,25 +121,27 @@ func blank(e config.Experiment, data *Data) *Training {
 	return newTraining(e, data, func(s config.Settings) ae.Model { return s.Architecture().Allocate(data.Mean) })
 }
 
-// File returns all that it takes to draw the snapshot again, given the curves of any later time.
+// File returns all that it takes to draw the snapshot again, given the curves of any later time. Further seeds have no weights there.
 func (s *Snapshot) File() tensors.File {
 	record, file := Record{Step: s.Step, Images: s.Images, TestNoise: s.TestNoise().Name, TestLevel: s.TestNoise().Level}, tensors.File{}
 	for _, run := range s.Runs {
-		saved := RunRecord{
-			Colour: run.Colour, Step: run.Step, Phase: run.phaseIndex, LastLearned: run.LastLearned, DivergedAt: run.DivergedAt,
-			OptimizerSteps: run.memory.Steps, TracedUnits: run.memory.Units, LastPoints: run.Curve[len(before(run.Curve, run.Curve[len(run.Curve)-1].Step)):],
-		}
+		saved := run.Seeds[0].record()
+		saved.OptimizerSteps, saved.TracedUnits = run.memory.Steps, run.memory.Units
 		if Finite(run.EpochCost) {
 			saved.EpochCost = CostSum{ae.Cost{Total: run.EpochCost}, 1}
 		}
-		if run.Exact {
-			saved.Final = &run.Latest
-		}
 		record.Runs = append(record.Runs, saved)
+		for _, further := range run.Seeds[1:] {
+			record.Runs = append(record.Runs, further.record())
+		}
 		file.Add(saved.Prefix(), slices.Concat(run.Whole.Distinct(), traced(run.memory))...)
 	}
 	file.Metadata = record.File().Metadata
 	return file
+}
+
+func (o Outcome) record() RunRecord {
+	return RunRecord{RunProgress: o.progress, LastPoints: o.Curve[len(before(o.Curve, o.Curve[len(o.Curve)-1].Step)):]}
 }
 
 func traced(memory ae.UnitMemory) []ae.Tensor {
@@ -151,7 +158,10 @@ func (s *Snapshot) Earlier(saved []byte) (*Snapshot, error) {
 		if len(saved.LastPoints) == 0 {
 			return errMisfit
 		}
-		r.curve = slices.Concat(before(s.Runs[len(memories)].Curve, saved.LastPoints[0].Step), saved.LastPoints)
+		now := s.Runs[slices.IndexFunc(s.Runs, func(run Run) bool { return run.Colour == r.Colour })].Seeds[r.Repeat]
+		if r.curve = slices.Concat(before(now.Curve, saved.LastPoints[0].Step), saved.LastPoints); r.Repeat > 0 {
+			return nil
+		}
 		memory := ae.UnitMemory{Steps: saved.OptimizerSteps, Units: saved.TracedUnits}
 		_, inputs := r.settings.Task(r.phases[r.Phase], r.model).Encoder[0].Weights().Dims()
 		memory.M, memory.V = kernel.NewMatrix(len(memory.Units), inputs), kernel.NewMatrix(len(memory.Units), inputs)

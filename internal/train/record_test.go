@@ -13,10 +13,11 @@ import (
 	"autoencoder-playground/internal/train/traintest"
 )
 
-const everyKind = small + `"schedule": "cosine", "changes": [{"step": 3, "set": {"level": 0.2, "test_level": 0.1}},
+const everyKind = small + `"repeats": 2, "schedule": "cosine", "changes": [{"step": 3, "set": {"level": 0.2, "test_level": 0.1}},
 	{"step": 6, "run": 2, "set": {"rate": 1000}}], "runs": [
 	{"layers": [12], "topk": 2, "l1": 0.1}, {"layers": [60], "tied": false, "decay": 0.01}, {"output": "linear", "optimizer": "sgd"},
-	{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`
+	{"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70},
+	{"layers": [9, 3], "tied": false, "told": true, "vary": true, "variational": 0.5}]}`
 
 func encoded(file tensors.File) []byte {
 	var out bytes.Buffer
@@ -54,6 +55,9 @@ func TestATrainingResumedAfterEveryStepEndsTheSame(t *testing.T) {
 	}
 	for i, run := range want.Runs {
 		again := got.Runs[i]
+		if !bytes.Equal(asJSON(again.Seeds), asJSON(run.Seeds)) {
+			t.Errorf("run %d ends otherwise on a further seed", i)
+		}
 		if traintest.Weights(again.Whole) != traintest.Weights(run.Whole) || !bytes.Equal(asJSON(again.Curve), asJSON(run.Curve)) || again.Name != run.Name || !resumed.Done() {
 			t.Errorf("run %d ends with other weights, another curve or another name", i)
 		}

@@ -14,7 +14,8 @@ const divergedAbove, goodBelow = 1e4, 2
 
 // RunProgress is how far a run has come, apart from its tensors and its curve.
 type RunProgress struct {
-	Colour      int `json:"colour"` // which tells it from the others, even if some are removed
+	Colour      int `json:"colour"`           // which tells it from the others, even if some are removed
+	Repeat      int `json:"repeat,omitempty"` // how far its seed is above the experiment's
 	Step        int `json:"step"`
 	Phase       int `json:"phase"`        // of the last step, or of the first before any
 	LastLearned int `json:"last_learned"` // the experiment's step when it last took one
@@ -129,7 +130,7 @@ func (r *run) plan() {
 	}
 	taken, _ := r.inPhase()
 	r.draw = draw{
-		layer: phase.Layer, step: taken, first: s.Images(taken), end: s.Images(taken + 1), pool: s.TrainSize,
+		seed: ae.Key(s.Seed), layer: phase.Layer, step: taken, first: s.Images(taken), end: s.Images(taken + 1), pool: s.TrainSize,
 		noise: s.Corruption(), twins: s.Target == "twin",
 	}
 	if phase.Classifies {
@@ -155,10 +156,16 @@ func (r *run) target() ae.Matrix {
 	return r.batch.clean
 }
 
+// step is what the layers are told of the run's batch.
+func (r *run) step(progress float64) ae.Step {
+	key := r.draw.seed.With(forCodes).With(r.draw.layer).With(r.draw.step) | 1 // since 0 means no sampling
+	return ae.Step{Progress: progress, Levels: r.batch.levels, Key: key}
+}
+
 // learn takes one step on the run's batch.
 func (r *run) learn() {
 	target, progress := r.target(), r.progress()
-	cost := r.trainer.Cost(r.batch.noisy, target, ae.Step{Progress: progress})
+	cost := r.trainer.Cost(r.batch.noisy, target, r.step(progress))
 	taken, all := r.inPhase()
 	if taken == 0 || r.FirstLoss == 0 {
 		r.FirstLoss = max(1, cost.Loss)
@@ -177,7 +184,7 @@ func (r *run) learn() {
 	r.trainer.Descend(r.settings.RateAt(progress))
 	r.Step, r.Final, r.copied = r.Step+1, nil, nil
 	if taken+1 == all { // no later step of this phase would notice
-		r.checkHealth(r.trainer.Cost(r.batch.noisy, target, ae.Step{Progress: 1}))
+		r.checkHealth(r.trainer.Cost(r.batch.noisy, target, r.step(1)))
 	}
 }
 

@@ -42,7 +42,7 @@ type Run struct {
 
 	Name        string
 	Index       int
-	Model       ae.Model // as far as it has been trained
+	Model       ae.Model // as far as it has been trained; see Given
 	Whole       ae.Model // with all that any phase trains
 	Step        int
 	LastLearned int // the experiment's step when it last took one
@@ -53,35 +53,49 @@ type Run struct {
 	Curve       []Point
 	Latest      Measurement // under the test noise
 	Exact       bool        // Latest is from the whole test set, not the probe
+	Seeds       []Outcome   // on each seed of "repeats", this one first
 
 	phaseIndex int
 	memory     ae.UnitMemory
 }
 
-// Snapshot copies the present state.
+// Given returns the run's model for images under a noise of one level. A told model runs only by way of this or of the
+// Evaluator, which both tell it the σ that the images really have.
+func (r Run) Given(noise config.Corruption) ae.Model { return r.Model.At(noise.Sigma(0)) }
+
+// Snapshot copies the present state. Its weights are those of the first seed.
 func (t *Training) Snapshot() *Snapshot {
-	s := &Snapshot{Evaluator: t.evaluator, Experiment: t.experiment, Images: t.images, serial: serials.Add(1)}
+	s := t.Repeat(0)
+	for i, r := range t.runs {
+		run := &s.Runs[i%len(s.Runs)]
+		run.Seeds = append(run.Seeds, r.outcome())
+	}
+	return s
+}
+
+// Repeat copies the present state of the runs on one seed, counted from 0, without their Seeds.
+func (t *Training) Repeat(repeat int) *Snapshot {
+	e := t.experiment
+	if repeat > 0 {
+		e = e.Reseeded(repeat)
+	}
+	s := &Snapshot{Evaluator: t.evaluator(repeat), Experiment: e, Images: t.images, serial: serials.Add(1)}
 	s.Step, s.Steps = t.Steps()
 	for i, name := range t.Names() {
-		r := t.runs[i]
+		r := t.onSeed(repeat)[i]
 		if r.copied == nil {
 			r.copied = new(r.model.Clone())
 		}
 		run := Run{
-			Settings: r.settings.AsTrained(t.experiment.TrainedWith(i, r.LastLearned)), Next: r.settings, Name: name, Index: i,
+			Settings: r.settings.AsTrained(e.TrainedWith(i, r.LastLearned)), Next: r.settings, Name: name, Index: i,
 			Model: r.phases[r.Phase].Trained(*r.copied), Whole: *r.copied, Step: r.Step, LastLearned: r.LastLearned, Phase: r.phases[r.Phase],
-			Stopped: !r.active(), DivergedAt: r.DivergedAt, EpochCost: math.NaN(), Curve: slices.Clip(r.curve), Exact: r.Final != nil, phaseIndex: r.Phase,
+			Stopped: !r.active(), DivergedAt: r.DivergedAt, EpochCost: math.NaN(), Curve: slices.Clip(r.curve), Latest: r.latest(), Exact: r.Final != nil, phaseIndex: r.Phase,
 		}
 		if cost := r.EpochCost.mean(); cost != nil {
 			run.EpochCost = cost.Total
 		}
 		if r.trainer != nil {
 			run.memory = r.trainer.UnitMemory()
-		}
-		if run.Exact {
-			run.Latest = *r.Final
-		} else if len(r.curve) > 0 {
-			run.Latest = r.curve[len(r.curve)-1].Test
 		}
 		s.Runs = append(s.Runs, run)
 	}

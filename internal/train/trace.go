@@ -27,7 +27,7 @@ func (s *Snapshot) NextStep(of Run) NextStep {
 			memory = ae.UnitMemory{}
 		}
 		r.batch = newBatcher(s.Data.Train, settings, r.frozen, r.draw.pool).make(r.draw)
-		trace := r.trainer.Trace(memory, r.batch.noisy, r.target(), ae.Step{Progress: r.progress()}, settings.RateAt(r.progress()))
+		trace := r.trainer.Trace(memory, r.batch.noisy, r.target(), r.step(r.progress()), settings.RateAt(r.progress()))
 		return NextStep{trace, r.batch.clean, phase, settings.Task(phase, settings.Architecture().Model()), r.draw.noise}
 	})
 }

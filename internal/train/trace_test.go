@@ -10,7 +10,8 @@ import (
 
 func TestSlowMotionHasTheVeryNumbersOfTheNextStep(t *testing.T) {
 	training := traintest.Start(parse(t, small+`"schedule": "cosine", "runs": [{"layers": [2]}, {"layers": [60], "tied": false, "decay": 0.01, "optimizer": "sgd"}, {"layers": [50], "tied": false},
-		{"layers": [260], "hidden": "tanh"}, {"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70}]}`))
+		{"layers": [260], "hidden": "tanh"}, {"layers": [20, 5], "pretrain": 1, "hidden": "sigmoid", "beta": 1, "labels": 70},
+		{"layers": [9, 3], "tied": false, "told": true, "vary": true, "variational": 0.5}]}`))
 	for !training.Done() {
 		before := training.Snapshot()
 		training.Step()

@@ -14,8 +14,8 @@ import (
 type Training struct {
 	experiment config.Experiment
 	size       ae.Size
-	evaluator  Evaluator
-	runs       []*run
+	data       *Data
+	runs       []*run // every run on the first seed, then every run on the next
 	step       int
 	images     int
 	applied    int               // how many of the changes
@@ -33,13 +33,14 @@ func Start(e config.Experiment, data *Data) *Training {
 }
 
 func newTraining(e config.Experiment, data *Data, model func(config.Settings) ae.Model) *Training {
-	settings := e.SettingsAt(0)
+	settings := onEverySeed(e.SettingsAt(0))
 	t := &Training{
-		experiment: e, size: e.Size(), evaluator: Evaluator{data, ae.Key(settings[0].Seed)}, applied: e.ChangesBy(0),
+		experiment: e, size: e.Size(), data: data, applied: e.ChangesBy(0),
 		curveNoise: settings[0].TestCorruption(), jobs: engine.NewJobs(func(r *run) int { return r.work }, (*run).learn),
 	}
-	for _, s := range settings {
+	for i, s := range settings {
 		t.runs = append(t.runs, newRun(s, model(s)))
+		t.runs[i].Repeat = i / len(e.Runs)
 	}
 	return t
 }
@@ -53,7 +54,7 @@ func (t *Training) Size() ae.Size { return t.size }
 // Names returns what each run is called.
 func (t *Training) Names() []string {
 	var lastLearned []int
-	for _, r := range t.runs {
+	for _, r := range t.onSeed(0) {
 		lastLearned = append(lastLearned, r.LastLearned)
 	}
 	return t.experiment.Names(t.step, lastLearned)
@@ -102,7 +103,7 @@ func (t *Training) Step() {
 	t.step++
 	for ; t.applied < t.experiment.ChangesBy(t.step); t.applied++ {
 		for i, r := range t.runs {
-			r.use(t.experiment.Changes[t.applied].Applied(i, r.settings))
+			r.use(t.experiment.Changes[t.applied].Applied(i%len(t.experiment.Runs), r.settings))
 		}
 	}
 }
@@ -114,7 +115,7 @@ func (t *Training) batchFor(r *run, earlier []*run) batch {
 		}
 	}
 	if r.batcher == nil {
-		r.batcher = newBatcher(t.evaluator.Data.Train, r.settings, r.frozen, r.draw.pool)
+		r.batcher = newBatcher(t.data.Train, r.settings, r.frozen, r.draw.pool)
 	}
 	return r.batcher.make(r.draw)
 }
@@ -122,7 +123,7 @@ func (t *Training) batchFor(r *run, earlier []*run) batch {
 // Follow carries on with an experiment that Edit has added live changes to.
 func (t *Training) Follow(e config.Experiment) {
 	t.experiment, t.applied = e, e.ChangesBy(t.step)
-	for i, s := range e.SettingsAt(t.step) {
+	for i, s := range onEverySeed(e.SettingsAt(t.step)) {
 		t.runs[i].use(s)
 	}
 }
@@ -132,7 +133,8 @@ func (t *Training) Follow(e config.Experiment) {
 // went on to a live change.
 func (t *Training) Without(index int) *Training {
 	rest := *t
-	rest.experiment, rest.runs, rest.learning = t.experiment.Without(index), slices.Delete(slices.Clone(t.runs), index, index+1), nil
+	rest.experiment, rest.runs, rest.learning = t.experiment.Without(index), slices.Clone(t.runs), nil
+	rest.runs = slices.DeleteFunc(rest.runs, func(r *run) bool { return r.Colour == t.runs[index].Colour })
 	rest.size, rest.applied, rest.step, rest.images = rest.experiment.Size(), rest.experiment.ChangesBy(t.step), 0, 0
 	for _, r := range rest.runs {
 		own := max(r.Step, r.DivergedAt)

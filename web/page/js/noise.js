@@ -15,13 +15,14 @@ export class Noise extends Part {
   #note = make("p", { className: "help" });
   #test = make("div");
   #vary = new Control("vary", { widget: checkbox });
+  #told = new Control("told", { widget: checkbox });
 
   build() {
     const [kind, level] = NAMES.map((name) => {
       const read = () => app.value(app.differs(name) ? `test_${name}` : name);
       return new Control(name, { read, write: (value) => this.#write(name, value), widget: name === "noise" ? chips : undefined });
     });
-    this.#level.append(level, this.#vary);
+    this.#level.append(level, this.#vary, this.#told);
     this.#test.append(...NAMES.map((name) => new Control(`test_${name}`)));
     const title = "Test on other noise than the networks train on";
     this.append(kind, this.#level, this.#note, make("label", { className: "check", title }, this.#lock, "Hold the test noise"), this.#test);

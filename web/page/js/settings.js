@@ -24,13 +24,20 @@ const FOLDED = {
       shared("conv") && `conv ${shared("conv")}`,
       shared("layers"),
       shared("skips") && onOrOff("skips", "skips"),
+      onOrOff("variational", "variational"),
       shared("tied"),
       shared("hidden"),
     ),
   sparsity: () =>
     listed(onOrOff("beta", "KL on"), onOrOff("l1", "L1 on"), onOrOff("topk", "top-k on"), onOrOff("decay", "decay on")) || "off",
   stacking: () => listed(onOrOff("pretrain", "pre-trained"), onOrOff("labels", "labels")) || "off",
-  training: () => listed(shared("optimizer"), counted(Number(app.value("epochs")), "epoch")),
+  training: () =>
+    listed(
+      shared("optimizer"),
+      counted(Number(app.value("epochs")), "epoch"),
+      onOrOff("classes", "some classes"),
+      Number(app.value("repeats")) > 1 ? `${shared("repeats")} seeds` : "",
+    ),
 };
 
 /** Every setting. A few are in view, and the rest unfold. */

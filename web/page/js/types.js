@@ -1,7 +1,7 @@
 // The shapes of what the server sends. docs/api.md describes them.
 
 /**
- * @typedef {string | number | boolean | number[] | null} Value
+ * @typedef {string | number | boolean | number[] | string[] | null} Value
  * @typedef {Record<string, Value>} Values
  * @typedef {{ runs: Values[], changes: object[], [name: string]: unknown }} Experiment
  * @typedef {{ type: string, [member: string]: unknown }} Command
@@ -13,7 +13,7 @@
  * @property {string} label
  * @property {string} help
  * @property {string} group
- * @property {"choice" | "switch" | "number" | "whole" | "widths" | "text"} kind
+ * @property {"choice" | "switch" | "number" | "whole" | "widths" | "names" | "text"} kind
  * @property {Value} default
  * @property {string} [unset]
  * @property {number} min
@@ -72,7 +72,7 @@
  * @property {number} redos
  * @property {{ step: number, epoch: number }[]} timeline
  * @property {LessonState | null} lesson
- * @property {Shape & { label: string, own: boolean, patches: boolean, points: boolean, presets: string, starts: string[], irrelevant: string[] }} data
+ * @property {Shape & { label: string, own: boolean, patches: boolean, points: boolean, presets: string, starts: string[], irrelevant: string[], classes: string[] }} data
  * @property {boolean} owner
  * @property {boolean} busy
  * @property {string} [untried]

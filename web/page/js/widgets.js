@@ -134,6 +134,27 @@ function strides(_, write) {
 /** @type {WidgetMaker} */
 const list = (setting, write) => (setting.name === "strides" ? strides : widths)(setting, write);
 
+/** A chip for each of the data's classes, of which one at least stays on. @type {WidgetMaker} */
+function names({ label }, write) {
+  const row = make("div", { className: "chips", role: "group", ariaLabel: label });
+  /** @type {string[] | null} */
+  let chosen = null;
+  const isOn = (/** @type {string} */ name) => chosen?.includes(name) ?? true;
+  const show = (/** @type {Value} */ value) => {
+    const all = app.state.data.classes;
+    chosen = /** @type {string[] | null} */ (value);
+    rebuild(row, all, () => all.map((name) => button(name, () => toggle(name))));
+    all.forEach((name, i) => (row.children[i].ariaPressed = String(isOn(name))));
+  };
+  const toggle = (/** @type {string} */ name) => {
+    const next = app.state.data.classes.filter((other) => isOn(other) !== (other === name));
+    if (next.length === 0) return;
+    show(next.length < app.state.data.classes.length ? next : null);
+    write(chosen);
+  };
+  return { elements: [row], show, refresh: () => show(chosen) };
+}
+
 /** @type {WidgetMaker} */
 function text({ label, unset = "", max }, write) {
   const box = make("input", {
@@ -147,7 +168,7 @@ function text({ label, unset = "", max }, write) {
 }
 
 /** @type {Record<Setting["kind"], WidgetMaker>} */
-export const widgets = { choice: dropdown, switch: dropdown, number: numeric, whole: numeric, widths: list, text };
+export const widgets = { choice: dropdown, switch: dropdown, number: numeric, whole: numeric, widths: list, names, text };
 
 /** A value in words. @param {Setting} setting @param {Value} value */
 export function inWords({ choices, unset }, value) {
