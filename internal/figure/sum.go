@@ -75,7 +75,11 @@ func windowSum(s scene) render.Figure {
 	for i, caption := range []string{"values", "× weights", "= products"} {
 		sheet.Rows[shown-1].Tiles[i].Caption = s.muted("%s", caption)
 	}
-	return s.sheet(sheet, f.arithmetic(all, shown))
+	words := f.arithmetic(all, shown)
+	for sentence := range strings.SplitAfterSeq(words, ". ") {
+		sheet.Rows = append(sheet.Rows, render.Row{Heading: s.heading(s.muted("%s", sentence))})
+	}
+	return s.sheet(sheet, words)
 }
 
 // lessGrey reports whether the place's convolution is given the image less a constant.
