@@ -12,8 +12,8 @@ const quickConvolutions = `{"train_size": 640, "holdout": 100, "epochs": 1, "con
 
 const sumInWords = `$("ae-explore .words").textContent`
 
-// outlined is the width of the outline on the input, in its pixels. The output's region is as large as the input.
-const outlined = `Math.round(28 * $(".outline").offsetWidth / shown(".mosaic").at(-1).offsetWidth)`
+// outlined is the width of the outline on the input, in its pixels. The output's region, the last but one, is as large as the input.
+const outlined = `Math.round(28 * $(".outline").offsetWidth / shown(".mosaic").at(-2).offsetWidth)`
 
 func TestAPlaceInAFeatureMapShowsWhatItSeesAndItsSum(t *testing.T) {
 	inEveryBrowser(t, func(t *testing.T) {
@@ -21,7 +21,7 @@ func TestAPlaceInAFeatureMapShowsWhatItSeesAndItsSum(t *testing.T) {
 		p.finish()
 		p.click("Explore")
 		p.click("Feature maps")
-		p.await(`shown(".mosaic").length === 4`)
+		p.await(`shown(".mosaic").length === 5`)
 		x, y := p.locate(`shown(".mosaic")[1]`, 0.5, 0.25) // six maps of 7×7, in two rows
 		p.mouse(move, x, y)
 		p.await(sumInWords + `.startsWith("Map 1 of layer 2, at row 3 and column 3, sees 7×7 pixels") && ` + outlined + ` === 7`)
@@ -31,7 +31,7 @@ func TestAPlaceInAFeatureMapShowsWhatItSeesAndItsSum(t *testing.T) {
 		p.await(sumInWords + `.includes("row 0 and column 4, sees 7×4 pixels")`)
 		p.press(".knobs [type=number]", kb.ArrowUp)
 		p.await(sumInWords + `.startsWith("Map 2 of layer 2, at row 0 and column 4")`)
-		p.press(".mosaic")
+		p.run(`shown(".mosaic").at(-2).focus()`)
 		p.await(sumInWords + `.includes("mirror 1") && ` + outlined + ` === 28`)
 
 		p.clickOn(`$(".knobs .runs button")`)
@@ -48,6 +48,9 @@ func TestAFingerPointsAtAFeatureMap(t *testing.T) {
 	p.settle()
 	p.chromium().do(chromedp.TapXY(p.locate(`$(".mosaic")`, 0.77, 0.77)))
 	p.await(sumInWords + `.startsWith("Map 3 of layer 1, at row 7 and column 7") && document.documentElement.scrollWidth <= 390`)
+	p.settle()
+	p.chromium().do(chromedp.TapXY(p.locate(`shown(".mosaic").at(-1)`, 2.5/14, 11.5/14))) // that map, enlarged
+	p.await(sumInWords + `.startsWith("Map 3 of layer 1, at row 11 and column 2")`)
 }
 
 func TestTheControlsBuildAConvolutionalNetworkThatTheDiagramAndFormulasFollow(t *testing.T) {
@@ -71,6 +74,15 @@ func TestTheControlsBuildAConvolutionalNetworkThatTheDiagramAndFormulasFollow(t 
 	p.enter("The setting to compare", "conv")
 	p.await(`state.runs.map(({ name, widths }) => name + widths).join(" ") === "dense32 deep256,32 convolutional16,32"`)
 	p.await(`named("select", "The setting to compare").value === "conv" && named(".label", "50,176 weights")`)
+}
+
+func TestTheDiagramsLabelsFitTheirLayersOnASmallLaptop(t *testing.T) {
+	p := newSite(t).open(t, linkTo(quickConvolutions))
+	p.chromium().do(chromedp.EmulateViewport(1024, 768))
+	for run, layers := range []string{"4", "6"} {
+		p.run(`app.look({ run: %d })`, run)
+		p.await(`innerWidth === 1024 && shown("ae-network .layer").filter((layer) => layer.scrollWidth <= layer.clientWidth + 1).length === ` + layers)
+	}
 }
 
 func TestTheShiftToolMovesThePicturesAndChartsEveryRun(t *testing.T) {

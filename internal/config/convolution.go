@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -27,6 +28,38 @@ func kindsLike(s Settings) []Values {
 		{"name": "deep", "layers": []int{max(256, code), code}},
 		{"name": "convolutional", "conv": conv, "layers": []int{code}},
 	}
+}
+
+// missingKind returns the form of the first kind of network that none of some runs is, or nil. The last kind has
+// convolutions alone.
+func missingKind(runs []Settings, like Settings) Values {
+	for _, s := range runs {
+		if s.convolves() && !like.convolves() {
+			like.Conv = s.Conv
+		}
+	}
+	kinds := kindsLike(like)
+	kinds = append(kinds, Values{"name": "all convolutions", "conv": kinds[len(kinds)-1]["conv"], "layers": []int{}})
+	for _, kind := range kinds {
+		if !slices.ContainsFunc(runs, func(s Settings) bool { return s.kind() == kind["name"] }) {
+			form := Values{"conv": []int{}, "strides": nil, "skips": false}
+			maps.Copy(form, kind)
+			return form
+		}
+	}
+	return nil
+}
+
+func (s Settings) kind() string {
+	switch {
+	case len(s.Layers) == 0:
+		return "all convolutions"
+	case s.convolves():
+		return "convolutional"
+	case len(s.Layers) > 1:
+		return "deep"
+	}
+	return "dense"
 }
 
 // stridesFor returns the strides of so many convolutions: those given, and then 2 for each.

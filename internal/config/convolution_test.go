@@ -53,6 +53,20 @@ func TestEverySettingCanBeComparedAndAddedToFromAnyForm(t *testing.T) {
 	}
 }
 
+func TestAddingAKindOfNetworkBringsThoseThatAreMissing(t *testing.T) {
+	e := parse(t, `{"conv": [4, 6], "strides": [1, 2], "layers": [9]}`)
+	for _, want := range []string{`["dense",[],[9]]`, `["deep",[],[256,9]]`, `["all convolutions",[4,6],[]]`} {
+		outcome, err := e.Add(0, len(e.Runs)-1, "conv")
+		if err != nil {
+			t.Fatal(err)
+		}
+		e = outcome.Experiment
+		if s := e.SettingsAt(0)[len(e.Runs)-1]; asJSON([]any{s.Name, s.Conv, s.Layers}) != want || outcome.Notice != "" {
+			t.Errorf("got %s and %q, want %s", asJSON(e.Runs), outcome.Notice, want)
+		}
+	}
+}
+
 func TestAPhotographKeepsItsContrastForConvolutionsAndForTheRunsBesideThem(t *testing.T) {
 	photo := (&dataset.Collection{Width: 400, Height: 400, Count: 1, Photo: true}).Source("photo", "")
 	find := Finder(func(string, string) (*dataset.Source, error) { return photo, nil })

@@ -91,6 +91,9 @@ func (e Experiment) Add(step, like int, name string) (Outcome, error) {
 	})
 	added := maps.Clone(overrides[like])
 	added[name], added["name"] = offered[max(0, unused)], nil
+	if name == "conv" {
+		maps.Copy(added, missingKind(runs, runs[like]))
+	}
 	delete(added, "colour")
 	return e.Edit(step, Edit{Set: Values{}, Runs: append(slices.Clip(overrides), added), Adjust: true})
 }

@@ -37,7 +37,7 @@ var tabs = []Kind{
 	},
 	{
 		Name: "photo", Title: "Whole photo", Card: "images", Slow: true, needs: []need{patches}, draw: photo,
-		Help: "A photograph that no patch was cut from, unless it is your own. Overlapping patches go through the network one by one, less their mean, and the answers are averaged. The blur and the median see it whole.",
+		Help: "A photograph that no patch was cut from, unless it is your own. On scenes, a network of convolutions alone takes it in one piece, as the blur and the median do. Otherwise overlapping patches go through one by one, and the answers are averaged. Those of photos go less their mean.",
 	},
 	{
 		Name: "loss", Title: "Error", Card: "errors", Slow: true, draw: errorCurves,
@@ -128,14 +128,14 @@ var tools = []Kind{
 	{Name: "filter", Title: "One filter", Card: "unit", OfRun: true, needs: []need{images}, draw: filter},
 	{
 		Name: "maps", Title: "Feature maps", Card: "maps", OfRun: true, Slow: true, needs: []need{convolves}, draw: featureMaps,
-		Help: "Each square maps where one kernel finds its pattern, scaled alone, and grey below 0. Point at a place for the windows that it reads, the pixels that it sees, and its sum.",
+		Help: "Each small picture is a map of where one kernel finds its pattern: colour above 0 and dark grey below, each on its own scale. A mirror undoes the layer of its number. Point at a place for the pixels that it sees and the sum that made it.",
 	},
 	{Name: "sum", Title: "One sum", Card: "maps", OfRun: true, Slow: true, needs: []need{convolves}, draw: windowSum},
 	{
-		Name: "shifted", Title: "Shift", Card: "shift", Slow: true, needs: []need{images, noLabels}, draw: shifted,
-		Help: "The test images, moved from where training had them; their left edge fills the gap. A dense layer has other weights for every pixel, and a convolution the same ones everywhere.",
+		Name: "shifted", Title: "Shift", Card: "shift", Slow: true, needs: []need{images, placed, noLabels}, draw: shifted,
+		Help: "The test images, moved from where training had them; their left edge fills the gap. A convolution has the same weights everywhere, and a dense layer other ones for each place, so even a dense code above convolutions can suffer.",
 	},
-	{Name: "shifts", Title: "By shift", Card: "shift", Slow: true, needs: []need{images, noLabels}, draw: shifts},
+	{Name: "shifts", Title: "By shift", Card: "shift", Slow: true, needs: []need{images, placed, noLabels}, draw: shifts},
 	{
 		Name: "step", Title: "Slow motion", Card: "step", OfRun: true, Slow: true, draw: step,
 		Help: "The next step of training, with its real batch, noise and numbers.",

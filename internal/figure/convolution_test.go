@@ -11,6 +11,7 @@ import (
 
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/measure"
+	"autoencoder-playground/internal/render"
 	"autoencoder-playground/internal/train"
 )
 
@@ -39,6 +40,32 @@ func TestTheSumThatIsShownGivesTheNetworksOwnNumber(t *testing.T) {
 		if got, want := numberAfter(t, alt, ") = "), float64(f.values[f.place.Layer][f.index()]); math.Abs(got-want) > 0.001 {
 			t.Fatalf("run %d has %v, but: %s", f.Run, want, alt)
 		}
+	}
+}
+
+func TestASavedSumCarriesItsArithmetic(t *testing.T) {
+	figure := mustDraw(t, trained(t, oddOnes, 3), NewQuery("sum"))
+	saved, err := figure.SVG()
+	if last := strings.TrimSpace(figure.Alt[strings.Index(figure.Alt, "Then"):][:20]); err != nil || !strings.Contains(string(saved), last) {
+		t.Errorf("%q is not in the file: %v", last, err)
+	}
+}
+
+func TestPicturesAreLegibleOnAPhone(t *testing.T) {
+	snapshot := trained(t, `{"train_size": 64, "holdout": 60, "layers": [8], "runs": [{"name": "convolutional", "conv": [16, 32]}, {}, {}]}`, 1)
+	for name, least := range map[string]float64{"shifted": 5 * 40, "hierarchy": 3 * 56} {
+		query := NewQuery(name)
+		query.View = render.View{Width: 346, Height: 280, Density: 2, Type: 13, Bare: true}
+		if height := mustDraw(t, snapshot, query).Height; height < least {
+			t.Errorf("%s is only %v pixels high", name, height)
+		}
+	}
+}
+
+func TestPatchesHaveNoPlaceToBeShiftedFrom(t *testing.T) {
+	_, reasons := For(trained(t, `{"dataset": "photo", "patch": 5, "train_size": 10, "holdout": 10}`, 0).Runs[0])
+	if !strings.Contains(reasons["shifted"], "cut from anywhere") {
+		t.Error(reasons)
 	}
 }
 

@@ -2,11 +2,13 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 
 	"autoencoder-playground/internal/ae"
 	"autoencoder-playground/internal/config"
 	"autoencoder-playground/internal/plural"
 	"autoencoder-playground/internal/render"
+	"autoencoder-playground/internal/train"
 )
 
 // filters shows each unit's weights as an image: as many as fit, or with no height given, 256 of each
@@ -103,5 +105,8 @@ func features(s scene) render.Figure {
 		alt += fmt.Sprintf(" In layer %d, half of a filter's energy lies in a median of %s.", l+1, plural.Of(width, "pixel"))
 	}
 	sheet.Rows[0].Heading = s.heading(s.muted("%s. ≈ marks weights multiplied out; a span is the median count of pixels with half a filter's energy.", run.Name))
+	if s.Bare && slices.ContainsFunc(s.Runs, func(other train.Run) bool { return other.Whole.Convolutional() }) {
+		sheet.Rows[0].Heading = s.title(run) // since the page may be following a run that has no such figure
+	}
 	return sheet.Figure(s.View, alt)
 }

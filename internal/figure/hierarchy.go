@@ -21,7 +21,7 @@ func hierarchy(s scene) render.Figure {
 	if s.Height > 0 && float64(len(layers)*(2*box+6)) > float64(s.Height)*s.Density {
 		rows = 1
 	}
-	sheet, alt := render.Sheet{Wanted: min(5, s.Width/(8*s.Type)+1), Airy: true}, "For some units of each layer, the pieces of test images that excite them most."
+	sheet, alt := render.Sheet{Wanted: max(2, min(5, s.Width/(8*s.Type))), Airy: true}, "For some units of each layer, the pieces of test images that excite them most."
 	for l, layer := range layers {
 		size := layer[0].Best[0].Pixels.Size()
 		sees := fmt.Sprintf("%d×%d px", size.X, size.Y)

@@ -22,6 +22,9 @@ type Place struct {
 
 func (p Place) point() image.Point { return image.Pt(p.Column, p.Row) }
 
+// enlarged stands among the layers' numbers for the picture of the chosen map alone.
+const enlarged = 0
+
 // MapsData tells the page which place is chosen, and which lies under any pixel of a layer's picture.
 type MapsData struct {
 	Place   Place          `json:"place"`
@@ -82,7 +85,7 @@ func (f forward) name(layer int) string {
 }
 
 // featureMaps shows what every layer makes of the chosen image. It outlines one place, the window that it reads in
-// the layer below, and the pixels that it sees.
+// the layer below, and the pixels that it sees. The last picture is that place's map, large enough for a finger.
 func featureMaps(s scene) render.Figure {
 	f := s.forward()
 	data, input := MapsData{f.place, map[int]Mosaic{}}, captioned(s.tile(f.values[0]), s.muted("input"))
@@ -103,16 +106,29 @@ func featureMaps(s scene) render.Figure {
 		}
 		tiles, alt = append(tiles, tile), alt+" "+tile.Caption.Text+"."
 	}
+	data.Mosaics[enlarged] = newMosaic(f.conv().Out(), 0, f.place.Unit)
+	tiles = append(tiles, f.enlargedTile(data.Mosaics[enlarged]))
 	figure := s.sheet(render.Sheet{Rows: []render.Row{{Tiles: tiles}}, Wrap: true, Whole: true, Airy: true}, alt)
 	figure.Data = data
 	return figure
 }
 
-// room is the side, in CSS pixels, of the largest squares that the view can hold for the input and every layer.
+func (f forward) enlargedTile(alone Mosaic) render.Tile {
+	caption := fmt.Sprint("map ", f.place.Unit)
+	if f.room() > 10*f.Type {
+		caption += " of " + f.name(f.place.Layer)
+	}
+	tile := captioned(f.mosaicTile(alone, f.values[f.place.Layer], f.run), render.Words{Text: caption, Color: f.color(f.run), Bold: true})
+	tile.Pick, tile.Outlines = render.Pick{Kind: "mosaic", Index: enlarged}, []image.Rectangle{pixelAt(f.place.point())}
+	return tile
+}
+
+// room is the side, in CSS pixels, of the largest squares that the view can hold for the input, every layer and
+// the enlarged map.
 func (f forward) room() (side int) {
-	height := cmp.Or(f.Height, 3*f.Width/4)
-	for columns := 1; columns <= len(f.values); columns++ {
-		rows := (len(f.values) + columns - 1) / columns
+	height, tiles := cmp.Or(f.Height, 3*f.Width/4), len(f.values)+1
+	for columns := 1; columns <= tiles; columns++ {
+		rows := (tiles + columns - 1) / columns
 		side = max(side, min(f.Width/columns, height/rows-2*f.Type)*19/20)
 	}
 	return side
@@ -129,7 +145,7 @@ func (f forward) layerTile(layer int) (tile render.Tile, mosaic Mosaic) {
 	caption := f.name(layer)
 	if mosaic.Count < maps.Channels {
 		caption += fmt.Sprintf(": %d of %d", mosaic.Count, maps.Channels)
-	} else if f.Width > 40*f.Type {
+	} else if f.room() > 9*f.Type {
 		caption += ": " + dimensions(maps)
 	}
 	switch {

@@ -23,6 +23,7 @@ func needs(reason string, has func(train.Run) bool) need {
 var (
 	images  = needs("It needs images, and these are points.", func(run train.Run) bool { return !run.Source().Points })
 	patches = needs("It needs patches of a photograph.", func(run train.Run) bool { return run.Source().Patches })
+	placed  = needs("Patches are cut from anywhere, so they have no usual place to be moved from.", func(run train.Run) bool { return !run.Source().Patches })
 
 	labels     = needs("It needs a run that learns labels.", func(run train.Run) bool { return run.Whole.Classifies() })
 	noLabels   = needs("It needs a decoder, and a run that learns labels ends without one.", func(run train.Run) bool { return !run.Whole.Classifies() })

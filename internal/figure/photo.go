@@ -12,7 +12,7 @@ import (
 // photo shows a whole photograph clean, noisy, and as each run denoises it.
 func photo(s scene) render.Figure {
 	clean, noisy := s.Data.Photo, s.NoisyPhoto(s.TestNoise())
-	row, alt := render.Row{}, "A photograph denoised patch by patch."
+	row, alt := render.Row{}, "A whole photograph, denoised."
 	add := func(caption render.Words, values []float32) {
 		if squares := squaredDistance(values, clean.Values); squares > 0 {
 			caption.Text += fmt.Sprintf(": %.1f dB", -10*math.Log10(squares/float64(len(values))))

@@ -25,7 +25,7 @@ func (s scene) errorsShifted(pixels int) []train.Measurement {
 func shifted(s scene) render.Figure {
 	pixels := min(s.Shift, s.furthestShift())
 	clean, noisy := s.Evaluator.Images(s.Data.TestSet.Only(s.Data.Showcase...).Shifted(pixels), s.TestNoise())
-	sheet := render.Sheet{Wanted: 5, Widest: "0.000 · 00.0 dB"}
+	sheet := render.Sheet{Wanted: max(2, min(5, s.Width/(8*s.Type))), Widest: "0.000 · 00.0 dB"}
 	sheet.Rows = []render.Row{{Left: s.muted("moved %d px", pixels), Right: s.muted("error · PSNR"), Tiles: s.tiles(clean)}}
 	if !slices.Equal(clean.Padded(), noisy.Padded()) {
 		sheet.Rows = append(sheet.Rows, render.Row{Left: s.muted("%s", s.noisyLabel()), Tiles: s.tiles(noisy)})

@@ -79,8 +79,11 @@ func (s slowStep) codeRow() render.Row {
 func (s slowStep) unitsRow(heading string, m ae.Matrix) render.Row {
 	row, steepest := s.row(heading, s.onImage(m), s.filterTile), s.steepest()
 	if conv, ok := s.Task.Encoder[0].Conv(); ok {
-		// A kernel is a window for each map below, and they are set side by side.
+		// A kernel is a window for each map below, and they are set side by side, or in a column if they are few.
 		mosaic := newMosaic(ae.Maps{Width: window, Height: window, Channels: conv.In().Channels}, MaxSide, 0)
+		if mosaic.Count <= 3 {
+			mosaic.Columns = 1
+		}
 		row = s.rowOf(heading, m, func(weights []float32) render.Tile { return s.kernelTile(mosaic, weights) })
 		at := mosaic.within(steepest/(window*window), pixelAt(image.Pt(steepest%window, steepest/window%window))).Min
 		steepest = at.Y*row.Tiles[0].Width + at.X
@@ -198,6 +201,9 @@ func (s slowStep) gradient() ([]render.Row, string) {
 	words := fmt.Sprintf("Of unit %d's weights%s, the ringed one matters most to this batch: the cost's slope there is %s, so on this batch %s it would help.", unit, which, number(float64(slope)), way)
 	if slope == 0 {
 		words = fmt.Sprintf("No image of this batch depends on unit %d's weights, so they have no gradient.", unit)
+	}
+	if _, ok := s.Task.Encoder[0].Conv(); ok && s.Data.Test.Colour && s.Phase.Layer <= 1 {
+		words += " A kernel has a window each for red, green and blue, from the top."
 	}
 	return []render.Row{s.unitsRow("the weights of some units", s.Before), s.unitsRow("gradient", s.Gradient)}, words
 }

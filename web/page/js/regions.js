@@ -25,14 +25,19 @@ function regionElement({ kind, index }, pick) {
 }
 
 /**
- * Marks come and go without disturbing the regions, which may have the focus or a finger on them.
+ * Marks come and go, and regions move, without being made anew: one may have the focus or a finger on it.
  * @param {HTMLElement} marks @param {HTMLElement} targets @param {Region[]} regions @param {(index: number) => void} pick
  */
 export function showRegions(marks, targets, regions, pick) {
   const drawn = regions.filter(({ kind }) => ["ring", "outline"].includes(kind));
   const live = regions.filter((region) => !drawn.includes(region));
   rebuild(marks, drawn, () => drawn.map((region) => placed(make("div", { className: region.kind }), region)));
-  rebuild(targets, live, () => live.map((region) => placed(regionElement(region, pick), region)));
+  rebuild(
+    targets,
+    live.map(({ kind, index }) => [kind, index]),
+    () => live.map((region) => regionElement(region, pick)),
+  );
+  live.forEach((region, i) => placed(/** @type {HTMLElement} */ (targets.children[i]), region));
 }
 
 /** @param {HTMLElement} element @param {Region} region */
@@ -41,9 +46,10 @@ function placed(element, { x, y, width, height }) {
   return element;
 }
 
-/** A layer's feature maps, whose tool listens to it. @param {number} layer */
+/** A layer's feature maps, or with 0 the chosen one enlarged. Their tool listens to it. @param {number} layer */
 function mosaic(layer) {
-  const ariaLabel = "A layer's maps: point at a place, or move with the arrow keys, and from map to map with Shift";
+  const what = layer ? `The maps of layer ${layer}` : "The chosen map";
+  const ariaLabel = `${what}: point at a place, or move with the arrow keys, and from map to map with Shift`;
   const element = make("div", { tabIndex: 0, role: "application", ariaLabel });
   element.dataset.index = String(layer);
   return element;

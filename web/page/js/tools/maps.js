@@ -45,10 +45,10 @@ export function maps() {
     if (number !== document.activeElement) number.valueAsNumber = shown.place.unit;
   };
 
-  /** @param {Event} event */
+  /** The enlarged map, at index 0, is of the layer that is shown. @param {Event} event */
   function layerOf({ target }) {
-    const layer = target instanceof HTMLElement && target.matches(".mosaic") ? Number(target.dataset.index) : 0;
-    return { layer, mosaic: shown?.mosaics[layer] };
+    const index = target instanceof HTMLElement && target.matches(".mosaic") ? Number(target.dataset.index) : -1;
+    return { layer: index || (shown?.place.layer ?? 1), mosaic: shown?.mosaics[index] };
   }
 
   all.onpointerdown = all.onpointermove = (event) => {
