@@ -81,7 +81,7 @@ func TestTheDiagramsLabelsFitTheirLayersOnASmallLaptop(t *testing.T) {
 	p.chromium().do(chromedp.EmulateViewport(1024, 768))
 	for run, layers := range []string{"4", "6"} {
 		p.run(`app.look({ run: %d })`, run)
-		p.await(`innerWidth === 1024 && shown("ae-network .layer").filter((layer) => layer.scrollWidth <= layer.clientWidth + 1).length === ` + layers)
+		p.await(`innerWidth === 1024 && shown("ae-network .layer").filter((layer) => layer.scrollWidth <= layer.clientWidth + 1).length === %s`, layers)
 	}
 }
 

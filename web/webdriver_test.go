@@ -94,7 +94,7 @@ const controlKey = "\uE009"
 
 var webDriverKeys = map[string]string{
 	kb.Enter: "\uE007", kb.Escape: "\uE00C", kb.PageUp: "\uE00E", kb.PageDown: "\uE00F", kb.End: "\uE010",
-	kb.ArrowLeft: "\uE012", kb.ArrowRight: "\uE014", kb.ArrowDown: "\uE015", kb.F5: "\uE035",
+	kb.ArrowLeft: "\uE012", kb.ArrowUp: "\uE013", kb.ArrowRight: "\uE014", kb.ArrowDown: "\uE015", kb.F5: "\uE035",
 }
 
 func key(action, value string) object { return object{"type": action, "value": value} }
