@@ -106,7 +106,7 @@ func featureMaps(s scene) render.Figure {
 		}
 		tiles, alt = append(tiles, tile), alt+" "+tile.Caption.Text+"."
 	}
-	data.Mosaics[enlarged] = newMosaic(f.conv().Out(), 0, f.place.Unit)
+	data.Mosaics[enlarged] = newMosaic(f.blocks[f.place.Layer-1].Maps(), 0, f.place.Unit)
 	tiles = append(tiles, f.enlargedTile(data.Mosaics[enlarged]))
 	figure := s.sheet(render.Sheet{Rows: []render.Row{{Tiles: tiles}}, Wrap: true, Whole: true, Airy: true}, alt)
 	figure.Data = data
