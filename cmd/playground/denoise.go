@@ -184,7 +184,11 @@ func (one cleaning) clean(ctx context.Context, model denoise.Model, c console) e
 		return err
 	}
 	noise := denoise.EstimateNoise(job.Picture)
-	if job.Method, err = model.Given(noise.Corruption).Method(job.Shape); err != nil {
+	told := noise.Corruption
+	if noise.Unknown {
+		told = model.Settings.TestCorruption()
+	}
+	if job.Method, err = model.Given(told).Method(job.Shape); err != nil {
 		return err
 	} else if err := os.MkdirAll(filepath.Dir(one.to), 0o755); err != nil {
 		return err
