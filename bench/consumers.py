@@ -99,10 +99,11 @@ CASES = {
             {"variational": 0.1, "told": True, "vary": True, "layers": [24], "decay": 0.001},
         ],
     },
-    "conv-sampled": {
+    "sampled-maps": SMALL | {"conv": [12, 8], "layers": [], "tied": False, "variational": 0.1, "schedule": "cosine", "batch": 32, "epochs": 2},
+    "conv-told": {
         "dataset": COLOUR, "conv": [8, 6], "layers": [], "tied": False, "output": "linear", "level": 0.4, "test_level": 0.2, "vary": True,
         "epochs": 2, "batch": 16, "schedule": "cosine",
-        "runs": [{"told": True, "skips": True}, {"variational": 0.01}, {"told": True, "variational": 0.01, "layers": [24]}],
+        "runs": [{"told": True, "skips": True}, {"told": True, "variational": 0.01, "layers": [24]}],
     },
     "anomalies": SMALL | {"classes": ["sandal", "sneaker", "boot"], "noise": "none", "schedule": "cosine", "epochs": 10, "repeats": 2},
     "spiral-told": {
