@@ -46,8 +46,8 @@ func TestTheSumThatIsShownGivesTheNetworksOwnNumber(t *testing.T) {
 func TestASavedSumCarriesItsArithmetic(t *testing.T) {
 	figure := mustDraw(t, trained(t, oddOnes, 3), NewQuery("sum"))
 	saved, err := figure.SVG()
-	if last := strings.TrimSpace(figure.Alt[strings.Index(figure.Alt, "Then"):][:20]); err != nil || !strings.Contains(string(saved), last) {
-		t.Errorf("%q is not in the file: %v", last, err)
+	if want := fmt.Sprintf(") = %.3f.", numberAfter(t, figure.Alt, ") = ")); err != nil || !strings.Contains(string(saved), want) {
+		t.Errorf("%q is not in the file: %v", want, err)
 	}
 }
 

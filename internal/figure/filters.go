@@ -22,11 +22,12 @@ func filters(s scene) render.Figure {
 		layer := min(s.Layer, run.Whole.Depth())
 		units := run.Whole.Encoder[layer-1].Maps().Channels
 		count := units
-		if run.Whole.Convolutional() && layer == 1 {
+		switch {
+		case run.Whole.Convolutional() && layer == 1:
 			sheet.Whole = len(s.shown) == 1
-		} else if s.Height > 0 {
+		case s.Height > 0:
 			count = min(count, int(float64(s.Width*s.Height)*s.Density*s.Density)/(s.Data.Test.Width*s.Data.Test.Height)+1)
-		} else if len(s.shown) > 1 {
+		case len(s.shown) > 1:
 			count = min(count, 256)
 		}
 		weights := firstFilters(run.Whole, layer-1, s.Decoder, count)
