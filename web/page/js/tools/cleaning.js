@@ -26,6 +26,14 @@ const [REST_FACTOR, LEAST_REST_MS] = [3, 150];
 const choice = (label, choices, onchange) =>
   make("select", { ariaLabel: label, onchange }, ...Object.entries(choices).map(([value, text]) => new Option(text, value)));
 
+/** Says so if the picture is not yet as clean as this network can make it. */
+function unfinished() {
+  const { status, step } = app.state;
+  if (status === "running") return "The picture follows the network as it learns.";
+  if (step === 0) return "This network has not been trained yet.";
+  return status === "paused" ? "Training is paused before its end, so this may not be the network's best." : "";
+}
+
 /** Cleans a picture of the visitor's. There is one, which outlasts any change of data or network. */
 class Cleaning {
   /** @type {Picture | undefined} */
@@ -88,6 +96,8 @@ class Cleaning {
   /** @param {File} [file] or else the built-in photograph, which is clean and so gets noise */
   async open(file) {
     [this.#opened, this.#asking, this.#halt] = [true, undefined, undefined];
+    this.#wipe.element.ariaBusy = "true";
+    if (file) app.notify(""); // the refusal of an earlier one would cover the controls
     try {
       const picture = await this.#work.do("Sending", (report, signal) => Picture.open(file, report, signal));
       if (!picture) return;
@@ -225,8 +235,8 @@ class Cleaning {
     const size = `${grouped(width)} × ${grouped(height)}, in ${colour ? "colour" : "grey"}`;
     const facts = picture?.file ? `${picture.file.name}: ${size}. It seems to have ${estimate}.` : `A built-in photograph: ${size}.`;
     setText(this.#about, picture ? facts : "Choose a picture, or drop one on the page.");
-    const untrained = app.state.step === 0 && app.state.status !== "running" ? "This network has not been trained yet." : "";
-    const fits = verdict ? untrained || (this.#adding.checked ? "" : "There is no score, since the clean picture is not known.") : "";
+    const unscored = this.#adding.checked ? "" : "There is no score, since the clean picture is not known.";
+    const fits = verdict ? unfinished() || unscored : "";
     setText(this.#advice, this.#halt?.why ?? (verdict?.misfit ? `${capitalised(verdict.misfit)}.` : fits));
     [this.#offer.hidden, this.#again.hidden] = [!verdict?.offer || Boolean(this.#halt), !this.#halt];
     this.#noise.disabled = this.#level.disabled = !this.#adding.checked;
