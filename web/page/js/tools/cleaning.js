@@ -26,6 +26,8 @@ const [REST_FACTOR, LEAST_REST_MS] = [3, 150];
 const choice = (label, choices, onchange) =>
   make("select", { ariaLabel: label, onchange }, ...Object.entries(choices).map(([value, text]) => new Option(text, value)));
 
+const lessonStep = () => (app.state.lesson ? `${app.state.lesson.name} ${app.state.lesson.step}` : "");
+
 /** Says so if the picture is not yet as clean as this network can make it. */
 function unfinished() {
   const { status, step } = app.state;
@@ -54,7 +56,8 @@ class Cleaning {
   #halt;
   #timer = 0;
   #restsUntil = 0;
-  #opened = false;
+  /** @type {string | undefined} the step of a lesson at which the picture was opened, or "" outside one */
+  #openedAt;
 
   #changed = () => this.update();
   #work = new Work(() => this.#stop("Cancelled."));
@@ -95,7 +98,7 @@ class Cleaning {
 
   /** @param {File} [file] or else the built-in photograph, which is clean and so gets noise */
   async open(file) {
-    [this.#opened, this.#asking, this.#halt] = [true, undefined, undefined];
+    [this.#openedAt, this.#asking, this.#halt] = [lessonStep(), undefined, undefined];
     this.#wipe.element.ariaBusy = "true";
     if (file) app.notify(""); // the refusal of an earlier one would cover the controls
     try {
@@ -219,7 +222,8 @@ class Cleaning {
 
   update() {
     if (!this.#wipe.element.isConnected) return;
-    if (!this.#opened) return void this.open();
+    // Each step of a lesson speaks of the built-in photograph, with its usual noise.
+    if (this.#openedAt === undefined || ![this.#openedAt, ""].includes(lessonStep())) return void this.open();
     if (!same(this.#halt?.under, this.#wish)) this.#halt = undefined;
     if (this.#picture && !this.#part) this.#part = this.#picture.partFor(this.#wipe.region, this.#wipe.zoom);
     if (this.#picture && this.#wipe.element.clientWidth) this.#catchUp(this.#picture);
