@@ -118,8 +118,8 @@ func gaussianLevel(p Picture, scale int, below float64) (level float64) {
 	for range rounds {
 		kept := slices.DeleteFunc(slices.Clone(all), func(p patch) bool { return p.deviation > flat*level })
 		// Near black and white, noise has been clipped.
-		if clear := slices.DeleteFunc(slices.Clone(kept), func(p patch) bool { return p.headroom < min(0.35, 2*level*float64(scale)) }); len(clear) >= fewestPatches {
-			kept = clear
+		if whole := slices.DeleteFunc(slices.Clone(kept), func(p patch) bool { return p.headroom < min(0.35, 2*level*float64(scale)) }); len(whole) >= fewestPatches {
+			kept = whole
 		}
 		if len(kept) < fewestPatches {
 			break
