@@ -273,7 +273,7 @@ func TestInvertedAndTransposedTrainingImagesAreAllowedFor(t *testing.T) {
 }
 
 func BenchmarkTwelveMegapixels(b *testing.B) {
-	model := untrained(b, ae.Architecture{Conv: []int{24, 24, 48, 48, 64}, Strides: []int{1, 1, 2, 1, 2}, Skips: true}, 1)
+	model := untrained(b, ae.Architecture{Conv: []int{16, 16, 32, 32, 64, 64}, Strides: []int{1, 1, 2, 1, 2, 1}, Skips: true}, 1)
 	picture := Picture{Width: 4000, Height: 3000, Depth: Bits8}.Blank()
 	for b.Loop() {
 		run(Job{Picture: picture, Added: noise("gaussian", 0.1), Method: must(model.Method(picture.Shape))})
