@@ -8,20 +8,22 @@ import (
 )
 
 // This runs on a clock of its own, on which computing takes no time.
-func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSeconds(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p, taken := pacer{Pace: Paces[0]}, 0
-		start := time.Now()
-		for p.resume(); taken < 4690; time.Sleep(p.wait()) {
-			for p.spend(taken, 4690) {
-				taken++
+func TestTheWatchablePaceStartsSlowlyAndTakesAboutFifteenSecondsUnlessHeavy(t *testing.T) {
+	for stepWork, seconds := range map[float64]float64{1e7: 15, 1e8: 15.0 / 4} {
+		synctest.Test(t, func(t *testing.T) {
+			p, taken := pacer{Pace: Paces[0]}, 0
+			start := time.Now()
+			for p.resume(); taken < 4690; time.Sleep(p.wait()) {
+				for p.spend(taken, 4690, stepWork) {
+					taken++
+				}
+				if time.Since(start).Seconds() <= seconds/15 && taken > 30 {
+					t.Fatalf("%d steps at the very start", taken)
+				}
 			}
-			if time.Since(start) <= time.Second && taken > 30 {
-				t.Fatalf("%d steps in the first second", taken)
+			if took := time.Since(start).Seconds(); math.Abs(took/seconds-1) > 0.13 {
+				t.Errorf("steps of %v take %v seconds", stepWork, took)
 			}
-		}
-		if seconds := time.Since(start).Seconds(); math.Abs(seconds-15) > 2 {
-			t.Errorf("it takes %v seconds", seconds)
-		}
-	})
+		})
+	}
 }

@@ -69,10 +69,13 @@ func (s *Session) UntilStep() time.Duration { return s.pace.wait() }
 
 // Advance takes a step if the session is running and its pace allows one. In a hurry, the curves do with fewer points.
 func (s *Session) Advance(hurried bool) (stepped bool) {
-	if !s.Running() || !s.pace.spend(s.training.Steps()) {
+	if !s.Running() {
 		return false
 	}
-	s.step(hurried || s.pace.isFull())
+	if taken, all := s.training.Steps(); !s.pace.spend(taken, all, s.training.StepWork()) {
+		return false
+	}
+	s.step(hurried || s.pace.hurries())
 	return true
 }
 
