@@ -43,8 +43,8 @@ func (s Subject) writeExamples(w io.Writer, run train.Run) error {
 	return writeNPZ(w, arrays...)
 }
 
-// So many images are generated, with about so much memory besides their own, unless that takes more multiplications.
-const sampleCount, samplingBytes, mostSamplingProducts = 1000, 64 << 20, 3e12
+// So many images are generated, with about so much memory besides theirs and their codes', unless that takes more multiplications.
+const sampleCount, samplingBytes, mostSamplingProducts = 1000, 16 << 20, 3e12
 
 func canSample(run train.Run) bool {
 	tooSlow := run.Sampler() == train.Diffusion && float64(run.Model.Size().Products)*sampleCount*train.UsualSteps > mostSamplingProducts

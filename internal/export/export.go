@@ -61,7 +61,7 @@ func Files(s Subject) []File {
 		add("-examples.npz", "Example inputs and outputs", binaryType, s.writeExamples)
 		if canSample(run) {
 			add("-samples.npy", "Generated images", binaryType, s.writeSamples)
-			files[len(files)-1].Bytes += samplingBytes + 4*sampleCount*len(s.Snapshot.Data.Mean)
+			files[len(files)-1].Bytes += samplingBytes + 4*sampleCount*(len(s.Snapshot.Data.Mean)+run.Model.CodeSize())
 		}
 	}
 	return files
