@@ -27,7 +27,10 @@ type Family struct {
 }
 
 // The families.
-var Blurs, Medians = blurs(), medians()
+var (
+	Blurs   = blurs()
+	Medians = medians()
+)
 
 func blurs() Family {
 	family := Family{Name: "blur"}
