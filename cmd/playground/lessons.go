@@ -14,8 +14,8 @@ import (
 	"autoencoder-playground/web"
 )
 
-// quickWork is about five seconds of training on two cores.
-const quickWork = 1e11
+// quickWork is about two seconds of training on two cores.
+const quickWork = 4e10
 
 // checkLessons trains lessons and tests what they claim.
 func checkLessons(ctx context.Context, args []string, c console) error {

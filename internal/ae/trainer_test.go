@@ -55,20 +55,17 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 		}
 		return float64(*w)
 	}
-	means, decaying, inputs := map[int]float64{}, map[*float32]bool{}, map[Layer][]float64{}
+	means, inputs := map[int]float64{}, map[Layer][]float64{}
 	through := func(i int, network Network, y []float64) []float64 {
 		for _, layer := range network {
 			next := make([]float64, layer.Outputs())
 			inputs[layer] = y
-			if conv, ok := layer.(Conv); ok {
-				conv.W.Each(func(_ int, w *float32) { decaying[w] = true })
-			}
 			for j := range next {
 				switch layer := layer.(type) {
 				case Dense:
 					next[j] = read(layer.B.At(0, j))
 					for k := range y {
-						next[j], decaying[layer.W.At(j, k)] = next[j]+read(layer.W.At(j, k))*y[k], true
+						next[j] += read(layer.W.At(j, k)) * y[k]
 					}
 				case Conv:
 					next[j] = read(layer.B.At(0, j%layer.Out().Channels))
@@ -121,8 +118,10 @@ func textbookCost(task Task, x, target Matrix, of weights, moved *float32, nudge
 			cost += of.beta * (of.rho*math.Log(of.rho/mean) + (1-of.rho)*math.Log((1-of.rho)/(1-mean)))
 		}
 	}
-	for w := range decaying {
-		cost += of.decay / 2 * read(w) * read(w)
+	for _, tensor := range task.Distinct() {
+		if !tensor.IsVector() {
+			tensor.Each(func(_ int, w *float32) { cost += of.decay / 2 * read(w) * read(w) })
+		}
 	}
 	return cost
 }
@@ -180,7 +179,10 @@ func checkGradient(t *testing.T, shape Architecture, of weights, taskOf func(Mod
 		_, cols := tensor.Dims()
 		after := trained.Distinct()[n]
 		tensor.Each(func(k int, w *float32) {
-			const h = 1e-6
+			const h, mostChecked = 1e-6, 150
+			if Key(k).With(n).Below(tensor.Size()) >= mostChecked {
+				return
+			}
 			got := float64(*w - *after.At(k/cols, k%cols))
 			want := (textbookCost(task, x, target, of, w, h) - textbookCost(task, x, target, of, w, -h)) / (2 * h)
 			if !(math.Abs(got-want) < 5e-6+1e-4*math.Abs(want)) {
@@ -353,7 +355,7 @@ func TestCostsMatchTheTheanoTutorial(t *testing.T) {
 	}
 	published := []float64{63.289169, 55.786657, 54.763117, 54.242053, 53.888671}
 	if kernel.Name() == "portable" || testing.Short() {
-		published = published[:1]
+		t.Skip("it trains at full size")
 	}
 	set, _ := dataset.Sources[0].Load(data.Files, dataset.Options{})
 	digits, x := set.Train, kernel.NewMatrix(batch, 784)

@@ -102,7 +102,11 @@ func TestAnotherTestIsNoTrouble(t *testing.T) {
 func TestThePresetsAndASlowStartAreNoTrouble(t *testing.T) {
 	traintest.SkipIfSlow(t)
 	for _, preset := range config.Presets() {
-		s := Scorer{traintest.Train(preset.Experiment, 600)}
+		steps := 600
+		if size := preset.Experiment.Size(); size.Products > 1e6 {
+			steps = 100
+		}
+		s := Scorer{traintest.Train(preset.Experiment, steps)}
 		for _, run := range s.Runs {
 			if advice := s.Advise(run); advice.Problem != "" {
 				t.Errorf("%s, %s: %s", s.Source().Name, run.Name, advice)

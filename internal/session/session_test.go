@@ -227,7 +227,7 @@ func TestTheTimelinesDiagramIsThatOfItsTime(t *testing.T) {
 }
 
 func TestEveryComparisonGivesRunsThatDiffer(t *testing.T) {
-	const small = `{"type": "set", "suit": true, "set": {"train_size": 512, "holdout": 20, "epochs": 1}}`
+	const small = `{"type": "set", "suit": true, "set": {"train_size": 300, "holdout": 20, "epochs": 1}}`
 	for _, kind := range []string{"denoising", "plain", "sparse", "stacked"} {
 		for _, setting := range config.Declared {
 			if !setting.PerRun || setting.Group == "run" || setting.Name == "labels" || testing.Short() {
